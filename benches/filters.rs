@@ -1,0 +1,97 @@
+//! Each filter through the library, on each back end, at sizes ten times apart: in linear time
+//! the throughput stays level. The smallest digits worksheet has 20,000 digits.
+
+mod data;
+#[path = "../tests/oracle/mod.rs"]
+mod oracle;
+
+use std::io;
+
+use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use data::{DIGITS_KEY, KEYPAD_KEY, LETTERS_KEY};
+use xlat::{Backend, Filter, digits, keypad, letters, map::Table, tr::Tr};
+
+fn bench(
+    c: &mut Criterion,
+    name: &str,
+    filter: &Filter,
+    input: fn(usize) -> Vec<u8>,
+    oracle: impl Fn(&[u8]) -> Vec<u8>,
+) {
+    let mut group = c.benchmark_group(name);
+    for size in [40_000, 400_000, 4_000_000] {
+        let input = input(size);
+        let expected = oracle(&input);
+        group.throughput(Throughput::Bytes(input.len() as u64));
+        for backend in Backend::available() {
+            let filter = filter.clone().with_backend(backend);
+            assert!(filter.apply(&input).unwrap() == expected, "{name} on {backend}");
+            group.bench_function(BenchmarkId::new(backend.to_string(), size), |b| {
+                b.iter(|| filter.copy(&input[..], io::sink()).unwrap());
+            });
+        }
+    }
+}
+
+fn codecs(c: &mut Criterion) {
+    let key = DIGITS_KEY.parse().unwrap();
+    bench(c, "digits encode", &digits::encoder(&key), data::digits, |input| {
+        oracle::digits::encode(DIGITS_KEY.as_bytes(), input)
+    });
+    bench(c, "digits worksheet", &digits::worksheet(), data::digits_worksheet, |input| {
+        oracle::digits::worksheet(input).output
+    });
+
+    let (key, options) = (KEYPAD_KEY.parse().unwrap(), keypad::Options::new());
+    bench(c, "keypad encode", &keypad::encoder(&key, &options), data::words, |input| {
+        oracle::keypad::encode(KEYPAD_KEY.as_bytes(), &Default::default(), input).output
+    });
+    bench(c, "keypad decode", &keypad::decoder(&key, &options), data::presses, |input| {
+        oracle::keypad::decode(KEYPAD_KEY.as_bytes(), b"#", input).output
+    });
+    bench(c, "keypad worksheet", &keypad::worksheet(), data::keypad_worksheet, |input| {
+        oracle::keypad::worksheet(input).output
+    });
+
+    let key = LETTERS_KEY.parse().unwrap();
+    bench(c, "letters encode", &letters::encoder(&key), data::text, |input| {
+        oracle::letters::encode(LETTERS_KEY.as_bytes(), input)
+    });
+    bench(c, "letters decode", &letters::decoder(), data::ciphertext, |input| {
+        oracle::letters::decode(input).output
+    });
+    bench(c, "letters worksheet", &letters::worksheet(), data::letters_worksheet, |input| {
+        oracle::letters::worksheet(input).output
+    });
+}
+
+fn text(c: &mut Criterion) {
+    let words = Tr::translate_and_squeeze("a-zA-Z", r"\n").complement(true).compile().unwrap();
+    bench(c, "tr -cs", &words, data::text, |input| {
+        let mut output = input.to_vec();
+        output.iter_mut().filter(|byte| !byte.is_ascii_alphabetic()).for_each(|byte| *byte = b'\n');
+        output.dedup_by(|a, b| [*a, *b] == *b"\n\n");
+        output
+    });
+
+    let upper = Tr::translate("[:lower:]", "[:upper:]").utf8(true).compile().unwrap();
+    let plain = |input: &[u8]| str::from_utf8(input).unwrap().to_uppercase().into_bytes();
+    bench(c, "tr --utf8 accented", &upper, data::accented, plain);
+    bench(c, "tr --utf8 cyrillic", &upper, data::cyrillic, plain);
+
+    bench_map(c, "map entities", &data::ENTITIES, data::markup);
+    bench_map(c, "map words", &[("the", "a"), ("there", "here"), ("of", "off")], data::text);
+    // The worst case for a search that looks ahead again after each match.
+    bench_map(c, "map nested", &[("a", "b"), (&("a".repeat(255) + "b"), "c")], |len| {
+        vec![b'a'; len]
+    });
+}
+
+fn bench_map(c: &mut Criterion, name: &str, pairs: &[(&str, &str)], input: fn(usize) -> Vec<u8>) {
+    let mut table = Table::new();
+    pairs.iter().for_each(|(key, value)| table.insert(key, value).unwrap());
+    bench(c, name, &table.compile(), input, |input| oracle::map::replace(pairs, input));
+}
+
+criterion_group!(benches, codecs, text);
+criterion_main!(benches);

@@ -1,0 +1,125 @@
+//! Each kernel in cache, on each back end.
+
+mod data;
+#[path = "../tests/oracle/mod.rs"]
+mod oracle;
+
+use std::cell::RefCell;
+
+use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
+use xlat::{
+    Backend,
+    kernels::{self, ByteMap, ByteSet, Collapse, PairTable, Positions, Repeat, Run, Tokens},
+};
+
+/// Input and output fit the first-level cache together.
+const LEN: usize = 12 * 1024;
+
+/// Times `kernel`, which gets a copy of `input` and an output buffer, and returns a length. Each
+/// back end must first agree with the scalar one.
+fn bench(
+    c: &mut Criterion,
+    name: &str,
+    input: &[u8],
+    kernel: impl Fn(Backend, &mut [u8], &mut [u8]) -> usize,
+) {
+    let mut group = c.benchmark_group(name);
+    group.throughput(Throughput::Bytes(input.len() as u64));
+    let mut out = vec![0; 8 * input.len()];
+    let mut scalar = None;
+    for backend in Backend::available() {
+        let answer = kernel(backend, &mut input.to_vec(), &mut out);
+        assert_eq!(answer, *scalar.get_or_insert(answer), "{name} on {backend}");
+        group.bench_function(backend.to_string(), |b| {
+            let run = |input: &mut Vec<u8>| kernel(backend, input, &mut out);
+            b.iter_batched_ref(|| input.to_vec(), run, BatchSize::NumIterations(2));
+        });
+    }
+}
+
+fn map(c: &mut Criterion) {
+    let maps = [
+        ("map/1 row", ByteMap::new(|byte| if byte == b' ' { b'_' } else { byte })),
+        ("map/2 rows", ByteMap::new(|byte| byte.to_ascii_uppercase())),
+        ("map/16 rows", ByteMap::new(|byte| byte.wrapping_mul(167).wrapping_add(13))),
+    ];
+    for (name, map) in maps {
+        bench(c, name, &data::random(LEN), |backend, bytes, _| {
+            map.apply(backend, bytes);
+            usize::from(bytes[bytes.len() / 2])
+        });
+    }
+}
+
+/// No density of matches may make a kernel slow, so the sets take none, 1%, half and all.
+fn sets(c: &mut Criterion) {
+    for (kind, mut input) in [("text", data::text(LEN)), ("random", data::random(LEN))] {
+        input.retain(|&byte| byte != 0);
+        for percent in [0, 1, 50, 100] {
+            // Scattered bytes, taken until they are that share of the input.
+            let mut members = [false; 256];
+            let mut wanted = input.len() * percent / 100;
+            for byte in (0..=255_u8).map(|byte| byte.wrapping_mul(167)) {
+                let count = input.iter().filter(|&&other| other == byte).count();
+                if let Some(left) = wanted.checked_sub(count) {
+                    (members[usize::from(byte)], wanted) = (true, left);
+                }
+            }
+            let set = ByteSet::new(|byte| members[usize::from(byte)]);
+            let tokens = Tokens::new(|byte| vec![byte; if set.contains(byte) { 4 } else { 1 }]);
+            let positions = RefCell::new(Positions::new());
+            let name = |kernel| format!("{kernel}/{kind} {percent}%");
+            bench(c, &name("count"), &input, |backend, bytes, _| set.count(backend, bytes));
+            bench(c, &name("tokens"), &input, |backend, bytes, out| {
+                let (bytes, mut positions) = (&bytes[..], positions.borrow_mut());
+                let expand = |block| {
+                    tokens.expand_at(backend, block, positions.find(backend, &set, block), out)
+                };
+                bytes.chunks(Positions::BLOCK).map(expand).sum()
+            });
+            bench(c, &name("delete"), &input, |backend, bytes, _| {
+                kernels::delete(backend, &set, bytes)
+            });
+            // With every member the same byte, most of a dense set's matches are repeats.
+            let runs: Vec<u8> =
+                input.iter().map(|&b| if set.contains(b) { 0 } else { b }).collect();
+            let repeated = ByteSet::new(|byte| byte == 0 || byte == 0x99);
+            bench(c, &name("squeeze"), &runs, |backend, bytes, _| {
+                kernels::squeeze(backend, &repeated, None, bytes)
+            });
+        }
+    }
+    let absent = ByteSet::new(|byte| b"\0~".contains(&byte));
+    bench(c, "skip", &data::text(LEN), |backend, bytes, _| absent.skip(backend, bytes));
+}
+
+fn codecs(c: &mut Criterion) {
+    let (digits, classes) = (*b"0123456789......", std::array::from_fn(|class| class as u8));
+    bench(c, "split nibbles", &data::random(LEN), |backend, bytes, out| {
+        kernels::split_nibbles(backend, &digits, &digits, bytes, out);
+        usize::from(out[bytes.len()])
+    });
+
+    let table = PairTable(std::array::from_fn(|number| b'0' + number as u8));
+    bench(c, "join pairs", &data::ciphertext(LEN)[52..], |backend, bytes, out| {
+        table.join(backend, bytes, out)
+    });
+
+    let repeat = Repeat::new(digits, classes, classes, b"#");
+    let codes: Vec<u8> =
+        data::random(LEN).iter().map(|b| Repeat::code(b % 8, b / 86 + 1)).collect();
+    bench(c, "repeat", &codes, |backend, codes, out| repeat.expand(backend, 0, codes, out));
+
+    let collapse = Collapse::new([Run::Counted { first: b'a', longest: 4 }; 16]);
+    let margin = [Collapse::PADDING; Collapse::MARGIN];
+    let presses: Vec<u8> =
+        data::presses(LEN).iter().map(|&b| if b < b'0' { 15 } else { b & 15 }).collect();
+    bench(c, "collapse", &[&margin, &presses[..], &margin].concat(), |backend, padded, out| {
+        let advance = collapse.apply(backend, padded, out);
+        assert_eq!(advance.read, presses.len());
+        advance.written
+    });
+}
+
+criterion_group!(benches, map, sets, codecs);
+criterion_main!(benches);

@@ -1,0 +1,136 @@
+//! The measurements that are not throughput to `/dev/null`.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use crate::{
+    SIZE, Scratch,
+    command::{Program, race, race_for},
+    data,
+    jobs::{JOBS, UPPER_CASE},
+};
+
+pub const HEADER: &str = "| measure | result | required | aim |\n|---|---|---|---|";
+
+type Measure = fn(&Scratch);
+
+pub const ALL: [(&str, Measure); 6] = [
+    ("pipe", pipe),
+    ("start-up", start_up),
+    ("memory", memory),
+    ("scaling", scaling),
+    ("in-place", in_place),
+    ("threads", threads),
+];
+
+const UPPER: &[&str] = &["a-z", "A-Z"];
+
+fn xlat_tr(options: &[&str]) -> Program {
+    Program::xlat(&["tr"]).args(options).args(UPPER)
+}
+
+fn pipe(scratch: &Scratch) {
+    let path = scratch.file("input", &data::text(SIZE));
+    let programs =
+        [Some(xlat_tr(&[]).on_avx2()), Some(Program::gnu_tr(UPPER)), Program::uutils_tr(UPPER)];
+    let piped =
+        programs.into_iter().flatten().map(|p| p.under(&["sh", "-c", r#""$@" | cat"#, "sh"]));
+    let piped: Vec<_> = piped.collect();
+    assert!(piped[0].output(&path) == piped[1].output(&path));
+    let times = race(&piped, &path);
+    let ratio = times[1..].iter().copied().fold(f64::INFINITY, f64::min) / times[0];
+    println!("| `tr a-z A-Z` into a pipe read by `cat`, against the peer | {ratio:.2} | 1.5 | 3 |");
+}
+
+fn start_up(scratch: &Scratch) {
+    let path = scratch.file("input", b"twenty bytes of text");
+    // A search of the path would be charged to GNU tr alone.
+    let found = Program::new(&["sh", "-c", "command -v tr"]).output(&path);
+    let gnu = Program::new(&[str::from_utf8(&found).unwrap().trim()]).args(UPPER);
+    let punctuation = Program::xlat(&["tr", "--utf8", "-cd", "[:punct:][:alnum:]"]);
+    let programs = [gnu, xlat_tr(&[]), Program::xlat(UPPER_CASE), punctuation];
+    assert_eq!(programs[0].output(&path), programs[1].output(&path));
+    let ms: Vec<f64> = race_for(500, &programs, &path).iter().map(|time| time * 1e3).collect();
+    println!(
+        "| start-up on 20 bytes, time against GNU tr | {:.2} ({:.2} ms, {:.2} ms) | at most 1.7 | 1.1 |",
+        ms[1] / ms[0],
+        ms[1],
+        ms[0]
+    );
+    println!(
+        "| start-up of `tr --utf8`: case, and two large classes | {:.1} ms, {:.1} ms | under 5 | |",
+        ms[2], ms[3]
+    );
+}
+
+fn memory(scratch: &Scratch) {
+    let peaks = JOBS.iter().map(|job| {
+        let mut line = (job.input)(SIZE);
+        line.iter_mut().filter(|byte| **byte == b'\n').for_each(|byte| *byte = b' ');
+        (Program::xlat(job.args).peak_memory(&scratch.file("input", &line)), job.name)
+    });
+    let (peak, name) = peaks.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    println!(
+        "| peak memory of any job, on one line from a pipe | {peak:.1} MiB ({name}) | 16 MiB | 6 MiB |"
+    );
+}
+
+/// One long run takes turns with ten short ones, so that both sides are as exposed to noise.
+fn scaling(scratch: &Scratch) {
+    let ratios = JOBS.iter().map(|job| {
+        let xlat = Program::xlat(job.args);
+        let [small, large] = [("input", SIZE), ("copy", 10 * SIZE)].map(|(name, size)| {
+            let input = (job.input)(size);
+            (scratch.file(name, &input), input.len() as f64)
+        });
+        let time_a_byte = |(path, len): &(PathBuf, f64)| xlat.time(path).as_secs_f64() / len;
+        let mut rounds = [(); 5].map(|()| {
+            let ten_small: f64 = (0..10).map(|_| time_a_byte(&small)).sum();
+            100.0 * time_a_byte(&large) / ten_small
+        });
+        rounds.sort_by(f64::total_cmp);
+        (rounds[2], job.name)
+    });
+    let mut ratios: Vec<(f64, &str)> = ratios.collect();
+    ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let ((median, _), (worst, name)) = (ratios[ratios.len() / 2], ratios[ratios.len() - 1]);
+    println!(
+        "| time for ten times the input: median job, worst job | {median:.1}, {worst:.1} ({name}) | at most 12 | 10 |"
+    );
+}
+
+fn in_place(scratch: &Scratch) {
+    let text = data::text(1 << 30);
+    let (path, copy) = (scratch.file("input", &text), scratch.file("copy", b""));
+    let xlat = xlat_tr(&["--in-place"]).args(&["--", path.to_str().unwrap()]);
+    let nothing = Path::new("/dev/null");
+    xlat.time(nothing);
+    assert!(fs::read(&path).unwrap() == text.to_ascii_uppercase());
+    let (from, to) = (format!("if={}", path.display()), format!("of={}", copy.display()));
+    let dd = Program::new(&["dd", "bs=128K", "conv=fsync", "status=none", &from, &to]);
+    // After this, each run of either also frees the blocks of an old file.
+    dd.time(nothing);
+    let times = race(&[xlat, dd], nothing);
+    println!(
+        "| `--in-place` on 1 GiB, time against `dd conv=fsync` | {:.2} ({:.2} s, {:.2} s) | at most 1.3 | |",
+        times[0] / times[1],
+        times[0],
+        times[1]
+    );
+}
+
+fn threads(scratch: &Scratch) {
+    let (path, out) = (scratch.file("input", &data::text(SIZE)), scratch.file("copy", b""));
+    for (name, sink) in [("`/dev/null`", "/dev/null"), ("a file", out.to_str().unwrap())] {
+        // Writing over the file keeps its pages, so that the disk stays out of it.
+        let redirect = ["sh", "-c", r#"exec "$@" 1<>"$0""#, sink];
+        let times =
+            race(&["1", "2"].map(|count| xlat_tr(&["--threads", count]).under(&redirect)), &path);
+        println!(
+            "| `tr a-z A-Z` to {name}, two threads against one | {:.2} | | |",
+            times[0] / times[1]
+        );
+    }
+}

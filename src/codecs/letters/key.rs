@@ -1,0 +1,103 @@
+//! The 52-letter key, and the two alphabets that it joins.
+
+use std::{fmt, io, str::FromStr};
+
+use crate::{
+    DataError, Error,
+    codecs::{
+        key::{self, Alphabet, Permutation},
+        random,
+    },
+    kernels::PairTable,
+    stream::Chunk,
+};
+
+pub(super) const KEY_LEN: usize = 52;
+
+/// The order in which plain letters index the key. Small letters come first.
+const PLAIN: [u8; KEY_LEN] = *b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+static ALPHABET: Alphabet = Alphabet::new(&PLAIN, b"", "each of the 52 letters once");
+
+/// The number that a letter of the key is written as. Here capitals come first.
+fn number(letter: u8) -> u8 {
+    if letter >= b'a' { letter - b'a' + 26 } else { letter - b'A' }
+}
+
+/// A permutation of the 52 Latin letters.
+///
+/// It parses with or without separators, and displays without.
+///
+/// ```
+/// let text = "EcdPMfrnoxKDeyCvAXzajmVTQhIsFNlHJYupbSWkZUGqwBOgRtLi";
+/// assert_eq!(text.parse::<xlat::letters::Key>()?.to_string(), text);
+/// # Ok::<(), xlat::DataError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Key(pub(super) [u8; KEY_LEN]);
+
+impl Key {
+    /// A uniformly random key. It fails only if the system gives no random numbers.
+    ///
+    /// ```
+    /// assert_eq!(xlat::letters::Key::random()?.to_string().len(), 52);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn random() -> io::Result<Key> {
+        random::shuffle(PLAIN).map(Key)
+    }
+
+    /// The key for `seed`: the same in every release and on every platform.
+    ///
+    /// ```
+    /// let key = xlat::letters::Key::from_seed(1);
+    /// assert_eq!(key.to_string(), "tiqHuRxsVkrzcoKEGDbnSmMJWXwUlQfgNeAZFYLyvpPadBhjCOIT");
+    /// ```
+    pub fn from_seed(seed: u64) -> Key {
+        Key(random::shuffle_seeded(PLAIN, seed))
+    }
+
+    /// Reads the run of letters at `start`, or gives `None` if the chunk may end inside it.
+    pub(super) fn read(chunk: &Chunk<'_>, start: usize) -> Result<Option<Key>, Error> {
+        let (mut key, mut at) = (Permutation::new(&ALPHABET), start);
+        while chunk.bytes.get(at).is_some_and(u8::is_ascii_alphabetic) {
+            key.push(&chunk.bytes[at..]).map_err(|problem| chunk.fault(at, problem))?;
+            at += 1;
+        }
+        if at == chunk.bytes.len() && !chunk.last {
+            return Ok(None);
+        }
+        if at == start {
+            return Err(chunk.unexpected(at, "a key of 52 letters"));
+        }
+        key.check_complete().map_err(|problem| chunk.fault(at, problem))?;
+        Ok(Some(Key(key.to_array())))
+    }
+
+    /// The number that `byte` is written as, if it is a letter.
+    pub(super) fn encode(&self, byte: u8) -> Option<u8> {
+        PLAIN.iter().position(|&plain| plain == byte).map(|place| number(self.0[place]))
+    }
+
+    /// The plain letter of each number.
+    pub(super) fn decoding(&self) -> PairTable {
+        let mut table = [0; 64];
+        for (&letter, plain) in self.0.iter().zip(PLAIN) {
+            table[usize::from(number(letter))] = plain;
+        }
+        PairTable(table)
+    }
+}
+
+impl FromStr for Key {
+    type Err = DataError;
+
+    fn from_str(text: &str) -> Result<Key, DataError> {
+        Ok(Key(ALPHABET.parse(text.as_bytes())?.to_array()))
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        key::display(&self.0, f)
+    }
+}

@@ -1,0 +1,144 @@
+//! The choice of instruction set.
+
+use std::{fmt, str::FromStr};
+
+#[cfg(target_arch = "aarch64")]
+use fearless_simd::aarch64::Neon;
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+use fearless_simd::x86::{Avx2, Avx512, Sse4_2};
+
+const NAMES: [&str; 5] = ["scalar", "sse4", "avx2", "avx512", "neon"];
+
+/// An instruction set that this CPU can run. All back ends give the same output.
+///
+/// The names are `scalar`, `sse4`, `avx2`, `avx512` and `neon`.
+///
+/// ```
+/// let scalar: xlat::Backend = "scalar".parse()?;
+/// assert_eq!(scalar.to_string(), "scalar");
+/// # Ok::<(), xlat::BackendError>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Backend(pub(super) Isa);
+
+/// Each vector variant holds the proof that the CPU has its instructions.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Isa {
+    Scalar,
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Sse4(Sse4_2),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Avx2(Avx2),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Avx512(Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
+}
+
+impl Backend {
+    /// The fastest back end, which filters use unless told otherwise.
+    ///
+    /// ```
+    /// println!("running on {}", xlat::Backend::best());
+    /// ```
+    pub fn best() -> Backend {
+        Backend::available().last().unwrap_or(Backend(Isa::Scalar))
+    }
+
+    /// Every back end that this CPU can run, slowest first.
+    ///
+    /// ```
+    /// assert!(xlat::Backend::available().any(|backend| backend.to_string() == "scalar"));
+    /// ```
+    pub fn available() -> impl Iterator<Item = Backend> {
+        [
+            Some(Isa::Scalar),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            fearless_simd::Level::new().as_sse4_2().map(Isa::Sse4),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            fearless_simd::Level::new().as_avx2().map(Isa::Avx2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            fearless_simd::Level::new().as_avx512().map(Isa::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            fearless_simd::Level::new().as_neon().map(Isa::Neon),
+        ]
+        .into_iter()
+        .flatten()
+        .map(Backend)
+    }
+
+    fn name(self) -> &'static str {
+        match self.0 {
+            Isa::Scalar => "scalar",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Isa::Sse4(_) => "sse4",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Isa::Avx2(_) => "avx2",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Isa::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Isa::Neon(_) => "neon",
+        }
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Backend {
+    type Err = BackendError;
+
+    fn from_str(name: &str) -> Result<Backend, BackendError> {
+        Backend::available()
+            .find(|backend| backend.name() == name)
+            .ok_or_else(|| BackendError { name: name.to_owned() })
+    }
+}
+
+/// A back end that does not exist, or that this CPU lacks.
+///
+/// ```
+/// let error = "mmx".parse::<xlat::Backend>().unwrap_err();
+/// assert!(error.to_string().contains("scalar"));
+/// ```
+#[derive(Clone, Debug, thiserror::Error)]
+pub struct BackendError {
+    name: String,
+}
+
+impl fmt::Display for BackendError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let known = NAMES.contains(&self.name.as_str());
+        let reason = if known { "this CPU lacks the back end" } else { "there is no back end" };
+        let choices: Vec<_> = Backend::available().map(Backend::name).collect();
+        write!(f, "{reason} '{}'; choose from {}", self.name.escape_debug(), choices.join(", "))
+    }
+}
+
+/// Evaluates `$body` with `$simd` bound to the back end's token and its instructions enabled.
+/// On the scalar back end the value is `Default::default()`: no progress.
+///
+/// All that `$body` calls must be `#[inline(always)]`, or it is compiled without them.
+macro_rules! vectorized {
+    ($backend:expr, |$simd:ident| $body:expr) => {{
+        use $crate::kernels::backend::Isa;
+        match $backend.0 {
+            Isa::Scalar => Default::default(),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Isa::Sse4($simd) => vectorized!(@enable $simd, $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Isa::Avx2($simd) => vectorized!(@enable $simd, $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Isa::Avx512($simd) => vectorized!(@enable $simd, $body),
+            #[cfg(target_arch = "aarch64")]
+            Isa::Neon($simd) => vectorized!(@enable $simd, $body),
+        }
+    }};
+    (@enable $simd:ident, $body:expr) => {
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
+    };
+}
+pub(super) use vectorized;

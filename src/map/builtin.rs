@@ -1,0 +1,86 @@
+//! The tables that need no file.
+
+use std::fmt;
+
+/// A built-in table. It displays as its name.
+///
+/// ```
+/// assert_eq!(xlat::map::Builtin::Rot13.to_string(), "rot13");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Builtin {
+    /// Rotates the Latin letters by 13.
+    Rot13,
+    /// Rotates the visible ASCII characters by 47.
+    Rot47,
+    /// Mirrors the Latin alphabet.
+    Atbash,
+    /// The IUPAC complement of nucleotides. Case is kept, and U becomes A.
+    Dna,
+    /// Makes every line end CRLF.
+    Crlf,
+    /// Makes every line end LF.
+    Lf,
+    /// Makes the quotation marks U+2018 to U+201F straight.
+    Quotes,
+}
+
+impl Builtin {
+    /// Every built-in table.
+    ///
+    /// ```
+    /// use xlat::map::Builtin;
+    ///
+    /// assert_eq!(Builtin::ALL.iter().find(|b| b.to_string() == "lf"), Some(&Builtin::Lf));
+    /// ```
+    pub const ALL: &[Builtin] = {
+        use Builtin::*;
+        &[Rot13, Rot47, Atbash, Dna, Crlf, Lf, Quotes]
+    };
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Builtin::Rot13 => "rot13",
+            Builtin::Rot47 => "rot47",
+            Builtin::Atbash => "atbash",
+            Builtin::Dna => "dna",
+            Builtin::Crlf => "crlf",
+            Builtin::Lf => "lf",
+            Builtin::Quotes => "quotes",
+        }
+    }
+
+    pub(super) fn pairs(self) -> Vec<(String, String)> {
+        fn zip(
+            keys: impl Iterator<Item = char>,
+            values: impl Iterator<Item = char>,
+        ) -> Vec<(String, String)> {
+            keys.map(String::from).zip(values.map(String::from)).collect()
+        }
+        let both_cases = |capitals: Vec<(String, String)>| {
+            let small =
+                capitals.iter().map(|(key, value)| (key.to_lowercase(), value.to_lowercase()));
+            [small.collect(), capitals].concat()
+        };
+        let all_to = |keys: &[&str], value: &str| {
+            keys.iter().map(|&key| (key.into(), value.into())).collect()
+        };
+        match self {
+            Builtin::Rot13 => both_cases(zip('A'..='Z', ('A'..='Z').cycle().skip(13))),
+            Builtin::Rot47 => zip('!'..='~', ('!'..='~').cycle().skip(47)),
+            Builtin::Atbash => both_cases(zip('A'..='Z', ('A'..='Z').rev())),
+            // S, W and N are their own complements.
+            Builtin::Dna => both_cases(zip("ACGTURYKMBDHV".chars(), "TGCAAYRMKVHDB".chars())),
+            Builtin::Crlf => all_to(&["\r\n", "\r", "\n"], "\r\n"),
+            Builtin::Lf => all_to(&["\r\n", "\r"], "\n"),
+            Builtin::Quotes => zip('\u{2018}'..='\u{201F}', r#"''''"""""#.chars()),
+        }
+    }
+}
+
+impl fmt::Display for Builtin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

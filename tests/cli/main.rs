@@ -1,0 +1,20 @@
+//! The program, run as a user runs it.
+
+#![cfg(unix)]
+
+mod codecs;
+mod gnu;
+mod manual;
+mod map;
+mod process;
+mod support;
+mod threads;
+mod tr;
+
+// These look into `/proc`, and use what only Linux has.
+#[cfg(target_os = "linux")]
+mod faults;
+#[cfg(target_os = "linux")]
+mod files;
+#[cfg(target_os = "linux")]
+mod terminal;

@@ -1,0 +1,135 @@
+//! A scratch directory to run the program in, and ways to wait for a running one.
+
+use std::{
+    fs,
+    io::Read,
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use assert_cmd::assert::{Assert, OutputAssertExt};
+use bstr::ByteSlice;
+use tempfile::TempDir;
+
+/// The program. `XLAT_TEST_BINARY` names a copy, for a user who cannot reach the build.
+pub fn xlat() -> String {
+    std::env::var("XLAT_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_xlat").to_owned())
+}
+
+pub struct Dir(TempDir);
+
+impl Dir {
+    pub fn new() -> Dir {
+        Dir(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Dir {
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// The names here, sorted, with a space between.
+    pub fn listing(&self) -> String {
+        let entries = fs::read_dir(&self.0).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|e| e.unwrap().file_name().display().to_string()).collect();
+        names.sort();
+        names.join(" ")
+    }
+
+    /// Asserts all the names here, and the content of each.
+    #[track_caller]
+    pub fn holds(&self, files: &[(&str, &str)]) {
+        assert_eq!(self.listing(), files.iter().map(|file| file.0).collect::<Vec<_>>().join(" "));
+        for (name, content) in files {
+            assert!(fs::read(self.path(name)).unwrap() == content.as_bytes(), "{name} is wrong");
+        }
+    }
+
+    /// A shell command that runs here, with the program on its path.
+    pub fn command(&self, script: &str) -> Command {
+        let bin = Path::new(&xlat()).parent().unwrap().display().to_string();
+        let mut command = Command::new("sh");
+        command.env("PATH", format!("{bin}:{}", std::env::var("PATH").unwrap()));
+        command.args(["-c", script]).current_dir(&self.0).stdin(Stdio::null());
+        command
+    }
+
+    pub fn sh(&self, script: &str) -> Assert {
+        self.command(script).output().unwrap().assert().append_context("script", script.to_owned())
+    }
+
+    /// Starts one command, with pipes for all three streams.
+    pub fn spawn(&self, command: &str) -> Child {
+        let mut command = self.command(&format!("exec {command}"));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+}
+
+pub trait Expect: Sized {
+    /// Succeeded in silence, with this output.
+    fn prints(self, stdout: impl AsRef<[u8]>);
+    /// Has this on stderr.
+    fn says(self, part: &str) -> Self;
+    /// Exited with `code`, and has this on stderr.
+    fn fails(self, code: i32, part: &str) -> Self;
+}
+
+impl Expect for Assert {
+    #[track_caller]
+    fn prints(self, stdout: impl AsRef<[u8]>) {
+        self.success().stderr("").stdout(stdout.as_ref().to_vec());
+    }
+
+    #[track_caller]
+    fn says(self, part: &str) -> Assert {
+        assert!(self.get_output().stderr.contains_str(part), "{part:?} is not in\n{self}");
+        self
+    }
+
+    #[track_caller]
+    fn fails(self, code: i32, part: &str) -> Assert {
+        self.code(code).says(part)
+    }
+}
+
+/// Waits for exactly `expected` on the child's stdout.
+#[track_caller]
+pub fn expect_output(child: &mut Child, expected: &str) {
+    let mut bytes = vec![0; expected.len()];
+    child.stdout.as_mut().unwrap().read_exact(&mut bytes).unwrap();
+    assert_eq!(bytes.as_bstr(), expected);
+}
+
+/// Waits for a state. The deadline only keeps a broken test from hanging.
+#[track_caller]
+pub fn wait_until(mut is_reached: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !is_reached() {
+        assert!(Instant::now() < deadline, "the state was not reached");
+        std::thread::yield_now();
+    }
+}
+
+/// The word after `label` in one of the child's files in `/proc`.
+pub fn proc_field(child: &Child, file: &str, label: &str) -> String {
+    let text = fs::read_to_string(format!("/proc/{}/{file}", child.id())).unwrap();
+    text.split_whitespace().skip_while(|&word| word != label).nth(1).unwrap().to_owned()
+}
+
+/// Whether `program --version` says `maker`. If not, this says so plainly, or fails where `CI` is set.
+pub fn is_installed(program: &str, maker: &str) -> bool {
+    let version = Command::new(program).arg("--version").output();
+    let found = version.is_ok_and(|version| version.stdout.contains_str(maker));
+    if !found {
+        assert!(std::env::var_os("CI").is_none(), "CI needs {program} from {maker}");
+        let notice = format!("SKIPPED: a test found no {program} from {maker}\n");
+        std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
+    }
+    found
+}

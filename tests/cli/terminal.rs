@@ -1,0 +1,149 @@
+//! What shows only on a terminal: the progress bar and the hints.
+
+use std::{
+    fs::File,
+    io::{Read, Write},
+    process::{Child, Stdio},
+};
+
+use bstr::ByteSlice;
+use rustix::{
+    pty::{self, OpenptFlags},
+    termios::{Winsize, tcsetwinsize},
+};
+
+use crate::support::{Dir, Expect};
+
+const CLEAR_LINE: &str = "\r\x1b[2K";
+
+/// A command whose stderr is a pseudo-terminal, and whose stdin is a pipe.
+struct Session {
+    child: Child,
+    terminal: File,
+    screen: Vec<u8>,
+}
+
+impl Session {
+    fn start(dir: &Dir, columns: u16, command: &str) -> Session {
+        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+        let terminal = pty::openpt(flags).unwrap();
+        pty::unlockpt(&terminal).unwrap();
+        tcsetwinsize(
+            &terminal,
+            Winsize { ws_row: 24, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 },
+        )
+        .unwrap();
+        let mut command = dir.command(&format!("exec {command}"));
+        command.env("TERM", "xterm").stdin(Stdio::piped()).stdout(Stdio::piped());
+        let child =
+            command.stderr(pty::ioctl_tiocgptpeer(&terminal, flags).unwrap()).spawn().unwrap();
+        Session { child, terminal: terminal.into(), screen: Vec::new() }
+    }
+
+    fn wait_for(&mut self, text: &str) {
+        while !self.screen.contains_str(text) {
+            let mut byte = [0];
+            self.terminal.read_exact(&mut byte).unwrap();
+            self.screen.extend(byte);
+        }
+    }
+
+    /// Ends the input, and gives all that the terminal was sent.
+    fn finish(mut self) -> String {
+        drop(self.child.stdin.take());
+        // A terminal that has been closed reads as an error.
+        let _ = self.terminal.read_to_end(&mut self.screen);
+        self.child.wait().unwrap();
+        String::from_utf8(self.screen).unwrap()
+    }
+}
+
+#[test]
+fn a_long_run_shows_progress_only_for_a_file_and_on_a_terminal() {
+    let dir = Dir::new();
+    std::os::unix::fs::symlink(crate::support::xlat(), dir.path("tr")).unwrap();
+    let start = |command| {
+        let mut session = Session::start(&dir, 80, command);
+        session.child.stdin.as_mut().unwrap().write_all(&[b'a'; 2048]).unwrap();
+        session
+    };
+    let silent = [
+        "xlat tr a b",
+        "xlat tr a b >/dev/null",
+        "xlat tr a b >1 2>log",
+        "xlat tr --progress=never a b >2",
+        "./tr a b >3",
+        "env TERM=dumb xlat tr a b >4",
+    ]
+    .map(start);
+    // These start last, so by the time that they show, the others have run for over a second too.
+    for mut session in ["xlat tr a b >5", "xlat map --builtin lf -o 6"].map(start) {
+        session.wait_for("2.0 KiB");
+        session.wait_for("B/s");
+        assert!(session.finish().ends_with(CLEAR_LINE));
+    }
+    assert_eq!(silent.map(Session::finish), [""; 6]);
+    dir.sh("cat log").prints("");
+}
+
+#[test]
+fn a_short_run_shows_nothing() {
+    let dir = Dir::new().with("f", "a");
+    assert_eq!(Session::start(&dir, 80, "xlat tr a b f >out").finish(), "");
+}
+
+#[test]
+fn the_bar_fits_any_width() {
+    for columns in [20, 50, 160] {
+        let dir = Dir::new().with("f", "a".repeat(3000));
+        let screen =
+            Session::start(&dir, columns, "xlat tr --progress=always --in-place a b -- f").finish();
+        assert!(screen.contains(" left") && screen.ends_with(CLEAR_LINE), "{screen:?}");
+        assert!(screen.split(CLEAR_LINE).all(|line| line.len() < columns.into()), "{screen:?}");
+    }
+}
+
+#[test]
+fn a_message_takes_the_place_of_the_bar() {
+    let dir = Dir::new();
+    let mut session = Session::start(&dir, 80, "xlat tr --progress=always a b - gone");
+    session.wait_for("B/s");
+    assert!(
+        session
+            .finish()
+            .ends_with(&format!("{CLEAR_LINE}xlat: gone: No such file or directory\r\n"))
+    );
+}
+
+#[test]
+fn always_needs_no_terminal() {
+    Dir::new()
+        .with("f", "a")
+        .sh("xlat tr --progress=always a b f")
+        .success()
+        .stdout("b")
+        .says("left");
+}
+
+#[test]
+fn a_signal_clears_the_bar() {
+    let dir = Dir::new();
+    let mut session = Session::start(&dir, 80, "xlat tr --progress=always a b");
+    session.wait_for("B/s");
+    dir.sh(&format!("kill {}", session.child.id())).success();
+    assert!(session.finish().ends_with(CLEAR_LINE));
+}
+
+#[test]
+fn hints() {
+    let dir = Dir::new().with("f", "é");
+    assert!(Session::start(&dir, 80, "xlat tr é e f").finish().contains("--utf8"));
+    assert_eq!(Session::start(&dir, 80, "xlat tr --utf8 é e f").finish(), "");
+    dir.sh("xlat tr é e f").prints("ee");
+
+    let mut session = Session::start(&dir, 80, "xlat tr -s ' ' f <&2");
+    session.wait_for("'f' is taken as a set");
+    session.terminal.write_all(b"\x04").unwrap();
+    assert!(session.child.wait().unwrap().success());
+    assert_eq!(Session::start(&dir, 80, "xlat tr -s ' ' f").finish(), "");
+}

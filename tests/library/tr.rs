@@ -1,0 +1,176 @@
+//! `tr` on bytes and characters. The set language is compared with GNU tr in `tests/cli/gnu.rs`.
+
+use proptest::prelude::*;
+use xlat::tr::{SetErrorKind, Tr};
+
+use crate::{
+    harness::{check, joined, large, seeded},
+    io_faults::live_output,
+    oracle::{
+        Outcome,
+        tr::{Spec, symbols},
+    },
+};
+
+/// Characters of every length, and bytes that make or break one beside others.
+#[rustfmt::skip]
+const PIECES: &[&[u8]] = &[
+    b"a", b"a", b"b", b" ", b"\0", b"\x01", b"\xC3\xA9", b"\xC3\xA9", b"\xC3\xA8", b"\xD1\x8F",
+    b"\xE2\x82\xAC", b"\xF0\x9F\x98\x80", b"\xF0\x9F\x98\x81", b"\xC3", b"\xA9", b"\xE2\x82", b"\xFF",
+    b"\xED\xA0\x80", b"\xC0\x80", b"a run of plain text that is longer than a vector",
+];
+
+fn spec() -> impl Strategy<Value = Spec> {
+    let set = || joined(&PIECES[..PIECES.len() - 1], 4);
+    (set(), set(), any::<[bool; 5]>()).prop_map(|(set1, set2, flags)| {
+        let [complement, delete, squeeze, utf8, bytes] = flags;
+        let utf8 = utf8 || !bytes;
+        let set2 = Some(symbols(&set2, utf8)).filter(|set| !set.is_empty());
+        let squeeze = if set2.is_some() { squeeze } else { !delete };
+        Spec { set1: symbols(&set1, utf8), set2, complement, delete, squeeze, utf8 }
+    })
+}
+
+fn check_spec(spec: &Spec, input: &[u8]) {
+    check(&spec.to_tr().compile().unwrap(), input, &Outcome::ok(spec.run(input)));
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn small_inputs(spec in spec(), input in joined(PIECES, 40)) {
+        check_spec(&spec, &input);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn large_inputs(spec in spec(), seed: u64) {
+        check_spec(&spec, &large(PIECES, seed));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn on_ascii_the_two_modes_agree(
+        set1 in joined(&[b"a", b"1-3", b"[b*2]", b"[:lower:]", b"[:upper:]"], 3),
+        set2 in joined(&[b"x", b"4-6", b"[y*]", b"[:lower:]", b"[:upper:]"], 4),
+    ) {
+        let count = |set: &[u8]| set.iter().filter(|&&byte| byte == b':').count();
+        let ascii: Vec<u8> = (0..128).collect();
+        let run = |utf8| Some(Tr::translate_and_squeeze(&set1, &set2).utf8(utf8).compile().ok()?.apply(&ascii).unwrap());
+        // With as many classes on each side, none is mapped member by member.
+        if let (true, Some(bytes)) = (count(&set1) == count(&set2), run(false)) {
+            prop_assert_eq!(run(true), Some(bytes));
+        }
+    }
+}
+
+#[track_caller]
+fn assert_utf8(tr: Tr, input: impl AsRef<[u8]>, output: impl AsRef<[u8]>) {
+    check(&tr.utf8(true).compile().unwrap(), input.as_ref(), &Outcome::ok(output.as_ref().into()));
+}
+
+#[test]
+fn ranges_run_in_code_point_order() {
+    assert_utf8(Tr::translate("а-я", "А-Я"), "мир ё", "МИР ё");
+    assert_utf8(Tr::translate(r"\u{D7FF}-\u{E001}", "a-z"), "\u{D7FF}\u{E000}\u{E001}", "abc");
+    assert_utf8(Tr::translate("a-c", r"\u{D7FF}-\u{E001}"), "abc", "\u{D7FF}\u{E000}\u{E001}");
+    assert_utf8(Tr::delete(r"\0-\377"), b"a\xFF\xC3\xA9\xA9", "é");
+    assert_utf8(Tr::delete(r"\u{80}-\377"), b"a\xFF\xC3\xA9\xA9", "a");
+    assert_utf8(Tr::translate("[=é=][ß*2]x", "[€*]y"), "éßx", "€€y");
+}
+
+#[test]
+fn case_classes_use_the_simple_mapping() {
+    let (lower, upper) = ("[:lower:]", "[:upper:]");
+    assert_utf8(Tr::translate(lower, upper), "éßıᾳɐ𐐨z", "ÉßIᾼⱯ𐐀Z");
+    assert_utf8(Tr::translate(upper, lower), "İẞ\u{212A}Σ", "ißkσ");
+    assert_utf8(Tr::translate("[:upper:]1[:lower:]2", "[:lower:][x*][:upper:]y"), "Éa12", "éAxy");
+    assert_utf8(Tr::translate_and_squeeze(lower, upper), "éÉé11", "É11");
+}
+
+#[test]
+fn classes_follow_uts_18() {
+    let sample = "aZ5f٢é世 \t\n\u{85}\u{A0}\u{2028}\u{200B}+€«Ⓐ\u{378}\u{E000}";
+    let classes = [
+        ("alnum", "aZ5fé世Ⓐ"),
+        ("alpha", "aZfé世Ⓐ"),
+        ("blank", " \t\u{A0}"),
+        ("cntrl", "\t\n\u{85}"),
+        ("digit", "5"),
+        ("graph", "aZ5f٢é世\u{200B}+€«Ⓐ\u{E000}"),
+        ("lower", "afé"),
+        ("print", "aZ5f٢é世 \u{A0}\u{200B}+€«Ⓐ\u{E000}"),
+        ("punct", "+€«"),
+        ("space", " \t\n\u{85}\u{A0}\u{2028}"),
+        ("upper", "ZⒶ"),
+        ("xdigit", "a5f"),
+    ];
+    let ascii: Vec<u8> = (0..128).collect();
+    for (name, members) in classes {
+        let keep = Tr::delete(format!("[:{name}:]")).complement(true);
+        assert_utf8(keep.clone(), &ascii, keep.compile().unwrap().apply(&ascii).unwrap());
+        assert_utf8(keep, [sample.as_bytes(), b"\xFF"].concat(), members);
+    }
+    assert_utf8(Tr::translate("[:space:]", "a-z"), "\t \u{85}\u{A0}", "afgh");
+}
+
+#[test]
+fn every_character_survives_the_cache() {
+    let all: String = ('\0'..=char::MAX).collect();
+    let shifted: String = ('\u{1}'..=char::MAX).chain([char::MAX]).collect();
+    let filter = Tr::translate(r"\0-\u{10FFFF}", r"\1-\u{10FFFF}").utf8(true).compile().unwrap();
+    assert!(filter.apply(all.repeat(2).as_bytes()).unwrap() == shifted.repeat(2).as_bytes());
+}
+
+#[test]
+fn huge_repeats_cost_nothing() {
+    let tr = Tr::translate("[a*18446744073709551612]bc", "[x*18446744073709551613]y");
+    assert_eq!(tr.compile().unwrap().apply(b"abc").unwrap(), b"xxy");
+}
+
+#[test]
+fn only_a_cut_character_is_held_back() {
+    let filter = Tr::translate_and_squeeze("é", "è").utf8(true).compile().unwrap();
+    assert_eq!(live_output(&filter, &["aé", "é", "b\r"]), ["aè", "", "b\r"]);
+}
+
+#[test]
+fn errors_point_at_the_fault() {
+    use SetErrorKind::*;
+    let cases = [
+        (Tr::delete("a[:vowel:]b"), Syntax, 1, 1..10),
+        (Tr::delete("[=ab=]"), Syntax, 1, 0..6),
+        (Tr::translate("a", "x[y*09]"), Syntax, 2, 1..7),
+        (Tr::delete(r"a\u{D800}").utf8(true), Syntax, 1, 1..9),
+        (Tr::delete(r"\u{41").utf8(true), Syntax, 1, 0..5),
+        (Tr::squeeze("a[b*]"), NotAllowed, 1, 1..5),
+        (Tr::translate("a-e", "[x*][y*]"), NotAllowed, 2, 4..8),
+        (Tr::translate("a", "[:digit:]"), NotAllowed, 2, 0..9),
+        (Tr::translate("a-z", "x[:upper:]"), Mismatch, 2, 1..10),
+        (Tr::translate("[:lower:]1", "[:upper:]"), Mismatch, 2, 0..9),
+        (Tr::translate("[:alpha:]", "xy").complement(true), Mismatch, 2, 0..2),
+    ];
+    for (tr, kind, set, span) in cases {
+        let error = tr.compile().unwrap_err();
+        assert_eq!((error.kind(), error.set(), error.span()), (kind, set, span), "{error}");
+    }
+}
+
+#[test]
+fn carets_stand_under_wide_escaped_and_distant_faults() {
+    let picture = |set: &str| {
+        let message = Tr::delete(set).utf8(true).compile().unwrap_err().to_string();
+        message.split_once('\n').unwrap().1.to_owned()
+    };
+    assert_eq!(picture("世\nя-а"), "  SET1: 世\\nя-а\n            ^^^");
+    let (far, near) = ("x".repeat(500), "x".repeat(32));
+    let expected = format!("  SET1: ...{near}z-a{near}...\n{}^^^", " ".repeat(43));
+    assert_eq!(picture(&format!("{far}z-a{far}")), expected);
+}
