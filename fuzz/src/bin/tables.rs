@@ -1,0 +1,42 @@
+//! The table reader and its filter against their oracles. After a byte for the cut come the table
+//! and the text, with `|` between.
+
+#![no_main]
+
+use xlat::map::{CsvOptions, Delimiter, Table, TableErrorKind};
+use xlat_fuzz::{
+    check,
+    oracle::{Outcome, map, sheet},
+};
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let [cut, rest @ ..] = data else { return };
+    let mut parts = rest.splitn(2, |&byte| byte == b'|');
+    let [file, text] = [(); 2].map(|()| parts.next().unwrap_or_default());
+    let read = |file: &[u8], options: CsvOptions| {
+        let mut table = Table::new();
+        table.insert_csv("t", file, &options).map(|()| table)
+    };
+
+    // Whatever is accepted prints as a file that gives the same table.
+    if let Ok(table) = read(file, CsvOptions::new()) {
+        let printed = table.to_csv().unwrap();
+        assert_eq!(read(printed.as_bytes(), CsvOptions::new()).unwrap().to_csv().unwrap(), printed);
+    }
+
+    // With a known header, encoding and delimiter, the rows are the oracle's.
+    let Ok(file) = str::from_utf8(file) else { return };
+    let table =
+        read(format!("from,to\n{file}").as_bytes(), CsvOptions::new().delimiter(Delimiter::Comma));
+    let rows =
+        sheet::rows(file).filter(|rows| !rows.is_empty() && rows.iter().all(|row| row.len() == 2));
+    match (table, rows) {
+        (Ok(table), Some(rows)) => {
+            let pairs: Vec<_> = rows.iter().map(|row| (&row[0], &row[1])).collect();
+            check(&table.compile(), text, *cut, &Outcome::ok(map::replace(&pairs, text)));
+        }
+        (Ok(_), None) => panic!("a bad table was accepted"),
+        (Err(error), Some(_)) => assert_ne!(error.kind(), TableErrorKind::Syntax, "{error}"),
+        (Err(_), None) => {}
+    }
+});
