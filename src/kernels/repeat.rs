@@ -150,16 +150,23 @@ fn by_triples<S: Simd>(
     out: &mut [u8],
 ) -> usize {
     let mut written = 0;
-    for triple in 0..16 {
-        let mut word = [0; 4];
-        word.copy_from_slice(&shapes[3 * triple..][..4]);
-        // The product lines the three 3-bit fields up in its top nine bits, the first on top.
-        let fields = u32::from_le_bytes(word) & 0x07_0707;
-        let index = (fields.wrapping_mul(1 << 29 | 1 << 18 | 1 << 7) >> 23) as usize;
-        let expanded = u8x16::from_slice(simd, &symbols[3 * triple..][..16])
-            .swizzle_dyn_within_blocks(u8x16::from_slice(simd, &TRIPLES.0[index]));
-        (expanded ^ separator).store_slice(&mut out[written..written + 16]);
-        written += usize::from(TRIPLES.1[index]);
+    for half in [0, 24] {
+        // All loads come first, since one that follows a store may have to wait for its address.
+        let mut triples = [(u8x16::splat(simd, 0), 0); 8];
+        for (at, triple) in (half..).step_by(3).zip(&mut triples) {
+            let mut word = [0; 4];
+            word.copy_from_slice(&shapes[at..][..4]);
+            // The product lines the three 3-bit fields up in its top nine bits, the first on top.
+            let fields = u32::from_le_bytes(word) & 0x07_0707;
+            let index = (fields.wrapping_mul(1 << 29 | 1 << 18 | 1 << 7) >> 23) as usize;
+            let expanded = u8x16::from_slice(simd, &symbols[at..][..16])
+                .swizzle_dyn_within_blocks(u8x16::from_slice(simd, &TRIPLES.0[index]));
+            *triple = (expanded ^ separator, usize::from(TRIPLES.1[index]));
+        }
+        for (expanded, len) in triples {
+            expanded.store_slice(&mut out[written..written + 16]);
+            written += len;
+        }
     }
     written
 }
