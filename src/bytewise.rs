@@ -1,11 +1,11 @@
 //! The plan for all that works on single bytes and never grows: delete, then map, then squeeze.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use crate::{
     Backend, Error, Filter,
     kernels::{self, ByteMap, ByteSet},
-    stream::{Chunk, Output, Reading, Splittable, Transform},
+    stream::{Chunk, Output, Reading, Transform},
 };
 
 /// Each stage is one pass over a chunk that stays in cache. A stage with nothing to do is skipped.
@@ -28,7 +28,7 @@ impl Bytewise {
 
     pub(crate) fn into_filter(self, reading: Reading) -> Filter {
         let plan = Arc::new(self);
-        Filter::new(reading, move || Pass { plan: Arc::clone(&plan), last: Mutex::new(None) })
+        Filter::new(reading, move || Pass { plan: Arc::clone(&plan), last: None })
     }
 
     /// Works in place, and returns the new length. `last` is the last byte of the output so far.
@@ -48,34 +48,21 @@ impl Bytewise {
 
 struct Pass {
     plan: Arc<Bytewise>,
-    /// The last byte of the output so far. Threads take turns, so the lock is never contended.
-    last: Mutex<Option<u8>>,
+    /// The last byte of the output so far.
+    last: Option<u8>,
 }
 
 impl Transform for Pass {
     fn step(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
-        let len = self.rewrite(chunk.backend, chunk.bytes);
-        out.pass(self.join(&chunk.bytes[..len]))?;
+        let len = self.plan.apply(chunk.backend, &mut self.last, chunk.bytes);
+        out.pass(&chunk.bytes[..len])?;
         Ok(chunk.bytes.len())
     }
 
-    fn splittable(&self) -> Option<&dyn Splittable> {
-        Some(self)
-    }
-}
-
-impl Splittable for Pass {
-    fn rewrite(&self, backend: Backend, bytes: &mut [u8]) -> usize {
-        self.plan.apply(backend, &mut None, bytes)
-    }
-
-    /// A run that began in an earlier chunk has left one byte too many at the start of this one.
-    fn join<'a>(&self, rewritten: &'a [u8]) -> &'a [u8] {
-        let (Some(set), [first, rest @ ..]) = (&self.plan.squeeze, rewritten) else {
-            return rewritten;
-        };
-        let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
-        let before = std::mem::replace(&mut *last, rewritten.last().copied());
-        if before == Some(*first) && set.contains(*first) { rest } else { rewritten }
+    /// Only a squeeze remembers anything. A byte that stays, and is not squeezed, ends any run.
+    fn is_fence(&self, byte: u8) -> bool {
+        let Bytewise { delete, map, squeeze } = &*self.plan;
+        let stays = !delete.as_ref().is_some_and(|set| set.contains(byte));
+        squeeze.as_ref().is_none_or(|set| stays && !set.contains(map.get(byte)))
     }
 }

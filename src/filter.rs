@@ -8,10 +8,8 @@ use std::{
 
 use crate::{
     Backend, Error,
-    stream::{self, Reading, Source, Transform},
+    stream::{self, Reading, Source, Start, Transform},
 };
-
-type Start = dyn Fn() -> Box<dyn Transform> + Send + Sync;
 
 /// A transformation, compiled to tables and ready to run on any number of inputs.
 ///
@@ -25,7 +23,7 @@ type Start = dyn Fn() -> Box<dyn Transform> + Send + Sync;
 /// ```
 #[derive(Clone)]
 pub struct Filter {
-    start: Arc<Start>,
+    pub(crate) start: Arc<Start>,
     reading: Reading,
     backend: Backend,
 }
@@ -95,7 +93,7 @@ impl Filter {
         writer: &mut dyn Write,
         options: &stream::Options<'_>,
     ) -> Result<(), Error> {
-        stream::run((self.start)(), self.reading, self.backend, sources, writer, options)
+        stream::run(&*self.start, self.reading, self.backend, sources, writer, options)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Running a filter from its inputs to its destination.
 
-use std::{collections::HashSet, io::Write, num::NonZeroUsize, slice, thread};
+use std::{collections::HashSet, io::Write, num::NonZeroUsize, slice};
 
 use anyhow::{Context, Result, bail};
 
@@ -16,9 +16,6 @@ use super::{
     sys,
 };
 use crate::{Backend, Error, Filter, stream};
-
-/// The most whose gain has been measured.
-const DEFAULT_THREADS: usize = 2;
 
 /// What a valid command line asks for.
 pub(super) enum Action {
@@ -96,9 +93,9 @@ impl Job {
         // One stream through a pipe leaves the second core to the reader.
         let threads = match overlap {
             Overlap::Emptied => return Ok(Status::Success),
-            Overlap::None if !sys::is_pipe(&metadata) => self.threads(&self.inputs),
-            Overlap::None => self.output.threads.map_or(1, usize::from),
-            Overlap::Allowed => 1,
+            Overlap::None if !sys::is_pipe(&metadata) => self.output.threads,
+            Overlap::None => self.output.threads.or(Some(NonZeroUsize::MIN)),
+            Overlap::Allowed => Some(NonZeroUsize::MIN),
         };
         let progress = self.progress(metadata.is_file());
         self.transform(
@@ -130,7 +127,7 @@ impl Job {
                 destination::in_place(path, &self.output).with_context(|| input.name())?;
             let (input, output) = (slice::from_ref(input), replacement.descriptor());
             self.check_harm(input, &replacement)?;
-            self.transform(input, output, &replacement.name, self.threads(input), &progress)?;
+            self.transform(input, output, &replacement.name, self.output.threads, &progress)?;
             let id = output.file.metadata().ok().as_ref().and_then(sys::file_id);
             replacement.commit()?;
             made.extend(id);
@@ -150,15 +147,6 @@ impl Job {
         safety::check_harm(inputs, replacement, self.hazard, self.output.in_place)
     }
 
-    fn threads(&self, inputs: &[Input]) -> usize {
-        let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let is_large =
-            |input: &Input| input.metadata().is_ok_and(|m| m.len() >= stream::MIN_PARALLEL_LEN);
-        // Counting the cores reads several files, which a short run would feel.
-        let default = || if inputs.iter().any(is_large) { cores().min(DEFAULT_THREADS) } else { 1 };
-        self.output.threads.map_or_else(default, usize::from)
-    }
-
     fn progress(&self, writes_file: bool) -> Progress {
         let when = if self.manners == Manners::Gnu { When::Never } else { self.output.progress };
         Progress::start(when, writes_file, &self.inputs)
@@ -169,11 +157,11 @@ impl Job {
         inputs: &[Input],
         output: &Descriptor,
         output_name: &str,
-        threads: usize,
+        threads: Option<NonZeroUsize>,
         progress: &Progress,
     ) -> Result<()> {
         let write = |bytes: &[u8]| (&mut &*output).write_all(bytes);
-        let threads = (threads > 1).then_some(stream::Threads { count: threads, write: &write });
+        let threads = Some(stream::Threads { count: threads, write: &write });
         let options = stream::Options { len: None, progress: progress.counter(), threads };
         let mut current = 0;
         let mut sources = inputs.iter().enumerate().map(|(index, input)| {

@@ -32,10 +32,7 @@ pub(super) fn compile(mut pairs: Pairs) -> Filter {
             let token = |byte| id_of(byte).map_or(vec![byte], |id| pairs.value(id).to_vec());
             Method::Tokens(Box::new(Tokens::new(token)))
         }
-        (longest, _) => {
-            let sorted = pairs.sorted_ids();
-            Method::Search(Box::new(Search { automaton: Automaton::new(&pairs), sorted, longest }))
-        }
+        (longest, _) => Method::Search(Box::new(Search::new(&pairs, longest))),
     };
     let plan = Arc::new(Plan { starts: ByteSet::new(|byte| id_of(byte).is_some()), pairs, method });
     Filter::new(Reading::Binary, move || Pass {
@@ -61,9 +58,20 @@ struct Search {
     automaton: Automaton,
     sorted: Vec<PairId>,
     longest: usize,
+    /// The bytes after which some key goes on.
+    unfinished: ByteSet,
 }
 
 impl Search {
+    fn new(pairs: &Pairs, longest: usize) -> Search {
+        let mut unfinished = [false; 256];
+        for &byte in pairs.ids().flat_map(|id| pairs.key(id).iter().rev().skip(1)) {
+            unfinished[usize::from(byte)] = true;
+        }
+        let unfinished = ByteSet::new(|byte| unfinished[usize::from(byte)]);
+        Search { sorted: pairs.sorted_ids(), automaton: Automaton::new(pairs), longest, unfinished }
+    }
+
     /// Notes in `found` the longest key at each of `starts`. It works backwards, and jumps over
     /// the text that is too far from any start to be part of a key.
     fn find(
@@ -136,6 +144,13 @@ impl Transform for Pass {
             }
         }
         Ok(at)
+    }
+
+    fn is_fence(&self, byte: u8) -> bool {
+        match &self.plan.method {
+            Method::Tokens(_) => true,
+            Method::Search(search) => !search.unfinished.contains(byte),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::text::UTF8_MARK;
 pub(super) const CHUNK: usize = 128 * 1024;
 
 /// The system copies fastest to an address that is aligned like the file offset.
-const ALIGN: usize = 64;
+pub(super) const ALIGN: usize = 64;
 
 /// Room for one read at an aligned address, with the bytes held from earlier reads just before it.
 pub(super) struct Input {
@@ -32,11 +32,6 @@ impl Input {
 
     pub(super) fn unconsumed(&mut self) -> &mut [u8] {
         &mut self.buffer[self.start..self.end]
-    }
-
-    /// All the room for one read.
-    pub(super) fn room(&mut self) -> &mut [u8] {
-        &mut self.buffer[self.fresh..self.fresh + self.capacity]
     }
 
     pub(super) fn consume(&mut self, len: usize) {

@@ -48,6 +48,14 @@ impl Locator {
         };
     }
 
+    /// Moves past bytes that another locator has counted from its start to `extent`.
+    pub(super) fn skip(&mut self, extent: Position) -> Position {
+        let before = if extent.line == 1 { self.position.column - 1 } else { 0 };
+        self.position.line += extent.line - 1;
+        self.position.column = before + extent.column;
+        self.position
+    }
+
     pub(crate) fn position_after(&self, bytes: &[u8]) -> Position {
         let mut locator = self.clone();
         locator.advance(bytes);

@@ -7,7 +7,10 @@ mod output;
 mod parallel;
 mod spool;
 mod stamp;
+#[cfg(test)]
+mod tests;
 mod transform;
+mod turn;
 
 use std::{
     fs::File,
@@ -17,19 +20,18 @@ use std::{
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-#[cfg(feature = "cli")]
-pub(crate) use self::parallel::MIN_PARALLEL_LEN;
 use self::{
     input::Input,
     meter::{Meter, Metered},
+    parallel::Split,
     spool::Spool,
 };
 pub(crate) use self::{
     locator::Locator,
     output::Output,
-    parallel::{Splittable, Threads},
+    parallel::Threads,
     stamp::Stamp,
-    transform::{Chunk, MAX_HELD, Reading, Transform},
+    transform::{Chunk, MAX_HELD, Reading, Start, Transform},
 };
 use crate::{
     Backend, DataErrorKind, Error,
@@ -60,7 +62,7 @@ pub(crate) struct Options<'a> {
 
 /// Transforms `sources` into `writer`, which is flushed even when the input fails.
 pub(crate) fn run(
-    transform: Box<dyn Transform>,
+    start: &Start,
     reading: Reading,
     backend: Backend,
     sources: &mut Sources<'_, '_>,
@@ -68,7 +70,8 @@ pub(crate) fn run(
     options: &Options<'_>,
 ) -> Result<(), Error> {
     let mut run = Run {
-        transform,
+        start,
+        transform: start(),
         reading,
         backend,
         threads: options.threads,
@@ -79,15 +82,14 @@ pub(crate) fn run(
         source: 0,
         spool: None,
     };
-    let mut result = run.all(sources);
-    if !matches!(result, Err(Error::Write(_))) {
-        result = run.output.flush().and(result);
-    }
+    let result = run.all(sources);
+    let result = run.output.flush_after(result);
     run.output.abandon();
     result
 }
 
 struct Run<'a, 'w> {
+    start: &'a Start,
     transform: Box<dyn Transform>,
     reading: Reading,
     backend: Backend,
@@ -172,15 +174,21 @@ impl Run<'_, '_> {
         if self.begin(reader, reads)? { Ok(()) } else { self.pump(reader, reads) }
     }
 
-    /// As `read`, with the whole chunks of a large file shared between threads.
+    /// As `read`, with the middle of a large file shared between threads.
     fn read_file(&mut self, file: &File) -> Result<(), Error> {
         let reader = &mut Metered { reader: &mut &*file, meter: self.meter };
         if self.begin(reader, Reads::NeverBlock)? {
             return Ok(());
         }
-        if let (Some(threads), Some(filter)) = (self.threads, self.transform.splittable()) {
+        if let Some(threads) = self.threads
+            && let Some(split) = Split::new(threads, &*self.transform, file)
+        {
+            self.pump(&mut reader.take(split.lead), Reads::NeverBlock)?;
             self.output.flush()?;
-            threads.run(filter, self.backend, file, self.meter)?;
+            // Something is held only if the file has changed since the fence was found.
+            if self.input.unconsumed().is_empty() {
+                split.run(self.start, self.backend, self.meter, &mut self.locator)?;
+            }
         }
         self.pump(reader, Reads::NeverBlock)
     }

@@ -59,6 +59,11 @@ impl<'a> Output<'a> {
         }
     }
 
+    /// Flushes whatever `result` is, so that a fault in the input loses no output before it.
+    pub(super) fn flush_after<T>(&mut self, result: Result<T, Error>) -> Result<T, Error> {
+        if matches!(result, Err(Error::Write(_))) { result } else { self.flush().and(result) }
+    }
+
     /// Drops what is unwritten. A `BufWriter` that is simply dropped tries a failed writer again.
     pub(super) fn abandon(self) {
         drop(self.writer.into_parts());

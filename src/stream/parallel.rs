@@ -1,154 +1,248 @@
-//! Ordered parallel chunks of a regular file.
+//! Ordered parallel parts of a regular file.
 //!
-//! Reading is most of what a simple filter costs, and only more cores get past that. Each worker
-//! reads a chunk at its own offset, transforms it, waits for its turn, and writes it while it is
-//! still in its cache. The first chunk that is not read whole ends this, and the plain loop goes on
-//! from there. So the end of the file, a file that grows, and a read error are all left to it.
+//! Each worker reads a chunk at its own offset, transforms it with a state of its own, and writes
+//! in its turn, while the output is still in its cache. Both ends of a chunk move back to just
+//! after a [fence](Transform::is_fence), so a part needs nothing of the one before it.
+//!
+//! The first chunk that is not read whole, or has no fence near its end, stops the workers, and
+//! the plain loop goes on from there. So the end of the file, a file that grows, and a read error
+//! are all left to it.
 
 use std::{
+    cell::Cell,
     fs::File,
-    io::{self, Seek, SeekFrom},
+    io::{self, Seek, SeekFrom, Write},
+    num::NonZeroUsize,
     sync::{
-        Condvar, Mutex, PoisonError,
+        Mutex, PoisonError,
         atomic::{AtomicU64, Ordering},
     },
     thread,
 };
 
 use super::{
-    input::{CHUNK, Input},
+    Chunk, Locator, Output, Start, Transform,
+    input::{ALIGN, CHUNK},
     meter::Meter,
+    turn::Turn,
 };
-use crate::{Backend, Error};
+use crate::{Backend, Error, error::Position, kernels::ByteSet};
 
 /// Below this, starting a thread costs more than it saves.
-pub(crate) const MIN_PARALLEL_LEN: u64 = 8 * 1024 * 1024;
+const MIN_LEN: u64 = 8 * 1024 * 1024;
 
-/// The workers' buffers together stay within 2 MiB.
-const MAX_THREADS: usize = 2 * 1024 * 1024 / CHUNK;
+/// The most whose gain has been measured.
+const DEFAULT_THREADS: usize = 2;
 
-/// Looks at the turn before sleeping. A chunk takes less time than waking a thread does.
-const SPINS: usize = 4000;
+/// A worker has up to half a MiB of buffers, and all of them share one memory limit.
+const MAX_THREADS: usize = 16;
 
-/// A transformation that cannot fail, and works on each chunk by itself, in place.
-pub(crate) trait Splittable: Sync {
-    /// Returns the new length.
-    fn rewrite(&self, backend: Backend, bytes: &mut [u8]) -> usize;
-
-    /// Is given the rewritten chunks in order, and returns what to write of each.
-    fn join<'a>(&self, rewritten: &'a [u8]) -> &'a [u8];
-}
+/// How far before the end of a chunk its last fence may be. These bytes are read twice.
+const OVERLAP: usize = 4096;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Threads<'a> {
-    pub(crate) count: usize,
+    /// `None` leaves it to the number of cores.
+    pub(crate) count: Option<NonZeroUsize>,
     /// Writes all of a slice to the run's output, from any thread.
     pub(crate) write: &'a (dyn Fn(&[u8]) -> io::Result<()> + Sync),
 }
 
-impl Threads<'_> {
-    /// Transforms whole chunks from `file`'s offset, and leaves the offset after them.
+/// A file that is worth sharing between threads, and where their work begins.
+pub(super) struct Split<'a> {
+    threads: Threads<'a>,
+    count: usize,
+    file: &'a File,
+    fences: ByteSet,
+    /// The offset that the file had.
+    origin: u64,
+    /// The first chunk up to its last fence, which the plain loop takes.
+    pub(super) lead: u64,
+}
+
+impl<'a> Split<'a> {
+    /// For `file` from its current offset.
+    pub(super) fn new(
+        threads: Threads<'a>,
+        transform: &dyn Transform,
+        mut file: &'a File,
+    ) -> Option<Split<'a>> {
+        let len = file.metadata().ok().map(|file| file.len()).filter(|&len| len >= MIN_LEN)?;
+        let origin = file.stream_position().ok().filter(|&origin| origin <= len - MIN_LEN)?;
+        // Counting the cores reads several files, so it waits until the input has proved large.
+        let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let count = threads.count.map_or_else(|| cores().min(DEFAULT_THREADS), NonZeroUsize::get);
+        let mut overlap = [0; OVERLAP];
+        if count == 1 || !read_whole(file, &mut overlap, origin + (CHUNK - OVERLAP) as u64) {
+            return None;
+        }
+        let fences = ByteSet::new(|byte| transform.is_fence(byte));
+        let lead = (CHUNK - past_last_fence(&fences, &overlap)?) as u64;
+        Some(Split { threads, count: count.min(MAX_THREADS), file, fences, origin, lead })
+    }
+
+    /// Transforms the parts after the lead, and leaves the file and `locator` after the last.
     pub(super) fn run(
-        self,
-        filter: &dyn Splittable,
+        mut self,
+        start: &Start,
         backend: Backend,
-        mut file: &File,
         meter: Meter<'_>,
+        locator: &mut Locator,
     ) -> Result<(), Error> {
-        let len = file.metadata().map_or(0, |metadata| metadata.len());
-        let start =
-            if len < MIN_PARALLEL_LEN { len } else { file.stream_position().unwrap_or(len) };
-        if len.saturating_sub(start) < MIN_PARALLEL_LEN {
+        let end = self.file.stream_position().map_err(Error::Read)?;
+        if end != self.origin + self.lead {
+            // The file has shrunk.
             return Ok(());
         }
         let crew = Crew {
-            threads: self,
-            filter,
+            split: &self,
+            start,
             backend,
-            file,
             meter,
-            unclaimed: AtomicU64::new(start),
-            turn: AtomicU64::new(start),
-            outcome: Mutex::new(Outcome { end: start, written: Ok(()) }),
-            turned: Condvar::new(),
+            unclaimed: AtomicU64::new(self.origin + CHUNK as u64),
+            turn: Turn::new(end),
+            done: Mutex::new(Done { end, locator: locator.clone(), result: Ok(()) }),
         };
         thread::scope(|scope| {
-            for _ in 1..self.count.min(MAX_THREADS) {
+            for _ in 1..self.count {
                 // If the system has no thread to give, the others do its share.
                 let _ = thread::Builder::new().spawn_scoped(scope, || crew.work());
             }
             crew.work();
         });
-        let outcome = crew.outcome.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let moved = file.seek(SeekFrom::Start(outcome.end));
-        outcome.written.map_err(Error::Write)?;
-        moved.map(drop).map_err(Error::Read)
+        let done = crew.done.into_inner().unwrap_or_else(PoisonError::into_inner);
+        *locator = done.locator;
+        let moved = self.file.seek(SeekFrom::Start(done.end));
+        done.result.and(moved.map(drop).map_err(Error::Read))
     }
 }
 
-/// The turn once there is nothing more to write.
-const STOPPED: u64 = u64::MAX;
+/// How many bytes come after the last fence among the last [`OVERLAP`] of `bytes`.
+fn past_last_fence(fences: &ByteSet, bytes: &[u8]) -> Option<usize> {
+    bytes.iter().rev().take(OVERLAP).position(|&byte| fences.contains(byte))
+}
 
 struct Crew<'a> {
-    threads: Threads<'a>,
-    filter: &'a dyn Splittable,
+    split: &'a Split<'a>,
+    start: &'a Start,
     backend: Backend,
-    file: &'a File,
     meter: Meter<'a>,
     /// The offset of the next chunk to read.
     unclaimed: AtomicU64,
-    /// The offset of the next chunk to write. It changes only under the lock of `outcome`.
-    turn: AtomicU64,
-    outcome: Mutex<Outcome>,
-    turned: Condvar,
+    /// The offset of the next part to write.
+    turn: Turn,
+    done: Mutex<Done>,
 }
 
-struct Outcome {
-    /// The offset after the last chunk that was handed to the writer.
+/// What the parts that have had their turn come to.
+struct Done {
+    /// The offset after them.
     end: u64,
-    written: io::Result<()>,
+    locator: Locator,
+    result: Result<(), Error>,
 }
 
 impl Crew<'_> {
     fn work(&self) {
-        let mut input = Input::new(CHUNK);
-        let chunk = input.room();
+        let mut transform = (self.start)();
+        let mut buffer = vec![0; ALIGN + OVERLAP + CHUNK];
+        let padding = buffer.as_ptr().addr().wrapping_neg() % ALIGN;
+        let buffer = &mut buffer[padding..][..OVERLAP + CHUNK];
+        let start = Cell::new(0);
+        let mut writer = InTurn { crew: self, start: &start };
+        let mut output = Output::new(&mut writer);
         loop {
             let offset = self.unclaimed.fetch_add(CHUNK as u64, Ordering::Relaxed);
-            let len = read_whole(self.file, chunk, offset)
-                .then(|| self.filter.rewrite(self.backend, chunk));
-            if !self.write_in_turn(offset, len.map(|len| &chunk[..len])) {
-                return;
+            let Some((early, part)) = self.read_part(offset, buffer) else {
+                // The parts before this one are still written.
+                self.turn.wait_for(offset - OVERLAP as u64);
+                break;
+            };
+            start.set(offset - early as u64);
+            let len = part.len();
+            let extent = self.transform(&mut *transform, part, &mut output);
+            if !(self.has_turn(start.get()) && self.record(len, extent)) {
+                break;
             }
-            self.meter.add(CHUNK);
+            self.meter.add(len);
+            self.turn.pass(start.get() + len as u64);
         }
+        self.turn.stop();
+        output.abandon();
     }
 
-    /// Returns whether to go on. `None` stops all workers, once the chunks before it are written.
-    fn write_in_turn(&self, offset: u64, bytes: Option<&[u8]>) -> bool {
-        let is_early = || self.turn.load(Ordering::Relaxed) < offset;
-        (0..SPINS).take_while(|_| is_early()).for_each(|_| std::hint::spin_loop());
-        let outcome = self.outcome.lock().unwrap_or_else(PoisonError::into_inner);
-        let outcome = self.turned.wait_while(outcome, |_| is_early());
-        let mut outcome = outcome.unwrap_or_else(PoisonError::into_inner);
-        let mut next = STOPPED;
-        if let Some(bytes) = bytes.filter(|_| self.turn.load(Ordering::Relaxed) == offset) {
-            *outcome = Outcome {
-                end: offset + CHUNK as u64,
-                written: (self.threads.write)(self.filter.join(bytes)),
-            };
-            next = if outcome.written.is_ok() { outcome.end } else { STOPPED };
+    /// The part for the chunk at `offset`, and by how many bytes it starts before that.
+    fn read_part<'b>(&self, offset: u64, buffer: &'b mut [u8]) -> Option<(usize, &'b mut [u8])> {
+        let Split { file, fences, .. } = self.split;
+        read_whole(file, buffer, offset - OVERLAP as u64).then_some(())?;
+        let early = past_last_fence(fences, &buffer[..OVERLAP])?;
+        let end = buffer.len() - past_last_fence(fences, buffer)?;
+        Some((early, &mut buffer[OVERLAP - early..end]))
+    }
+
+    /// Returns the position of the part's end. That, or a fault's, counts from the part's start.
+    fn transform(
+        &self,
+        transform: &mut dyn Transform,
+        part: &mut [u8],
+        output: &mut Output<'_>,
+    ) -> Result<Position, Error> {
+        let locator = &Locator::new(false);
+        let extent = locator.position_after(if transform.can_fail() { part } else { &[] });
+        let len = part.len();
+        let chunk = Chunk { bytes: part, last: false, backend: self.backend, locator };
+        let consumed = transform.step(chunk, output);
+        assert_eq!(output.flush_after(consumed)?, len, "nothing is held after a fence");
+        Ok(extent)
+    }
+
+    /// Waits for the parts before the one at `start`. Returns whether they end there: they do not
+    /// if the workers have stopped, or the file changed between two reads of an overlap.
+    fn has_turn(&self, start: u64) -> bool {
+        self.turn.wait_for(start - OVERLAP as u64) == Some(start)
+    }
+
+    /// Adds a part to those that are done. Returns whether to go on.
+    fn record(&self, len: usize, extent: Result<Position, Error>) -> bool {
+        let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
+        done.end += len as u64;
+        done.result = match extent {
+            Ok(extent) => {
+                done.locator.skip(extent);
+                Ok(())
+            }
+            Err(Error::Data(error)) => {
+                Err(error.problem.at(done.locator.skip(error.position)).into())
+            }
+            Err(error) => Err(error),
+        };
+        done.result.is_ok()
+    }
+}
+
+/// A worker's way to the output. A write waits for the turn of the part at `start`.
+struct InTurn<'a> {
+    crew: &'a Crew<'a>,
+    start: &'a Cell<u64>,
+}
+
+impl Write for InTurn<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !self.crew.has_turn(self.start.get()) {
+            // This only ends the step: a part that has no turn is not recorded.
+            return Err(io::ErrorKind::Other.into());
         }
-        self.turn.store(next, Ordering::Relaxed);
-        drop(outcome);
-        self.turned.notify_all();
-        next != STOPPED
+        (self.crew.split.threads.write)(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
 #[cfg(unix)]
-fn read_whole(file: &File, chunk: &mut [u8], offset: u64) -> bool {
-    std::os::unix::fs::FileExt::read_exact_at(file, chunk, offset).is_ok()
+fn read_whole(file: &File, buffer: &mut [u8], offset: u64) -> bool {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset).is_ok()
 }
 
 #[cfg(not(unix))]

@@ -1,6 +1,6 @@
 //! The contract between the loop and a filter's state.
 
-use super::{Locator, Output, Splittable};
+use super::{Locator, Output};
 use crate::{
     Backend, Error,
     error::{Position, Problem},
@@ -8,6 +8,9 @@ use crate::{
 
 /// The most that a step may leave unconsumed.
 pub(crate) const MAX_HELD: usize = 512;
+
+/// Makes the state for one run, or for one of its threads.
+pub(crate) type Start = dyn Fn() -> Box<dyn Transform> + Send + Sync;
 
 /// The state of one run of a filter.
 pub(crate) trait Transform {
@@ -29,9 +32,10 @@ pub(crate) trait Transform {
         false
     }
 
-    /// The same transformation for threads, if its chunks can be worked on apart.
-    fn splittable(&self) -> Option<&dyn Splittable> {
-        None
+    /// Whether the input may be cut after `byte`, and the parts given to different states: once
+    /// it is consumed, nothing is held, and a new state would go on alike.
+    fn is_fence(&self, _byte: u8) -> bool {
+        false
     }
 }
 

@@ -249,4 +249,11 @@ impl Transform for Pass {
         }
         Ok(end)
     }
+
+    /// ASCII cuts no character. If it stays, and is not squeezed, it ends any run too.
+    fn is_fence(&self, byte: u8) -> bool {
+        let fate = &self.plan.singles[usize::from(byte)];
+        let ends_run = fate.result_len > 0 && !fate.squeezes;
+        byte.is_ascii() && (ends_run || self.plan.rules.squeeze.is_empty())
+    }
 }

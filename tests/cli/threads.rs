@@ -11,18 +11,65 @@ fn large() -> Dir {
 #[test]
 fn any_number_of_threads_gives_the_same_bytes() {
     let dir = large();
+    dir.sh("xlat letters keygen >key").success();
     for (command, sets) in [
         ("tr", "0-9 a-j"),
         ("tr -d", "1c"),
         ("tr -s", "'0-9 ' --"),
+        ("tr --utf8 -s", "'é ' è_"),
+        ("map --pair 1 one", ""),
+        ("map --pair 11 eleven --pair 'é\\n8' ''", ""),
         ("digits decode --key 9012345678", ""),
+        ("keypad encode --drop-unknown", ""),
+        ("letters encode --lines --key-file key", ""),
     ] {
         dir.sh(&format!("cat f f | xlat {command} {sets} - >expected")).success();
-        for threads in [1, 2, 3, 1000] {
+        for threads in [2, 1000] {
             let xlat = format!("xlat {command} --threads {threads}");
             dir.sh(&format!("{xlat} {sets} f f | cmp - expected")).prints("");
             dir.sh(&format!("{xlat} {sets} f - <f >out; cmp out expected")).prints("");
         }
+    }
+}
+
+#[test]
+fn threads_are_started_only_where_they_pay() {
+    if !is_installed("strace", "strace") {
+        return;
+    }
+    let dir = large().with("small", "a\n");
+    let starts = |command: &str| {
+        dir.sh(&format!("strace -o trace -e clone,clone3 {command} >/dev/null")).success();
+        std::fs::read_to_string(dir.path("trace")).unwrap().matches("CLONE_THREAD").count()
+    };
+    assert_eq!(starts("xlat tr --threads 3 a b f"), 2);
+    assert_eq!(starts("xlat keypad encode --drop-unknown --threads 3 <f"), 2);
+    assert_eq!(starts("xlat tr --threads 1 a b f"), 0);
+    assert_eq!(starts("xlat tr --threads 3 a b small"), 0);
+    assert_eq!(starts("xlat letters encode --threads 3 f"), 0);
+}
+
+#[test]
+fn a_fault_has_the_same_place_and_output_with_threads() {
+    let line = "abc xyz\n";
+    // In the first chunk, on both sides of the edge of a later one, and in the tail.
+    for lines in [5, (40 << 14) - 1, 40 << 14, 1_099_990] {
+        let text = [&line.repeat(lines), "ab!\n", &line.repeat(1_100_000 - lines)].concat();
+        let dir = Dir::new().with("first", "a\n").with("f", text);
+        let expected = "2\n".to_owned() + &"2#22#222099#999#9999\n".repeat(lines) + "2#22";
+        dir.sh("xlat keypad encode --threads 3 first f >out")
+            .fails(1, &format!("f:{}:3: found '!'", lines + 1));
+        assert!(std::fs::read(dir.path("out")).unwrap() == expected.as_bytes(), "{lines}");
+    }
+}
+
+#[test]
+fn a_long_stretch_without_a_fence_is_left_to_one_thread() {
+    let (lines, long) = ("ab\n".repeat(1 << 20), "a".repeat(3 << 20));
+    let dir = Dir::new().with("f", format!("{lines}{long}\n{lines}"));
+    for (command, sets) in [("keypad encode", ""), ("tr -s", "a --"), ("map --pair aaa x", "")] {
+        dir.sh(&format!("cat f | xlat {command} {sets} - >expected")).success();
+        dir.sh(&format!("xlat {command} --threads 3 {sets} f | cmp - expected")).prints("");
     }
 }
 
@@ -48,6 +95,8 @@ fn a_failed_write_stops_all_threads() {
     dir.sh("ulimit -f 4096; xlat tr --threads 4 0 x f >out").fails(1, "File too large");
     dir.sh("tr 0 x <f | head -c $(wc -c <out) | cmp - out").success();
     dir.sh("xlat tr --threads 4 0 x f | head -c 1").prints("x");
+    dir.sh("ulimit -f 4096; xlat map --pair 0 zero --threads 4 f >out").fails(1, "File too large");
+    dir.sh("sed s/0/zero/g f | head -c $(wc -c <out) | cmp - out").success();
 }
 
 /// The recipe of `docs/performance.md`.

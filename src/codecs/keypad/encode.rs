@@ -120,4 +120,8 @@ impl Transform for Encoder {
     fn can_fail(&self) -> bool {
         !self.drop_unknown
     }
+
+    fn is_fence(&self, byte: u8) -> bool {
+        byte == b'\n'
+    }
 }

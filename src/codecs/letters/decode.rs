@@ -131,4 +131,8 @@ impl Transform for Decoder {
     fn can_fail(&self) -> bool {
         true
     }
+
+    fn is_fence(&self, byte: u8) -> bool {
+        byte == b'\n'
+    }
 }

@@ -91,4 +91,8 @@ impl Transform for Encoder {
         self.encode(chunk.backend, chunk.bytes, chunk.last, out)?;
         Ok(chunk.bytes.len())
     }
+
+    fn is_fence(&self, byte: u8) -> bool {
+        self.unit == Unit::Line && byte == b'\n'
+    }
 }
