@@ -27,7 +27,7 @@ impl Positions {
     }
 
     /// The offsets of the members of `set` in `block`, in order.
-    pub fn find(&mut self, backend: Backend, set: &ByteSet, block: &[u8]) -> &[u16] {
+    pub fn find(&mut self, backend: Backend, set: &ByteSet, block: &[u8]) -> &mut [u16] {
         let list = &mut self.0[..];
         let (done, mut found): (usize, usize) =
             probing!(backend, set, |simd, probe| fill_vectors(simd, probe, block, list));
@@ -35,7 +35,7 @@ impl Positions {
             list[found] = at as u16;
             found += usize::from(set.contains(byte));
         }
-        &list[..found]
+        &mut list[..found]
     }
 }
 

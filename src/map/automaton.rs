@@ -119,20 +119,36 @@ impl Automaton {
 
     /// The state for the position before `state`'s, which holds `byte`.
     #[inline]
-    pub(super) fn next(&self, mut state: State, byte: u8) -> State {
-        let class = usize::from(self.classes[usize::from(byte)]);
+    pub(super) fn next(&self, state: State, byte: u8) -> State {
+        self.ready(state, byte).unwrap_or_else(|| self.search(state, byte))
+    }
+
+    #[inline]
+    fn ready(&self, state: State, byte: u8) -> Option<State> {
+        let at = u64::from(state) * self.width as u64 + u64::from(self.classes[usize::from(byte)]);
+        self.dense.get(usize::try_from(at).ok()?).copied()
+    }
+
+    /// For a state that has no row of ready transitions.
+    #[cold]
+    fn search(&self, mut state: State, byte: u8) -> State {
         loop {
             let at = state as usize;
-            if let Some(&next) = self.dense.get(at.saturating_mul(self.width).saturating_add(class))
-            {
-                return next;
-            }
             let (first, end) = (self.children[at], self.children[at + 1]);
             match self.labels[first as usize..end as usize].binary_search(&byte) {
                 Ok(child) => return first + child as State,
                 Err(_) => state = self.fallbacks[at],
             }
+            if let Some(next) = self.ready(state, byte) {
+                return next;
+            }
         }
+    }
+
+    /// The state for the start of `bytes`, if `state` is that for their end.
+    #[inline]
+    pub(super) fn walk(&self, state: State, bytes: &[u8]) -> State {
+        bytes.iter().rfold(state, |state, &byte| self.next(state, byte))
     }
 
     #[inline]

@@ -17,6 +17,7 @@ mod error;
 mod pairs;
 mod replace;
 mod rows;
+mod search;
 mod sheet;
 mod table;
 

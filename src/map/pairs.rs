@@ -50,9 +50,10 @@ impl Pairs {
         self.bytes.len()
     }
 
+    /// An empty pair if there is no such `id`.
     #[inline]
-    pub(super) fn get(&self, id: PairId) -> Option<Pair> {
-        self.pairs.get(id as usize).copied()
+    pub(super) fn get(&self, id: PairId) -> Pair {
+        *self.pairs.get(id as usize).unwrap_or(&Pair { start: 0, key_len: 0, value_len: 0 })
     }
 
     pub(super) fn key(&self, id: PairId) -> &[u8] {

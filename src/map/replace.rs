@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::{
     MAX_VALUE_LEN,
-    automaton::{Automaton, NO_PAIR, START},
-    pairs::{PairId, Pairs},
+    automaton::NO_PAIR,
+    pairs::Pairs,
+    search::{Match, Scratch, Search},
 };
 use crate::{
     Error, Filter,
@@ -38,7 +39,7 @@ pub(super) fn compile(mut pairs: Pairs) -> Filter {
     Filter::new(Reading::Binary, move || Pass {
         plan: Arc::clone(&plan),
         positions: Positions::new(),
-        found: vec![NO_PAIR; Positions::BLOCK],
+        scratch: None,
     })
 }
 
@@ -54,59 +55,10 @@ enum Method {
     Search(Box<Search>),
 }
 
-struct Search {
-    automaton: Automaton,
-    sorted: Vec<PairId>,
-    longest: usize,
-    /// The bytes after which some key goes on.
-    unfinished: ByteSet,
-}
-
-impl Search {
-    fn new(pairs: &Pairs, longest: usize) -> Search {
-        let mut unfinished = [false; 256];
-        for &byte in pairs.ids().flat_map(|id| pairs.key(id).iter().rev().skip(1)) {
-            unfinished[usize::from(byte)] = true;
-        }
-        let unfinished = ByteSet::new(|byte| unfinished[usize::from(byte)]);
-        Search { sorted: pairs.sorted_ids(), automaton: Automaton::new(pairs), longest, unfinished }
-    }
-
-    /// Notes in `found` the longest key at each of `starts`. It works backwards, and jumps over
-    /// the text that is too far from any start to be part of a key.
-    fn find(
-        &self,
-        text: &[u8],
-        starts: impl DoubleEndedIterator<Item = usize> + ExactSizeIterator,
-        found: &mut [PairId],
-    ) {
-        let (mut state, mut at) = (START, text.len());
-        for (start, found) in starts.zip(found).rev() {
-            if start + self.longest < at {
-                (state, at) = (START, start + self.longest);
-            }
-            state = text[start..at]
-                .iter()
-                .rfold(state, |state, &byte| self.automaton.next(state, byte));
-            at = start;
-            *found = self.automaton.longest(state);
-        }
-    }
-
-    /// Whether more input could make `tail` a longer key.
-    #[inline]
-    fn may_grow(&self, pairs: &Pairs, tail: &[u8]) -> bool {
-        tail.len() < self.longest && {
-            let next = self.sorted.partition_point(|&id| pairs.key(id) <= tail);
-            self.sorted.get(next).is_some_and(|&id| pairs.key(id).starts_with(tail))
-        }
-    }
-}
-
 struct Pass {
     plan: Arc<Plan>,
     positions: Positions,
-    found: Vec<PairId>,
+    scratch: Option<Box<Scratch>>,
 }
 
 impl Transform for Pass {
@@ -125,17 +77,15 @@ impl Transform for Pass {
                     len
                 }
                 Method::Search(search) => {
-                    let starts = starts.iter().map(|&start| usize::from(start));
-                    search.find(rest, starts.clone(), &mut self.found);
-                    let must_wait = |tail: &[u8]| !chunk.last && search.may_grow(pairs, tail);
-                    splice(
-                        pairs,
-                        rest,
-                        len,
-                        starts.zip(self.found.iter().copied()),
-                        must_wait,
-                        out,
-                    )?
+                    let scratch = self.scratch.get_or_insert_with(Scratch::new);
+                    let matches = search.find(pairs, rest, starts, scratch);
+                    let unsettled = if chunk.last { len } else { search.unsettled(rest) };
+                    let must_wait =
+                        move |at| at >= unsettled && search.may_grow(pairs, &rest[at..]);
+                    match matches.len() > len / 8 {
+                        true => splice::<16>(pairs, rest, len, matches, must_wait, out)?,
+                        false => splice::<64>(pairs, rest, len, matches, must_wait, out)?,
+                    }
                 }
             };
             at += read;
@@ -156,30 +106,31 @@ impl Transform for Pass {
 
 /// Writes `text[..len]` with its `matches` replaced, but for those inside an earlier one. Returns
 /// the bytes read: more than `len` if a key straddles the end, and fewer if it `must_wait`.
+/// Most spans between the matches are expected to have at most `GAP` bytes.
 #[inline(never)]
-fn splice(
+fn splice<const GAP: usize>(
     pairs: &Pairs,
     text: &[u8],
     mut len: usize,
-    matches: impl Iterator<Item = (usize, PairId)>,
-    must_wait: impl Fn(&[u8]) -> bool,
+    matches: &[Match],
+    must_wait: impl Fn(usize) -> bool,
     out: &mut Output<'_>,
 ) -> Result<usize, Error> {
     /// One value, and the spans on both sides of it.
     const ROOM: usize = Positions::BLOCK + MAX_VALUE_LEN;
     let (mut room, mut read, mut written) = (out.room(ROOM)?, 0, 0);
-    for (start, id) in matches {
+    for &Match { start, pair } in matches {
+        let start = usize::from(start);
         let Some(gap) = start.checked_sub(read) else { continue };
-        if must_wait(&text[start..]) {
+        if must_wait(start) {
             len = start;
             break;
         }
-        let Some(pair) = pairs.get(id) else { continue };
         if written + ROOM > room.len() {
             out.commit(written);
             (room, written) = (out.room(ROOM)?, 0);
         }
-        copy_span::<64>(&text[read..], gap, &mut room[written..]);
+        copy_span::<GAP>(&text[read..], gap, &mut room[written..]);
         copy_span::<16>(pairs.value_onwards(pair), pair.value_len(), &mut room[written + gap..]);
         (read, written) = (start + pair.key_len(), written + gap + pair.value_len());
     }

@@ -63,6 +63,22 @@ proptest! {
     }
 }
 
+/// The search changes its method with the share of a block that could start a key.
+#[test]
+fn any_density_of_keys() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..60 {
+        let (count, shortest) = ([1, 5, 200][rng.usize(..3)], rng.usize(1..5));
+        let mut word =
+            || -> Vec<u8> { (0..rng.usize(shortest..7)).map(|_| rng.u8(b'a'..b'f')).collect() };
+        let keys: std::collections::BTreeSet<_> = (0..count).map(|_| word()).collect();
+        let pairs: Pairs = keys.into_iter().map(|key| (key, word().to_ascii_uppercase())).collect();
+        let density = [4, 16, 64, 255][rng.usize(..4)];
+        let byte = |_| if rng.u8(..) < density { rng.u8(b'a'..b'f') } else { b' ' };
+        check_pairs(&pairs, &(0..17_000).map(byte).collect::<Vec<_>>());
+    }
+}
+
 #[test]
 fn keys_and_values_at_the_limits() {
     let almost = [&[b'a'; 255][..], b"b"].concat();
