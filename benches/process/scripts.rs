@@ -15,6 +15,18 @@ pub fn measure(scratch: &Scratch) {
     let perl = Program::new(&["perl", "-pe", "s/&/&amp;/g; s/</&lt;/g; s/>/&gt;/g"]);
     row("HTML entities", data::markup, [Program::xlat(ENTITIES), sed, perl], scratch);
 
+    let row_of_pairs = |name, input, pairs: &[(&str, &str)]| {
+        let options = pairs.iter().flat_map(|&(from, to)| ["--pair", from, to]);
+        let xlat = Program::xlat(&["map"]).args(&options.collect::<Vec<_>>());
+        let script: String = pairs.iter().map(|(from, to)| format!("s/{from}/{to}/g;")).collect();
+        let [sed, perl] =
+            [&["sed"][..], &["perl", "-pe"]].map(|p| Program::new(p).args(&[&script]));
+        row(name, input, [xlat, sed, perl], scratch);
+    };
+    row_of_pairs("one word", data::text, &[("something", "nothing")]);
+    let vowels = [("а", "a"), ("е", "e"), ("и", "i"), ("о", "o"), ("у", "u"), ("я", "ya")];
+    row_of_pairs("six Cyrillic vowels to Latin", data::cyrillic, &vowels);
+
     let sed = Program::new(&["env", "LC_ALL=C.UTF-8", "sed", r"s/.*/\U&/"]);
     let perl = Program::new(&["perl", "-CSD", "-pe", "$_ = uc"]);
     let upper = [Program::xlat(UPPER_CASE), sed, perl];

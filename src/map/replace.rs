@@ -82,10 +82,7 @@ impl Transform for Pass {
                     let unsettled = if chunk.last { len } else { search.unsettled(rest) };
                     let must_wait =
                         move |at| at >= unsettled && search.may_grow(pairs, &rest[at..]);
-                    match matches.len() > len / 8 {
-                        true => splice::<16>(pairs, rest, len, matches, must_wait, out)?,
-                        false => splice::<64>(pairs, rest, len, matches, must_wait, out)?,
-                    }
+                    splice(pairs, rest, len, matches, must_wait, out)?
                 }
             };
             at += read;
@@ -106,9 +103,8 @@ impl Transform for Pass {
 
 /// Writes `text[..len]` with its `matches` replaced, but for those inside an earlier one. Returns
 /// the bytes read: more than `len` if a key straddles the end, and fewer if it `must_wait`.
-/// Most spans between the matches are expected to have at most `GAP` bytes.
 #[inline(never)]
-fn splice<const GAP: usize>(
+fn splice(
     pairs: &Pairs,
     text: &[u8],
     mut len: usize,
@@ -130,7 +126,7 @@ fn splice<const GAP: usize>(
             out.commit(written);
             (room, written) = (out.room(ROOM)?, 0);
         }
-        copy_span::<GAP>(&text[read..], gap, &mut room[written..]);
+        copy_span::<64>(&text[read..], gap, &mut room[written..]);
         copy_span::<16>(pairs.value_onwards(pair), pair.value_len(), &mut room[written + gap..]);
         (read, written) = (start + pair.key_len(), written + gap + pair.value_len());
     }
