@@ -40,7 +40,8 @@ fn bench(
 fn map(c: &mut Criterion) {
     let maps = [
         ("map/1 row", ByteMap::new(|byte| if byte == b' ' { b'_' } else { byte })),
-        ("map/2 rows", ByteMap::new(|byte| byte.to_ascii_uppercase())),
+        ("map/1 range", ByteMap::new(|byte| byte.to_ascii_uppercase())),
+        ("map/4 rows", ByteMap::new(|byte| if byte >> 6 == 1 { byte ^ 0x15 } else { byte })),
         ("map/16 rows", ByteMap::new(|byte| byte.wrapping_mul(167).wrapping_add(13))),
     ];
     for (name, map) in maps {

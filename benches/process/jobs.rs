@@ -93,8 +93,13 @@ pub const JOBS: &[Job] = &[
     },
     tr("tr a-z A-Z", &["tr", "a-z", "A-Z"], data::text, (3.0, 5.0)),
     tr("tr ' ' _", &["tr", " ", "_"], data::text, (1.2, 2.0)),
-    // Every byte changes, and no two rows of the table change alike.
-    tr("tr, all 256 bytes", &["tr", r"\0-\377", r"\145-\377\0-\144"], data::random, (1.4, 5.0)),
+    tr(
+        "tr, all 256 bytes shifted",
+        &["tr", r"\0-\377", r"\145-\377\0-\144"],
+        data::random,
+        (1.4, 5.0),
+    ),
+    tr("tr, all 256 bytes shuffled", &["tr", r"\0-\377", SHUFFLED], data::random, (1.4, 5.0)),
     tr(r"tr -d '\n'", &["tr", "-d", r"\n"], data::text, (3.0, 7.0)),
     tr("tr -d aeiou", &["tr", "-d", "aeiou"], data::text, (10.0, 30.0)),
     tr("tr -s ' '", &["tr", "-s", " "], data::text, (5.0, 12.0)),
@@ -125,6 +130,21 @@ pub const JOBS: &[Job] = &[
 pub const UPPER_CASE: &[&str] = &["tr", "--utf8", "[:lower:]", "[:upper:]"];
 pub const ENTITIES: &[&str] =
     &["map", "--pair", "&", "&amp;", "--pair", "<", "&lt;", "--pair", ">", "&gt;"];
+
+/// Every byte in octal, in an order that changes them all and leaves no range whole.
+const SHUFFLED: &str = {
+    const SET: [[u8; 4]; 256] = {
+        let (mut set, mut at) = ([[0; 4]; 256], 0);
+        while at < 256 {
+            let byte = (at * 167 + 13) as u8;
+            set[at] = [b'\\', b'0' + (byte >> 6), b'0' + (byte >> 3 & 7), b'0' + (byte & 7)];
+            at += 1;
+        }
+        set
+    };
+    let Ok(set) = str::from_utf8(SET.as_flattened()) else { unreachable!() };
+    set
+};
 
 /// For the letters of these inputs, the full mapping of std is the simple one.
 fn upper_case(input: &[u8]) -> Vec<u8> {

@@ -47,11 +47,29 @@ fn map_matches_the_table_for_any_number_of_changed_rows() {
             true => rng.u8(..),
             false => fill.unwrap_or(byte as u8),
         });
-        let mut bytes: Vec<u8> = (0..=255).chain(any_bytes(rng, len)).collect();
-        let expected: Vec<u8> = bytes.iter().map(|&byte| table[usize::from(byte)]).collect();
-        ByteMap::new(|byte| table[usize::from(byte)]).apply(backend, &mut bytes);
-        assert_eq!(bytes, expected);
+        check_map(backend, &table, any_bytes(rng, len));
     });
+}
+
+#[test]
+fn map_matches_the_table_for_any_number_of_shifted_ranges() {
+    for_each_case(|backend, rng, len| {
+        let mut table: [u8; 256] = std::array::from_fn(|byte| byte as u8);
+        for _ in 0..rng.u8(..16) {
+            let first = [rng.usize(..256), rng.usize(..256), 0, 127, 128, 255][rng.usize(..6)];
+            let shift = rng.u8(..);
+            table[first..].iter_mut().for_each(|entry| *entry = entry.wrapping_add(shift));
+        }
+        check_map(backend, &table, any_bytes(rng, len));
+    });
+}
+
+/// Every byte goes before `bytes`, and so through the vector loop.
+fn check_map(backend: Backend, table: &[u8; 256], bytes: Vec<u8>) {
+    let mut bytes: Vec<u8> = (0..=255).chain(bytes).collect();
+    let expected: Vec<u8> = bytes.iter().map(|&byte| table[usize::from(byte)]).collect();
+    ByteMap::new(|byte| table[usize::from(byte)]).apply(backend, &mut bytes);
+    assert_eq!(bytes, expected);
 }
 
 #[test]
