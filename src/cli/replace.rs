@@ -8,7 +8,13 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{args::OutputArgs, cleanup, descriptor::Descriptor, report, sys, temp::Temp};
+use super::{
+    args::OutputArgs,
+    cleanup,
+    descriptor::Descriptor,
+    report, sys,
+    temp::{self, Temp},
+};
 use crate::stream::Stamp;
 
 /// New content for a file. Dropping it leaves the file, and its directory, as they were.
@@ -95,15 +101,9 @@ impl Replacement {
         }
         self.file().sync_all().context("cannot sync the new content")?;
         cleanup::without_signals(|leftovers| {
-            if let Some(original) = &self.original {
-                let now = self.target.symlink_metadata().map(|now| Stamp::of(&now));
-                ensure!(
-                    now.is_ok_and(|now| now == Stamp::of(original)),
-                    "the file changed while it was read"
-                );
-            }
+            self.check_unchanged()?;
             if let Some(backup) = &self.backup {
-                back_up(&self.target, backup).with_context(|| cannot_back_up(backup))?;
+                self.back_up(backup).with_context(|| cannot_back_up(backup))?;
             }
             self.temp
                 .rename(&self.target, leftovers)
@@ -112,6 +112,38 @@ impl Replacement {
                     let _ = self.backup.as_ref().map(fs::remove_file);
                 })
         })
+    }
+
+    fn check_unchanged(&self) -> Result<()> {
+        let Some(original) = &self.original else { return Ok(()) };
+        let now = self.target.symlink_metadata().map(|now| Stamp::of(&now));
+        ensure!(
+            now.is_ok_and(|now| now == Stamp::of(original)),
+            "the file changed while it was read"
+        );
+        Ok(())
+    }
+
+    /// A second name for the original costs nothing. Where links are not to be had, it is copied.
+    fn back_up(&self, backup: &Path) -> Result<()> {
+        if fs::hard_link(&self.target, backup).is_ok() {
+            return Ok(());
+        }
+        let mut source = File::open(&self.target)?;
+        let original = source.metadata()?;
+        let temp = temp::namer().tempfile_in(directory_of(backup))?;
+        let mut copy = temp.as_file();
+        io::copy(&mut source, &mut copy)?;
+        // A file system without links often has none of these either.
+        let _ = sys::copy_owner(&original, copy);
+        let _ = sys::copy_attributes(&self.target, copy);
+        let _ = sys::copy_mode(&original, copy);
+        let _ = original.modified().and_then(|time| copy.set_modified(time));
+        copy.sync_all()?;
+        // Copying takes time, in which someone may have written to the file.
+        self.check_unchanged()?;
+        temp.persist_noclobber(backup).map_err(|failure| failure.error)?;
+        Ok(())
     }
 
     fn unless_forced(&self, what: &str, kept: io::Result<()>) -> Result<()> {
@@ -131,17 +163,4 @@ pub(super) fn directory_of(path: &Path) -> &Path {
 
 fn cannot_back_up(backup: &Path) -> String {
     format!("cannot make the backup {}", report::name(backup))
-}
-
-/// A second name for the original costs nothing. Where links are not to be had, it is copied.
-fn back_up(original: &Path, backup: &Path) -> io::Result<()> {
-    fs::hard_link(original, backup).or_else(|_| {
-        let mut source = File::open(original)?;
-        let mut copy = tempfile::NamedTempFile::new_in(directory_of(backup))?;
-        io::copy(&mut source, copy.as_file_mut())?;
-        // A file system without links often has no modes either.
-        let _ = sys::copy_mode(&source.metadata()?, copy.as_file());
-        copy.as_file().sync_all()?;
-        copy.persist_noclobber(backup).map(drop).map_err(|failure| failure.error)
-    })
 }

@@ -53,7 +53,7 @@ impl Drop for Temp {
     }
 }
 
-fn namer() -> Builder<'static, 'static> {
+pub(super) fn namer() -> Builder<'static, 'static> {
     let mut builder = Builder::new();
     builder.prefix(".xlat-");
     builder

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::Write,
+    io::{BufRead, BufReader, Write},
     os::unix::{fs::MetadataExt, process::ExitStatusExt},
     process::Child,
     time::Instant,
@@ -13,7 +13,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::{
     files::as_ordinary_user,
-    support::{Dir, Expect, proc_field, wait_until},
+    support::{Dir, Expect, is_installed, proc_field, wait_until},
 };
 
 /// Prefixes for a command: with an unnamed temporary file, and as on a system that has none.
@@ -84,6 +84,69 @@ fn a_full_device_or_a_size_limit() {
             .fails(1, "File too large");
         dir.holds(&[("f", &text)]);
     }
+}
+
+/// A prefix for a command, under which the system calls that `faults` name misbehave.
+fn injecting(faults: &[&str]) -> String {
+    let options: String = faults.iter().map(|fault| format!(" -e inject={fault}")).collect();
+    format!("strace -o /dev/null{options}")
+}
+
+/// The first link is the backup's. This is what a FAT file system answers.
+const NO_LINKS: &str = "linkat:error=EPERM:when=1";
+
+#[test]
+fn a_failure_at_each_step_of_a_replacement() {
+    if !is_installed("strace", "strace") {
+        return;
+    }
+    let dir = Dir::new().with("f", "a");
+    for (faults, message) in [
+        (&["write:error=ENOSPC:when=1"][..], "cannot write to f: No space left"),
+        (&["fsync:error=EIO"], "f is not replaced: cannot sync"),
+        (&["/^rename:error=EIO"], "f is not replaced: cannot rename"),
+        (&[NO_LINKS, "fsync:error=ENOSPC:when=2"], "cannot make the backup f.bak: No space left"),
+    ] {
+        for system in SYSTEMS {
+            let prefix = format!("{system} {}", injecting(faults));
+            dir.sh(&format!("{prefix} xlat tr --in-place --backup a b -- f")).fails(1, message);
+            dir.holds(&[("f", "a")]);
+        }
+    }
+}
+
+#[test]
+fn a_backup_is_copied_where_there_are_no_links() {
+    if !is_installed("strace", "strace") {
+        return;
+    }
+    let (dir, prefix) = (Dir::new().with("f", "a"), injecting(&[NO_LINKS]));
+    dir.sh("chmod 640 f; touch -d @1000000000 f").success();
+    let inode = fs::metadata(dir.path("f")).unwrap().ino();
+    dir.sh(&format!("{prefix} xlat tr --in-place --backup a b -- f")).prints("");
+    dir.holds(&[("f", "b"), ("f.bak", "a")]);
+    let backup = fs::metadata(dir.path("f.bak")).unwrap();
+    assert_eq!((backup.mode() & 0o777, backup.mtime()), (0o640, 1_000_000_000));
+    assert_ne!(backup.ino(), inode);
+}
+
+#[test]
+fn a_change_while_the_backup_is_copied() {
+    if !is_installed("strace", "strace") {
+        return;
+    }
+    // The copy's sync is the second, and stops the program until the test lets it go on.
+    let prefix = injecting(&[NO_LINKS, "fsync:signal=STOP:when=2"]);
+    let dir = Dir::new().with("f", "a");
+    let script = "sh -c 'echo $$; exec xlat tr --in-place --backup a b -- f'";
+    let mut child = dir.spawn(&format!("{prefix} {script}"));
+    let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    wait_until(|| dir.listing().contains(".xlat-"));
+    dir.sh("printf x >>f").success();
+    let pid = Pid::from_raw(line.parse().unwrap()).unwrap();
+    wait_until(|| kill_process(pid, Signal::CONT).is_err());
+    child.wait_with_output().unwrap().assert().fails(1, "the file changed");
+    dir.holds(&[("f", "ax")]);
 }
 
 #[test]
