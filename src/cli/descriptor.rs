@@ -11,6 +11,9 @@ use super::sys;
 /// A stream is long once this much has passed.
 const LONG_STREAM: u64 = 512 * 1024;
 
+/// A file that will be synced is sent to the disk in steps of this size.
+const WRITE_BACK_STEP: u64 = 8 * 1024 * 1024;
+
 #[derive(Clone, Copy)]
 pub(crate) enum Direction {
     Read,
@@ -21,11 +24,17 @@ pub(crate) enum Direction {
 pub(super) struct Descriptor {
     pub(super) file: File,
     passed: AtomicU64,
+    will_be_synced: bool,
 }
 
 impl Descriptor {
     pub(super) fn new(file: File) -> Descriptor {
-        Descriptor { file, passed: AtomicU64::new(0) }
+        Descriptor { file, passed: AtomicU64::new(0), will_be_synced: false }
+    }
+
+    /// The disk works while the file is written, so that little is left for the sync.
+    pub(super) fn to_be_synced(file: File) -> Descriptor {
+        Descriptor { will_be_synced: true, ..Descriptor::new(file) }
     }
 
     fn transfer(
@@ -41,10 +50,14 @@ impl Descriptor {
                 result => break result?,
             }
         };
-        // A larger pipe draws on a quota for each user, so a short stream leaves it alone.
         let before = self.passed.fetch_add(len as u64, Ordering::Relaxed);
-        if before < LONG_STREAM && before + len as u64 >= LONG_STREAM {
+        let after = before + len as u64;
+        // A larger pipe draws on a quota for each user, so a short stream leaves it alone.
+        if before < LONG_STREAM && after >= LONG_STREAM {
             sys::grow_pipe(&self.file);
+        }
+        if self.will_be_synced && before / WRITE_BACK_STEP < after / WRITE_BACK_STEP {
+            sys::start_write_back(&self.file);
         }
         Ok(len)
     }

@@ -30,7 +30,7 @@ impl Temp {
                 io::Result::Ok(file)
             })?,
         };
-        Ok(Temp { descriptor: Descriptor::new(file) })
+        Ok(Temp { descriptor: Descriptor::to_be_synced(file) })
     }
 
     pub(super) fn rename(&self, target: &Path, leftovers: &mut Leftovers) -> io::Result<()> {

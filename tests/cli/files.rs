@@ -257,3 +257,16 @@ fn content_is_synced_before_the_rename_and_the_directory_after() {
             .prints("fsync\nrename\nfsync\n");
     }
 }
+
+#[test]
+fn only_a_replacement_goes_to_the_disk_early_and_that_may_fail() {
+    if !is_installed("strace", "strace") {
+        return;
+    }
+    let dir = Dir::new().with("f", "a".repeat(17 << 20));
+    let trace = "strace -f -o log -e trace=sync_file_range -e inject=sync_file_range:error=ENOSYS";
+    for (output, calls) in [("-o g", "2\n"), (">g", "0\n")] {
+        dir.sh(&format!("{trace} xlat tr {output} a b f && tr a b <f | cmp - g")).prints("");
+        dir.sh("grep INJECTED log | wc -l").prints(calls);
+    }
+}

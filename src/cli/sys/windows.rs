@@ -77,6 +77,8 @@ pub(super) fn copy_attributes(_: &Path, _: &File) -> io::Result<()> {
     Ok(())
 }
 
+pub(super) fn start_write_back(_: &File) {}
+
 pub(super) fn sync_directory(_: &Path) -> io::Result<()> {
     Ok(())
 }

@@ -108,6 +108,18 @@ pub(crate) fn copy_attributes(from: &Path, to: &File) -> io::Result<()> {
     names.iter().map(copy).fold(Ok(()), Result::and)
 }
 
+/// Starts writing the changed pages to the disk. This is only a hint: as it waits for nothing, a
+/// write that fails is still reported by the next sync.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code)]
+pub(crate) fn start_write_back(file: &File) {
+    // SAFETY: the call takes no pointer, and the descriptor is open.
+    unsafe { libc::sync_file_range(file.as_raw_fd(), 0, 0, libc::SYNC_FILE_RANGE_WRITE) };
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn start_write_back(_: &File) {}
+
 /// A directory that cannot be opened for reading, or does not take a sync, is left to the system.
 pub(crate) fn sync_directory(dir: &Path) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
