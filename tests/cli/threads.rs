@@ -24,7 +24,7 @@ fn any_number_of_threads_gives_the_same_bytes() {
         ("letters encode --lines --key-file key", ""),
     ] {
         dir.sh(&format!("cat f f | xlat {command} {sets} - >expected")).success();
-        for threads in [2, 1000] {
+        for threads in [1, 2, 3, 1000] {
             let xlat = format!("xlat {command} --threads {threads}");
             dir.sh(&format!("{xlat} {sets} f f | cmp - expected")).prints("");
             dir.sh(&format!("{xlat} {sets} f - <f >out; cmp out expected")).prints("");
