@@ -9,7 +9,14 @@ use crate::text::UTF8_MARK;
 pub(super) const CHUNK: usize = 128 * 1024;
 
 /// The system copies fastest to an address that is aligned like the file offset.
-pub(super) const ALIGN: usize = 64;
+const ALIGN: usize = 64;
+
+/// A buffer, and the offset in it of `len` bytes that start at an aligned address.
+pub(super) fn aligned_buffer(len: usize) -> (Vec<u8>, usize) {
+    let buffer = vec![0; ALIGN + len];
+    let offset = buffer.as_ptr().addr().wrapping_neg() % ALIGN;
+    (buffer, offset)
+}
 
 /// Room for one read at an aligned address, with the bytes held from earlier reads just before it.
 pub(super) struct Input {
@@ -25,8 +32,8 @@ impl Input {
     /// For reads of about `len` bytes, and of at most [`CHUNK`].
     pub(super) fn new(len: usize) -> Input {
         let capacity = len.clamp(ALIGN, CHUNK);
-        let buffer = vec![0; MAX_HELD + ALIGN + capacity];
-        let fresh = MAX_HELD + buffer.as_ptr().addr().wrapping_neg() % ALIGN;
+        let (buffer, offset) = aligned_buffer(MAX_HELD + capacity);
+        let fresh = offset + MAX_HELD;
         Input { buffer, start: fresh, fresh, end: fresh, capacity }
     }
 

@@ -22,7 +22,7 @@ use std::{
 
 use super::{
     Chunk, Locator, Output, Start, Transform,
-    input::{ALIGN, CHUNK},
+    input::{CHUNK, aligned_buffer},
     meter::Meter,
     turn::Turn,
 };
@@ -40,17 +40,19 @@ const MAX_THREADS: usize = 16;
 /// How far before the end of a chunk its last fence may be. These bytes are read twice.
 const OVERLAP: usize = 4096;
 
+/// Writes all of a slice to the run's output, from any thread.
+type WriteAll<'a> = &'a (dyn Fn(&[u8]) -> io::Result<()> + Sync);
+
 #[derive(Clone, Copy)]
 pub(crate) struct Threads<'a> {
     /// `None` leaves it to the number of cores.
     pub(crate) count: Option<NonZeroUsize>,
-    /// Writes all of a slice to the run's output, from any thread.
-    pub(crate) write: &'a (dyn Fn(&[u8]) -> io::Result<()> + Sync),
+    pub(crate) write: WriteAll<'a>,
 }
 
 /// A file that is worth sharing between threads, and where their work begins.
 pub(super) struct Split<'a> {
-    threads: Threads<'a>,
+    write: WriteAll<'a>,
     count: usize,
     file: &'a File,
     fences: ByteSet,
@@ -78,7 +80,14 @@ impl<'a> Split<'a> {
         }
         let fences = ByteSet::new(|byte| transform.is_fence(byte));
         let lead = (CHUNK - past_last_fence(&fences, &overlap)?) as u64;
-        Some(Split { threads, count: count.min(MAX_THREADS), file, fences, origin, lead })
+        Some(Split {
+            write: threads.write,
+            count: count.min(MAX_THREADS),
+            file,
+            fences,
+            origin,
+            lead,
+        })
     }
 
     /// Transforms the parts after the lead, and leaves the file and `locator` after the last.
@@ -145,8 +154,7 @@ struct Done {
 impl Crew<'_> {
     fn work(&self) {
         let mut transform = (self.start)();
-        let mut buffer = vec![0; ALIGN + OVERLAP + CHUNK];
-        let padding = buffer.as_ptr().addr().wrapping_neg() % ALIGN;
+        let (mut buffer, padding) = aligned_buffer(OVERLAP + CHUNK);
         let buffer = &mut buffer[padding..][..OVERLAP + CHUNK];
         let start = Cell::new(0);
         let mut writer = InTurn { crew: self, start: &start };
@@ -232,7 +240,7 @@ impl Write for InTurn<'_> {
             // This only ends the step: a part that has no turn is not recorded.
             return Err(io::ErrorKind::Other.into());
         }
-        (self.crew.split.threads.write)(bytes).map(|()| bytes.len())
+        (self.crew.split.write)(bytes).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
