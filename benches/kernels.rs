@@ -9,7 +9,9 @@ use std::cell::RefCell;
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use xlat::{
     Backend,
-    kernels::{self, ByteMap, ByteSet, Collapse, PairTable, Positions, Repeat, Run, Tokens},
+    kernels::{
+        self, ByteMap, ByteSet, Collapse, DecimalTable, Expansions, Offsets, Repeat, RunRule,
+    },
 };
 
 /// Input and output fit the first-level cache together.
@@ -67,16 +69,17 @@ fn sets(c: &mut Criterion) {
                 }
             }
             let set = ByteSet::new(|byte| members[usize::from(byte)]);
-            let tokens = Tokens::new(|byte| vec![byte; if set.contains(byte) { 4 } else { 1 }]);
-            let positions = RefCell::new(Positions::new());
+            let expansions =
+                Expansions::new(|byte| vec![byte; if set.contains(byte) { 4 } else { 1 }]);
+            let offsets = RefCell::new(Offsets::default());
             let name = |kernel| format!("{kernel}/{kind} {percent}%");
             bench(c, &name("count"), &input, |backend, bytes, _| set.count(backend, bytes));
-            bench(c, &name("tokens"), &input, |backend, bytes, out| {
-                let (bytes, mut positions) = (&bytes[..], positions.borrow_mut());
+            bench(c, &name("expand"), &input, |backend, bytes, out| {
+                let (bytes, mut offsets) = (&bytes[..], offsets.borrow_mut());
                 let expand = |block| {
-                    tokens.expand_at(backend, block, positions.find(backend, &set, block), out)
+                    expansions.expand_at(backend, block, offsets.find(backend, &set, block), out)
                 };
-                bytes.chunks(Positions::BLOCK).map(expand).sum()
+                bytes.chunks(Offsets::BLOCK).map(expand).sum()
             });
             bench(c, &name("delete"), &input, |backend, bytes, _| {
                 kernels::delete(backend, &set, bytes)
@@ -101,9 +104,9 @@ fn codecs(c: &mut Criterion) {
         usize::from(out[bytes.len()])
     });
 
-    let table = PairTable(std::array::from_fn(|number| b'0' + number as u8));
-    bench(c, "join pairs", &data::ciphertext(LEN)[52..], |backend, bytes, out| {
-        table.join(backend, bytes, out)
+    let table = DecimalTable(std::array::from_fn(|number| b'0' + number as u8));
+    bench(c, "decimal pairs", &data::ciphertext(LEN)[52..], |backend, bytes, out| {
+        table.decode(backend, bytes, out)
     });
 
     let repeat = Repeat::new(digits, classes, classes, b"#");
@@ -111,7 +114,7 @@ fn codecs(c: &mut Criterion) {
         data::random(LEN).iter().map(|b| Repeat::code(b % 8, b / 86 + 1)).collect();
     bench(c, "repeat", &codes, |backend, codes, out| repeat.expand(backend, 0, codes, out));
 
-    let collapse = Collapse::new([Run::Counted { first: b'a', longest: 4 }; 16]);
+    let collapse = Collapse::new([RunRule::Counted { first: b'a', longest: 4 }; 16]);
     let margin = [Collapse::PADDING; Collapse::MARGIN];
     let presses: Vec<u8> =
         data::presses(LEN).iter().map(|&b| if b < b'0' { 15 } else { b & 15 }).collect();

@@ -1,8 +1,8 @@
 //! Streaming character translation at about the cost of copying.
 //!
-//! Each module makes [`Filter`]s. A filter transforms a slice with [`Filter::apply`], or a reader
-//! into a writer with [`Filter::copy`], in linear time and constant memory. Vector kernels are
-//! chosen for the CPU at run time.
+//! Each module makes [`Filter`]s. A filter transforms a slice, a reader or a writer, in linear time
+//! and constant memory, and [`Filter::then`] joins two into one. Vector kernels are chosen for the
+//! CPU at run time.
 //!
 //! ```
 //! let output = xlat::keypad::worksheet().apply(b"2 3 4 5 6 7 8 9\nklor\n")?;
@@ -13,18 +13,15 @@
 //! The default feature `cli` is only for the `xlat` program. Depend on this crate with
 //! `default-features = false` to leave its dependencies out.
 
-#![warn(missing_docs)]
+#![warn(missing_docs, missing_debug_implementations, clippy::missing_errors_doc)]
 
-mod bytewise;
 mod codecs;
-mod error;
-mod escape;
-mod filter;
+mod encoding;
+mod engine;
 pub mod map;
 mod stream;
-mod symbol;
-mod text;
 pub mod tr;
+mod unicode;
 
 // These two are public only for this package's program and benchmarks, and may change at any time.
 #[cfg(feature = "cli")]
@@ -35,7 +32,11 @@ pub mod kernels;
 
 pub use crate::{
     codecs::{digits, keypad, letters},
-    error::{DataError, DataErrorKind, Error},
-    filter::Filter,
     kernels::{Backend, BackendError},
+    stream::{Applier, DataError, DataErrorKind, Error, Filter, Reader, Writer},
 };
+
+/// Compiles and runs the Rust of the README.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -12,6 +12,9 @@ use tempfile::TempPath;
 
 use super::sys;
 
+/// Goes to the start of the line, and erases it.
+const ERASE_LINE: &str = "\r\x1b[2K";
+
 /// What must not outlive the program.
 pub(super) struct Leftovers {
     /// Dropping it removes the file.
@@ -21,10 +24,16 @@ pub(super) struct Leftovers {
 }
 
 impl Leftovers {
-    /// Draws the progress bar over the last one. An empty `line` clears it.
+    /// Draws the progress bar over the last one.
     pub(super) fn show_bar(&mut self, line: &str) {
-        if std::mem::replace(&mut self.has_bar, !line.is_empty()) || self.has_bar {
-            let _ = io::stderr().write_all(format!("\r\x1b[2K{line}").as_bytes());
+        self.has_bar = true;
+        let _ = io::stderr().write_all(format!("{ERASE_LINE}{line}").as_bytes());
+    }
+
+    pub(super) fn clear_bar(&mut self) {
+        if self.has_bar {
+            self.has_bar = false;
+            let _ = io::stderr().write_all(ERASE_LINE.as_bytes());
         }
     }
 }
@@ -49,7 +58,7 @@ pub(super) fn without_signals<T>(step: impl FnOnce(&mut Leftovers) -> T) -> T {
     let mut leftovers = LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner);
     sys::die_if_signalled(|| {
         leftovers.temp = None;
-        leftovers.show_bar("");
+        leftovers.clear_bar();
     });
     step(&mut leftovers)
 }

@@ -11,14 +11,18 @@ pub(super) fn shuffle<const N: usize>(symbols: [u8; N]) -> io::Result<[u8; N]> {
 }
 
 /// Shuffles with SplitMix64, started at `seed`.
-pub(super) fn shuffle_seeded<const N: usize>(symbols: [u8; N], mut seed: u64) -> [u8; N] {
-    let Ok(symbols) = fisher_yates(symbols, || {
-        seed = seed.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (seed ^ seed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        Ok::<_, Infallible>(mixed ^ mixed >> 31)
-    });
+pub(super) fn shuffle_seeded<const N: usize>(symbols: [u8; N], seed: u64) -> [u8; N] {
+    let mut state = seed;
+    let Ok(symbols) = fisher_yates(symbols, || Ok::<_, Infallible>(split_mix_64(&mut state)));
     symbols
+}
+
+fn split_mix_64(state: &mut u64) -> u64 {
+    *state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
+    let mut mixed = *state;
+    mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    mixed ^ (mixed >> 31)
 }
 
 fn fisher_yates<const N: usize, E>(
@@ -28,13 +32,12 @@ fn fisher_yates<const N: usize, E>(
     for last in (1..N).rev() {
         let choices = last as u64 + 1;
         // Draws from the incomplete last round of `choices` would favour the low places.
-        let choice = loop {
-            let number = draw()?;
-            if number < u64::MAX - u64::MAX % choices {
-                break number % choices;
-            }
-        };
-        symbols.swap(last, choice as usize);
+        let limit = u64::MAX - u64::MAX % choices;
+        let mut number = draw()?;
+        while number >= limit {
+            number = draw()?;
+        }
+        symbols.swap(last, (number % choices) as usize);
     }
     Ok(symbols)
 }

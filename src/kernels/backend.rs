@@ -1,6 +1,10 @@
 //! The choice of instruction set.
 
-use std::{fmt, str::FromStr};
+use std::{
+    fmt,
+    hash::{Hash, Hasher},
+    str::FromStr,
+};
 
 #[cfg(target_arch = "aarch64")]
 use fearless_simd::aarch64::Neon;
@@ -19,11 +23,11 @@ const NAMES: [&str; 5] = ["scalar", "sse4", "avx2", "avx512", "neon"];
 /// # Ok::<(), xlat::BackendError>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct Backend(pub(super) Isa);
+pub struct Backend(pub(super) InstructionSet);
 
 /// Each vector variant holds the proof that the CPU has its instructions.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Isa {
+pub(super) enum InstructionSet {
     Scalar,
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     Sse4(Sse4_2),
@@ -42,7 +46,7 @@ impl Backend {
     /// println!("running on {}", xlat::Backend::best());
     /// ```
     pub fn best() -> Backend {
-        Backend::available().last().unwrap_or(Backend(Isa::Scalar))
+        Backend::available().last().unwrap_or(Backend(InstructionSet::Scalar))
     }
 
     /// Every back end that this CPU can run, slowest first.
@@ -52,15 +56,15 @@ impl Backend {
     /// ```
     pub fn available() -> impl Iterator<Item = Backend> {
         [
-            Some(Isa::Scalar),
+            Some(InstructionSet::Scalar),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            fearless_simd::Level::new().as_sse4_2().map(Isa::Sse4),
+            fearless_simd::Level::new().as_sse4_2().map(InstructionSet::Sse4),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            fearless_simd::Level::new().as_avx2().map(Isa::Avx2),
+            fearless_simd::Level::new().as_avx2().map(InstructionSet::Avx2),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            fearless_simd::Level::new().as_avx512().map(Isa::Avx512),
+            fearless_simd::Level::new().as_avx512().map(InstructionSet::Avx512),
             #[cfg(target_arch = "aarch64")]
-            fearless_simd::Level::new().as_neon().map(Isa::Neon),
+            fearless_simd::Level::new().as_neon().map(InstructionSet::Neon),
         ]
         .into_iter()
         .flatten()
@@ -69,16 +73,30 @@ impl Backend {
 
     fn name(self) -> &'static str {
         match self.0 {
-            Isa::Scalar => "scalar",
+            InstructionSet::Scalar => "scalar",
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Isa::Sse4(_) => "sse4",
+            InstructionSet::Sse4(_) => "sse4",
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Isa::Avx2(_) => "avx2",
+            InstructionSet::Avx2(_) => "avx2",
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Isa::Avx512(_) => "avx512",
+            InstructionSet::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
-            Isa::Neon(_) => "neon",
+            InstructionSet::Neon(_) => "neon",
         }
+    }
+}
+
+impl PartialEq for Backend {
+    fn eq(&self, other: &Backend) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Eq for Backend {}
+
+impl Hash for Backend {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name().hash(state);
     }
 }
 
@@ -104,15 +122,15 @@ impl FromStr for Backend {
 /// let error = "mmx".parse::<xlat::Backend>().unwrap_err();
 /// assert!(error.to_string().contains("scalar"));
 /// ```
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct BackendError {
     name: String,
 }
 
 impl fmt::Display for BackendError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let known = NAMES.contains(&self.name.as_str());
-        let reason = if known { "this CPU lacks the back end" } else { "there is no back end" };
+        let exists = NAMES.contains(&self.name.as_str());
+        let reason = if exists { "this CPU lacks the back end" } else { "there is no back end" };
         let choices: Vec<_> = Backend::available().map(Backend::name).collect();
         write!(f, "{reason} '{}'; choose from {}", self.name.escape_debug(), choices.join(", "))
     }
@@ -124,17 +142,17 @@ impl fmt::Display for BackendError {
 /// All that `$body` calls must be `#[inline(always)]`, or it is compiled without them.
 macro_rules! vectorized {
     ($backend:expr, |$simd:ident| $body:expr) => {{
-        use $crate::kernels::backend::Isa;
+        use $crate::kernels::backend::InstructionSet;
         match $backend.0 {
-            Isa::Scalar => Default::default(),
+            InstructionSet::Scalar => Default::default(),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Isa::Sse4($simd) => vectorized!(@enable $simd, $body),
+            InstructionSet::Sse4($simd) => vectorized!(@enable $simd, $body),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Isa::Avx2($simd) => vectorized!(@enable $simd, $body),
+            InstructionSet::Avx2($simd) => vectorized!(@enable $simd, $body),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Isa::Avx512($simd) => vectorized!(@enable $simd, $body),
+            InstructionSet::Avx512($simd) => vectorized!(@enable $simd, $body),
             #[cfg(target_arch = "aarch64")]
-            Isa::Neon($simd) => vectorized!(@enable $simd, $body),
+            InstructionSet::Neon($simd) => vectorized!(@enable $simd, $body),
         }
     }};
     (@enable $simd:ident, $body:expr) => {

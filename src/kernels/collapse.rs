@@ -3,14 +3,14 @@
 use fearless_simd::prelude::*;
 
 use super::{
-    Advance, Backend, Row,
-    backend::vectorized,
-    vector::{Shuffle, lanes, load, pack, splat},
+    advance::Advance,
+    backend::{Backend, vectorized},
+    vector::{NibbleTable, Shuffle, lanes, load, pack, splat},
 };
 
-/// What a class of input stands for.
+/// What a run of one class stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Run {
+pub enum RunRule {
     /// Nothing: the valid prefix ends here.
     Invalid,
     /// It only ends the run before it.
@@ -26,11 +26,36 @@ pub enum Run {
     },
 }
 
-/// The meaning of the classes 0 to 15.
+impl RunRule {
+    /// The byte for a run of one, or 0 for none.
+    fn first(self) -> u8 {
+        match self {
+            RunRule::Invalid | RunRule::Silent => 0,
+            RunRule::Each(first) | RunRule::Counted { first, .. } => {
+                assert_ne!(first, 0, "0 stands for no output");
+                first
+            }
+        }
+    }
+
+    /// The longest valid run. Where runs are not counted, each occurrence is a run of one.
+    fn longest(self) -> u8 {
+        match self {
+            RunRule::Invalid => 0,
+            RunRule::Silent | RunRule::Each(_) => 1,
+            RunRule::Counted { longest, .. } => {
+                assert!((2..=4).contains(&longest), "the kernel looks back four classes");
+                longest
+            }
+        }
+    }
+}
+
+/// The rules of the classes 0 to 15.
 #[derive(Clone, Debug)]
 pub struct Collapse {
-    first: Row,
-    longest: Row,
+    first: NibbleTable,
+    longest: NibbleTable,
 }
 
 impl Collapse {
@@ -40,33 +65,35 @@ impl Collapse {
     /// A byte that is no class.
     pub const PADDING: u8 = 0xFF;
 
-    /// The tables for `runs`.
-    pub fn new(runs: [Run; 16]) -> Collapse {
-        let entries = runs.map(|run| match run {
-            Run::Invalid => (0, 0),
-            Run::Silent => (0, 1),
-            Run::Each(byte) => (byte, 1),
-            Run::Counted { first, longest } => (first, longest),
-        });
-        Collapse { first: entries.map(|entry| entry.0), longest: entries.map(|entry| entry.1) }
+    /// The tables for `rules`.
+    pub fn new(rules: [RunRule; 16]) -> Collapse {
+        Collapse { first: rules.map(RunRule::first), longest: rules.map(RunRule::longest) }
     }
 
     /// Writes a byte for each run in `padded` that ends before the first invalid class, and stops
     /// there. `read` does not count the margin. `out` has room for a byte for each class.
     pub fn apply(&self, backend: Backend, padded: &[u8], out: &mut [u8]) -> Advance {
+        debug_assert!(padded.starts_with(&[Collapse::PADDING; Collapse::MARGIN]));
+        debug_assert!(padded.ends_with(&[Collapse::PADDING; Collapse::MARGIN]));
+        debug_assert!(out.len() + 2 * Collapse::MARGIN >= padded.len());
         let Advance { mut read, mut written } =
             vectorized!(backend, |simd| self.apply_vectors(simd, padded, out));
-        for &[d, c, b, a, class, next] in padded[read..padded.len() - 3].array_windows() {
+        // A window has a class, the four before it and the one after it.
+        let windows = padded[read..=padded.len() - Collapse::MARGIN].array_windows();
+        for &[back4, back3, back2, back1, class, next] in windows {
             let first = self.first[usize::from(class & 15)];
             let longest = self.longest[usize::from(class & 15)];
-            let counted = longest > 1;
-            let same = u32::from_le_bytes([a, b, c, d]) ^ u32::from_le_bytes([class; 4]);
-            let earlier = (same.trailing_zeros() / 8) as u8 * u8::from(counted);
+            let is_counted = longest > 1;
+            // This has a zero byte for each earlier class that is the same, the nearest lowest.
+            let differences =
+                u32::from_le_bytes([back1, back2, back3, back4]) ^ u32::from_le_bytes([class; 4]);
+            let earlier = (differences.trailing_zeros() / 8) as u8 * u8::from(is_counted);
             if earlier >= longest {
                 break;
             }
+            let run_goes_on = is_counted & (class == next);
             out[written] = first.wrapping_add(earlier);
-            written += usize::from((first != 0) & !(counted & (class == next)));
+            written += usize::from((first != 0) & !run_goes_on);
             read += 1;
         }
         Advance { read, written }
@@ -76,23 +103,28 @@ impl Collapse {
     /// `5 5 # 5 5 5` counts `0 1 0 0 1 2`, which gives `j k . j k l`, of which `k` and `l` stay.
     #[inline(always)]
     fn apply_vectors<S: Simd>(&self, simd: S, padded: &[u8], out: &mut [u8]) -> Advance {
-        let (first, longest) = (Shuffle::new(simd, &self.first), Shuffle::new(simd, &self.longest));
-        let Advance { mut read, mut written } = Advance::default();
+        let first_of = Shuffle::new(simd, &self.first);
+        let longest_of = Shuffle::new(simd, &self.longest);
+        let mut read = 0;
+        let mut written = 0;
         while let Some(window) = padded.get(read..read + lanes::<S>() + 2 * Collapse::MARGIN) {
             let class = load(simd, &window[Collapse::MARGIN..]);
-            let (first, longest) = (first.get(class), longest.get(class).cast_signed());
-            let counted = longest.simd_gt(1);
-            let mut in_run = counted;
+            let first = first_of.get(class);
+            let longest = longest_of.get(class).cast_signed();
+            let is_counted = longest.simd_gt(1);
+            let mut in_run = is_counted;
             let mut earlier = splat(simd, 0).cast_signed();
             for back in 1..=4 {
                 in_run &= class.simd_eq(load(simd, &window[Collapse::MARGIN - back..]));
+                // A true lane is -1, so this counts up.
                 earlier -= in_run.to_vector();
             }
             if !longest.simd_gt(earlier).all_true() {
                 break;
             }
-            let goes_on = counted & class.simd_eq(load(simd, &window[Collapse::MARGIN + 1..]));
-            let keep = !(goes_on | first.simd_eq(0));
+            let next = load(simd, &window[Collapse::MARGIN + 1..]);
+            let run_goes_on = is_counted & class.simd_eq(next);
+            let keep = !(run_goes_on | first.simd_eq(0));
             written += pack(simd, first + earlier.cast_unsigned(), keep, &mut out[written..]);
             read += lanes::<S>();
         }

@@ -4,37 +4,34 @@
 //! vectors and says how far it came; a scalar loop finishes from there, and is the whole of the
 //! scalar back end. A validating kernel returns the length of the valid prefix.
 
+mod advance;
 mod backend;
 mod collapse;
 mod compact;
+mod decimal;
+mod expansions;
 mod map;
-mod pairs;
-mod positions;
+mod nibbles;
+mod offsets;
 mod repeat;
 mod set;
+mod splice;
 #[cfg(test)]
 mod tests;
-mod tokens;
 mod vector;
 
-pub use backend::{Backend, BackendError};
-pub use collapse::{Collapse, Run};
-pub use compact::{delete, squeeze};
-pub use map::ByteMap;
-pub use pairs::{PairTable, split_nibbles};
-pub use positions::{Positions, copy_span};
-pub use repeat::Repeat;
-pub use set::ByteSet;
-pub use tokens::Tokens;
-
-/// The table of one byte shuffle: what each of the indices 0 to 15 becomes.
-pub type Row = [u8; 16];
-
-/// How far a kernel came in its input and its output.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Advance {
-    /// Input bytes consumed.
-    pub read: usize,
-    /// Output bytes produced.
-    pub written: usize,
-}
+pub use self::{
+    advance::Advance,
+    backend::{Backend, BackendError},
+    collapse::{Collapse, RunRule},
+    compact::{delete, squeeze},
+    decimal::DecimalTable,
+    expansions::Expansions,
+    map::ByteMap,
+    nibbles::split_nibbles,
+    offsets::Offsets,
+    repeat::Repeat,
+    set::ByteSet,
+    splice::Splicer,
+    vector::NibbleTable,
+};

@@ -1,100 +1,138 @@
 //! Run-length expansion: each code becomes one to four copies of a symbol, after a separator if
 //! it clashes with the code before it.
+//!
+//! A code's *shape* is three bits: whether it has a separator, and its copies less one.
 
 use fearless_simd::{prelude::*, u8x16};
 
 use super::{
-    Advance, Backend, Row, Tokens,
-    backend::vectorized,
-    vector::{Shuffle, has_vbmi, lanes, load, preceding, splat, store},
+    advance::Advance,
+    backend::{Backend, vectorized},
+    expansions::Expansions,
+    vector::{NibbleTable, Shuffle, has_vbmi, lanes, load, preceding, splat, store},
 };
 
-/// Codes that the vector loop takes at a time: a whole number of vectors and of triples.
+/// Codes that are expanded in one go.
+const GROUP: usize = 48;
+
+/// Codes that the vector loop takes at a time: a whole number of vectors and of groups.
 const STRIDE: usize = 192;
 
 /// Codes whose shapes are worked out before any is expanded, so that the stores have landed.
 const BATCH: usize = 8 * STRIDE;
 
-/// The room for 48 codes. They fill at most 240 bytes, but this is what 16 lengths of a byte each
+/// How far a vector load may read past the last code of a group.
+const OVERREAD: usize = 64;
+
+/// The room for a group. It fills at most 240 bytes, but this is what 16 lengths of a byte each
 /// could come to, and so the compiler drops the bounds checks.
-const WINDOW: usize = 16 * 256;
+const GROUP_ROOM: usize = 16 * 256;
 
-/// The bit of a shape that asks for a separator. The two bits below it are the copies less one.
-const SEPARATED: u8 = 4;
+/// The bit of a shape that asks for a separator.
+const SEPARATED: u8 = 0b100;
 
-/// For the shapes of three codes, the shuffle that expands their symbols, and its length. A
-/// separator's place reads as 0.
-static TRIPLES: ([Row; 512], [u8; 512]) = {
-    let (mut shuffles, mut lens) = ([[0x80; 16]; 512], [0; 512]);
+/// The bits of a shape that hold the copies less one.
+const EXTRA_COPIES: u8 = 0b011;
+
+/// For the shapes of three codes, the shuffle that expands their symbols, and its length.
+struct Triples {
+    /// A separator's place reads as 0.
+    shuffles: [NibbleTable; 512],
+    lens: [u8; 512],
+}
+
+static TRIPLES: Triples = {
+    let mut triples = Triples { shuffles: [[0x80; 16]; 512], lens: [0; 512] };
     let mut shapes = 0;
     while shapes < 512 {
-        let (mut code, mut len) = (0, 0);
+        let mut code = 0;
+        let mut len = 0;
         while code < 3 {
-            let shape = shapes >> (6 - 3 * code) & 7;
-            len += shape >> 2;
-            let end = len + (shape & 3) + 1;
+            let shape = (shapes >> (6 - 3 * code)) as u8;
+            if shape & SEPARATED != 0 {
+                len += 1;
+            }
+            let end = len + (shape & EXTRA_COPIES) + 1;
             while len < end {
-                shuffles[shapes][len] = code as u8;
+                triples.shuffles[shapes][len as usize] = code;
                 len += 1;
             }
             code += 1;
         }
-        lens[shapes] = len as u8;
+        triples.lens[shapes] = len;
         shapes += 1;
     }
-    (shuffles, lens)
+    triples
 };
 
 /// The tables of an expansion. A code is made by [`Repeat::code`] from one of 16 classes.
 #[derive(Clone, Debug)]
 pub struct Repeat {
-    symbols: Row,
-    trailing: Row,
-    leading: Row,
+    symbols: NibbleTable,
+    trailing: NibbleTable,
+    leading: NibbleTable,
     /// `None` for a separator of several bytes, which only the scalar loop writes.
     separator: Option<u8>,
     /// Indexed by the code, with the top bit set for a separator.
-    tokens: Tokens,
+    expansions: Expansions,
 }
 
 impl Repeat {
-    /// Class `c` writes `symbols[c]`. A `separator` of at most four bytes goes between classes
+    /// The most bytes that one code becomes.
+    pub const MAX_LEN: usize = Expansions::MAX_LEN;
+
+    /// Class `c` writes `symbols[c]`. A `separator` of one to four bytes goes between classes
     /// `a` and `b` where `trailing[a] == leading[b]`.
-    pub fn new(symbols: Row, trailing: Row, leading: Row, separator: &[u8]) -> Repeat {
-        let tokens = Tokens::new(|index| {
-            let mut token = if index >= 0x80 { separator.to_vec() } else { Vec::new() };
-            token.extend((0..=index >> 4 & 3).map(|_| symbols[usize::from(index & 15)]));
-            token
+    pub fn new(
+        symbols: NibbleTable,
+        trailing: NibbleTable,
+        leading: NibbleTable,
+        separator: &[u8],
+    ) -> Repeat {
+        assert!((1..=4).contains(&separator.len()));
+        let expansions = Expansions::new(|index| {
+            let mut string = if index >= 0x80 { separator.to_vec() } else { Vec::new() };
+            let copies = usize::from(index >> 4 & EXTRA_COPIES) + 1;
+            string.extend(std::iter::repeat_n(symbols[usize::from(index & 15)], copies));
+            string
         });
-        let separator = <[u8; 1]>::try_from(separator).ok().map(|[byte]| byte);
-        Repeat { symbols, trailing, leading, separator, tokens }
+        let separator = if let [byte] = *separator { Some(byte) } else { None };
+        Repeat { symbols, trailing, leading, separator, expansions }
     }
 
     /// The code for one to four `copies` of the symbol of `class`. It is below 64.
     pub const fn code(class: u8, copies: u8) -> u8 {
+        assert!(class < 16 && matches!(copies, 1..=4));
         (copies - 1) << 4 | class
     }
 
     /// The output room that `codes` codes need.
     pub const fn room(codes: usize) -> usize {
-        codes * Tokens::MAX_LEN + WINDOW
+        if codes < STRIDE {
+            // Only the scalar loop runs.
+            return codes * Repeat::MAX_LEN;
+        }
+        codes * Repeat::MAX_LEN + GROUP_ROOM
     }
 
     /// Expands `codes`, which follow the code `before`, and returns the length written.
     pub fn expand(&self, backend: Backend, before: u8, codes: &[u8], out: &mut [u8]) -> usize {
+        debug_assert!(codes.iter().all(|&code| code < 64));
+        debug_assert!(out.len() >= Repeat::room(codes.len()));
         let Advance { read, written } = match self.separator {
-            Some(separator) => {
-                vectorized!(backend, |simd| self
-                    .expand_vectors(simd, separator, before, codes, out))
-            }
-            None => Advance::default(),
+            Some(separator) if codes.len() >= STRIDE => vectorized!(backend, |simd| {
+                self.expand_vectors(simd, separator, before, codes, out)
+            }),
+            _ => Advance::default(),
         };
         let mut before = codes[..read].last().copied().unwrap_or(before);
         let indices = codes[read..].iter().map(|&code| {
-            let class = usize::from(std::mem::replace(&mut before, code) & 15);
-            code | u8::from(self.trailing[class] == self.leading[usize::from(code & 15)]) << 7
+            let trailing = self.trailing[usize::from(before & 15)];
+            let leading = self.leading[usize::from(code & 15)];
+            before = code;
+            code | u8::from(trailing == leading) << 7
         });
-        written + self.tokens.expand(indices, &mut out[written..])
+        written + self.expansions.expand(indices, &mut out[written..])
     }
 
     #[inline(always)]
@@ -112,26 +150,28 @@ impl Repeat {
         let symbol = Shuffle::new(simd, &self.symbols.map(|symbol| symbol ^ separator));
         let trailing = Shuffle::new(simd, &self.trailing);
         let leading = Shuffle::new(simd, &self.leading);
-        let (mut symbols, mut shapes) = ([0; BATCH + 64], [0; BATCH + 64]);
+        let mut symbols = [0; BATCH + OVERREAD];
+        let mut shapes = [0; BATCH + OVERREAD];
         let mut earlier = splat(simd, before);
         let mut written = 0;
         for batch in codes.chunks(BATCH) {
             for (i, vector) in batch.chunks_exact(lanes::<S>()).enumerate() {
                 let vector = load(simd, vector);
-                let clash =
-                    trailing.get(preceding::<S>(earlier, vector)).simd_eq(leading.get(vector));
+                let codes_before = preceding::<S>(earlier, vector);
+                let clash = trailing.get(codes_before).simd_eq(leading.get(vector));
                 let shape = vector >> 4 | clash.select(splat(simd, SEPARATED), splat(simd, 0));
                 store::<S>(symbol.get(vector), &mut symbols[i * lanes::<S>()..]);
                 store::<S>(shape, &mut shapes[i * lanes::<S>()..]);
                 earlier = vector;
             }
-            for at in (0..batch.len()).step_by(48) {
-                let (symbols, shapes) = (&symbols[at..at + 112], &shapes[at..at + 112]);
-                let out = &mut out[written..written + WINDOW];
+            for at in (0..batch.len()).step_by(GROUP) {
+                let symbols = &symbols[at..at + GROUP + OVERREAD];
+                let shapes = &shapes[at..at + GROUP + OVERREAD];
+                let out = &mut out[written..written + GROUP_ROOM];
                 written += if has_vbmi::<S>() {
-                    by_compressing(simd, separator, symbols, shapes, out)
+                    expand_by_compressing(simd, separator, symbols, shapes, out)
                 } else {
-                    by_triples(simd, separator, symbols, shapes, out)
+                    expand_by_triples(simd, separator, symbols, shapes, out)
                 };
             }
         }
@@ -139,10 +179,10 @@ impl Repeat {
     }
 }
 
-/// Expands 48 codes, three at a time, since three fill at most 15 bytes. Symbols `556` with the
+/// Expands a group three codes at a time, since three fill at most 15 bytes. Symbols `556` with the
 /// shapes "two", "separator and three" and "three" take the shuffle `00.111222`: `55#555666`.
 #[inline(always)]
-fn by_triples<S: Simd>(
+fn expand_by_triples<S: Simd>(
     simd: S,
     separator: u8,
     symbols: &[u8],
@@ -150,9 +190,9 @@ fn by_triples<S: Simd>(
     out: &mut [u8],
 ) -> usize {
     let mut written = 0;
-    for half in [0, 24] {
+    for half in [0, GROUP / 2] {
         // All loads come first, since one that follows a store may have to wait for its address.
-        let mut triples = [(u8x16::splat(simd, 0), 0); 8];
+        let mut triples = [(u8x16::splat(simd, 0), 0); GROUP / 2 / 3];
         for (at, triple) in (half..).step_by(3).zip(&mut triples) {
             let mut word = [0; 4];
             word.copy_from_slice(&shapes[at..][..4]);
@@ -160,8 +200,8 @@ fn by_triples<S: Simd>(
             let fields = u32::from_le_bytes(word) & 0x07_0707;
             let index = (fields.wrapping_mul(1 << 29 | 1 << 18 | 1 << 7) >> 23) as usize;
             let expanded = u8x16::from_slice(simd, &symbols[at..][..16])
-                .swizzle_dyn_within_blocks(u8x16::from_slice(simd, &TRIPLES.0[index]));
-            *triple = (expanded ^ separator, usize::from(TRIPLES.1[index]));
+                .swizzle_dyn_within_blocks(u8x16::from_slice(simd, &TRIPLES.shuffles[index]));
+            *triple = (expanded ^ separator, usize::from(TRIPLES.lens[index]));
         }
         for (expanded, len) in triples {
             expanded.store_slice(&mut out[written..written + 16]);
@@ -171,37 +211,47 @@ fn by_triples<S: Simd>(
     written
 }
 
-/// Expands 48 codes, twelve at a time: each is spread over five lanes, as `#5555`, and the lanes
-/// that its shape does not ask for are compressed away.
+/// Twelve codes spread over five lanes each. A lane is wanted if the `shape_bits` of its code's
+/// shape come to at least `least`. The last four lanes are never wanted.
+struct Spread {
+    code: [u8; 64],
+    shape_bits: [u8; 64],
+    least: [u8; 64],
+}
+
+const SPREAD: Spread = {
+    let mut spread = Spread { code: [0; 64], shape_bits: [0; 64], least: [1; 64] };
+    let mut lane = 0;
+    while lane < 60 {
+        let place = lane as u8 % 5;
+        spread.code[lane] = lane as u8 / 5;
+        spread.shape_bits[lane] = if place == 0 { SEPARATED } else { EXTRA_COPIES };
+        spread.least[lane] = if place == 0 { SEPARATED } else { place - 1 };
+        lane += 1;
+    }
+    spread
+};
+
+/// Expands a group twelve codes at a time: each is spread over five lanes, as `#5555`, and the
+/// lanes that its shape does not ask for are compressed away.
 #[inline(always)]
-fn by_compressing<S: Simd>(
+fn expand_by_compressing<S: Simd>(
     simd: S,
     separator: u8,
     symbols: &[u8],
     shapes: &[u8],
     out: &mut [u8],
 ) -> usize {
-    /// For each lane: its code, the bits of the shape that it looks at, and the least that they
-    /// must be. The last four lanes are never wanted.
-    const LANES: [[u8; 64]; 3] = {
-        let mut table = [[0; 64], [0; 64], [1; 64]];
-        let mut lane = 0;
-        while lane < 60 {
-            table[0][lane] = lane as u8 / 5;
-            (table[1][lane], table[2][lane]) =
-                if lane % 5 == 0 { (SEPARATED, SEPARATED) } else { (3, lane as u8 % 5 - 1) };
-            lane += 1;
-        }
-        table
-    };
-    let (spread, bits, least) =
-        (load(simd, &LANES[0]), load(simd, &LANES[1]), load(simd, &LANES[2]));
+    let code = load(simd, &SPREAD.code);
+    let shape_bits = load(simd, &SPREAD.shape_bits);
+    let least = load(simd, &SPREAD.least);
+    let is_separator = shape_bits.simd_eq(SEPARATED);
     let mut written = 0;
-    for at in (0..48).step_by(12) {
-        let wanted = (load(simd, &shapes[at..]).swizzle_dyn(spread) & bits).simd_ge(least);
-        let copies = load(simd, &symbols[at..]).swizzle_dyn(spread);
-        let spread_out = bits.simd_eq(SEPARATED).select(splat(simd, 0), copies) ^ separator;
-        store::<S>(spread_out.compress(wanted), &mut out[written..]);
+    for at in (0..GROUP).step_by(12) {
+        let wanted = (load(simd, &shapes[at..]).swizzle_dyn(code) & shape_bits).simd_ge(least);
+        let copies = load(simd, &symbols[at..]).swizzle_dyn(code);
+        let spread = is_separator.select(splat(simd, 0), copies) ^ separator;
+        store::<S>(spread.compress(wanted), &mut out[written..]);
         written += wanted.to_bitmask().count_ones() as usize;
     }
     written

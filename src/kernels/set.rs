@@ -3,35 +3,54 @@
 use fearless_simd::prelude::*;
 
 use super::{
-    Backend, Row,
-    backend::vectorized,
-    vector::{Mask, Shuffle, V, lanes, load, splat},
+    backend::{Backend, vectorized},
+    vector::{Mask, NibbleTable, Shuffle, Vector, lanes, load, splat},
 };
 
 /// Any set of bytes, with the cheapest vector test for it.
 #[derive(Clone, Debug)]
 pub struct ByteSet {
     members: [bool; 256],
-    pub(super) test: Test,
+    pub(super) method: Method,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Test {
+pub(super) enum Method {
     /// The bytes from `first` to `first + span`, wrapping round after 255.
     Range { first: u8, span: u8 },
     /// Bit `h` of `low[l]` is byte `0xhl`; `high` is the same for the bytes from 128 up.
-    Bitmap { low: Row, high: Row },
+    Bitmap { low: NibbleTable, high: NibbleTable },
 }
 
-/// A [`Test`] held in registers.
+impl Method {
+    fn cheapest_for(is_member: &[bool; 256]) -> Method {
+        let has = |byte: u8| is_member[usize::from(byte)];
+        let members = || (0..=u8::MAX).filter(|&byte| has(byte));
+        let mut range_starts = members().filter(|byte| !has(byte.wrapping_sub(1)));
+        if let Some(first) = range_starts.next()
+            && range_starts.next().is_none()
+        {
+            return Method::Range { first, span: (members().count() - 1) as u8 };
+        }
+        let mut low = [0; 16];
+        let mut high = [0; 16];
+        for byte in members() {
+            let half = if byte < 0x80 { &mut low } else { &mut high };
+            half[usize::from(byte & 15)] |= 1 << (byte >> 4 & 7);
+        }
+        Method::Bitmap { low, high }
+    }
+}
+
+/// A [`Method`] held in registers.
 pub(super) trait Probe<S: Simd>: Copy {
-    fn members(self, bytes: V<S>) -> Mask<S>;
+    fn members(self, bytes: Vector<S>) -> Mask<S>;
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct RangeProbe<S: Simd> {
-    first: V<S>,
-    span: V<S>,
+    first: Vector<S>,
+    span: Vector<S>,
 }
 
 impl<S: Simd> RangeProbe<S> {
@@ -43,7 +62,7 @@ impl<S: Simd> RangeProbe<S> {
 
 impl<S: Simd> Probe<S> for RangeProbe<S> {
     #[inline(always)]
-    fn members(self, bytes: V<S>) -> Mask<S> {
+    fn members(self, bytes: Vector<S>) -> Mask<S> {
         (bytes - self.first).simd_le(self.span)
     }
 }
@@ -57,8 +76,8 @@ pub(super) struct BitmapProbe<S: Simd> {
 
 impl<S: Simd> BitmapProbe<S> {
     #[inline(always)]
-    pub(super) fn new(simd: S, low: &Row, high: &Row) -> Self {
-        const BIT: Row = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
+    pub(super) fn new(simd: S, low: &NibbleTable, high: &NibbleTable) -> Self {
+        const BIT: NibbleTable = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
         BitmapProbe {
             low: Shuffle::new(simd, low),
             high: Shuffle::new(simd, high),
@@ -71,7 +90,7 @@ impl<S: Simd> Probe<S> for BitmapProbe<S> {
     /// The low nibble picks a column of the bitmap and the high nibble a bit in it: `e` is 0x65,
     /// so it is bit 6 of `low[5]`. The shuffle of the other half gives 0.
     #[inline(always)]
-    fn members(self, bytes: V<S>) -> Mask<S> {
+    fn members(self, bytes: Vector<S>) -> Mask<S> {
         let column = self.low.get(bytes) | self.high.get(bytes ^ 0x80);
         let bit = self.bit.get(bytes >> 4);
         (column & bit).simd_eq(bit)
@@ -81,13 +100,13 @@ impl<S: Simd> Probe<S> for BitmapProbe<S> {
 /// Like [`vectorized`], with `$probe` bound to the set's [`Probe`] as well.
 macro_rules! probing {
     ($backend:expr, $set:expr, |$simd:ident, $probe:ident| $body:expr) => {{
-        use $crate::kernels::set::{BitmapProbe, RangeProbe, Test};
-        match &$set.test {
-            Test::Range { first, span } => vectorized!($backend, |$simd| {
+        use $crate::kernels::set::{BitmapProbe, Method, RangeProbe};
+        match &$set.method {
+            Method::Range { first, span } => vectorized!($backend, |$simd| {
                 let $probe = RangeProbe::new($simd, *first, *span);
                 $body
             }),
-            Test::Bitmap { low, high } => vectorized!($backend, |$simd| {
+            Method::Bitmap { low, high } => vectorized!($backend, |$simd| {
                 let $probe = BitmapProbe::new($simd, low, high);
                 $body
             }),
@@ -100,19 +119,7 @@ impl ByteSet {
     /// The set of the bytes for which `is_member` holds.
     pub fn new(is_member: impl Fn(u8) -> bool) -> ByteSet {
         let members: [bool; 256] = std::array::from_fn(|byte| is_member(byte as u8));
-        let has = |byte: u8| members[usize::from(byte)];
-        let all = || (0..=u8::MAX).filter(|&byte| has(byte));
-        let mut range_starts = all().filter(|byte| !has(byte.wrapping_sub(1)));
-        let test = if let (Some(first), None) = (range_starts.next(), range_starts.next()) {
-            Test::Range { first, span: (all().count() - 1) as u8 }
-        } else {
-            let mut halves = [[0; 16]; 2];
-            for byte in all().map(usize::from) {
-                halves[byte >> 7][byte & 15] |= 1 << (byte >> 4 & 7);
-            }
-            Test::Bitmap { low: halves[0], high: halves[1] }
-        };
-        ByteSet { members, test }
+        ByteSet { members, method: Method::cheapest_for(&members) }
     }
 
     /// Whether `byte` is a member.
@@ -134,9 +141,9 @@ impl ByteSet {
 
     /// The number of members in `bytes`.
     pub fn count(&self, backend: Backend, bytes: &[u8]) -> usize {
-        let (done, found): (usize, usize) =
+        let Count { read, members } =
             probing!(backend, self, |simd, probe| count(simd, probe, bytes));
-        found + bytes[done..].iter().filter(|&&byte| self.contains(byte)).count()
+        members + bytes[read..].iter().filter(|&&byte| self.contains(byte)).count()
     }
 }
 
@@ -154,11 +161,18 @@ fn skip<S: Simd>(simd: S, probe: impl Probe<S>, bytes: &[u8]) -> usize {
     done
 }
 
+/// How many members there are in the first `read` bytes.
+#[derive(Default)]
+struct Count {
+    read: usize,
+    members: usize,
+}
+
 #[inline(always)]
-fn count<S: Simd>(simd: S, probe: impl Probe<S>, bytes: &[u8]) -> (usize, usize) {
-    let mut found = 0;
+fn count<S: Simd>(simd: S, probe: impl Probe<S>, bytes: &[u8]) -> Count {
+    let mut members = 0;
     for vector in bytes.chunks_exact(lanes::<S>()) {
-        found += probe.members(load(simd, vector)).to_bitmask().count_ones() as usize;
+        members += probe.members(load(simd, vector)).to_bitmask().count_ones() as usize;
     }
-    (bytes.len() - bytes.len() % lanes::<S>(), found)
+    Count { read: bytes.len() - bytes.len() % lanes::<S>(), members }
 }

@@ -1,8 +1,13 @@
 //! Every kernel against a plain oracle, on every back end that this CPU has.
 
 use fastrand::Rng;
+use fearless_simd::Simd;
 
-use super::*;
+use super::{
+    backend::vectorized,
+    vector::{Shuffle, lanes, load, store},
+    *,
+};
 
 /// Runs `check` with a seeded generator, for lengths on both sides of every loop's stride.
 fn for_each_case(mut check: impl FnMut(Backend, &mut Rng, usize)) {
@@ -36,6 +41,54 @@ fn any_bytes(rng: &mut Rng, len: usize) -> Vec<u8> {
         byte
     };
     (0..len).map(|_| next()).collect()
+}
+
+/// The kernels rely on this, and `fearless_simd` does not promise it.
+#[test]
+fn a_shuffle_reads_the_low_nibble_and_gives_0_from_128_up() {
+    #[inline(always)]
+    fn shuffle<S: Simd>(simd: S, table: &NibbleTable, indices: &mut [u8]) -> usize {
+        for vector in indices.chunks_exact_mut(lanes::<S>()) {
+            store::<S>(Shuffle::new(simd, table).get(load(simd, vector)), vector);
+        }
+        indices.len()
+    }
+    let table = *b"abcdefghijklmnop";
+    let expected = [table.repeat(8), vec![0; 128]].concat();
+    for backend in Backend::available().filter(|backend| backend.to_string() != "scalar") {
+        let mut indices: Vec<u8> = (0..=255).collect();
+        let done: usize = vectorized!(backend, |simd| shuffle(simd, &table, &mut indices));
+        assert_eq!(indices[..done], expected, "{backend}");
+    }
+}
+
+#[test]
+fn a_splicer_copies_gaps_of_any_length_between_replacements() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..500 {
+        let input = any_bytes(&mut rng, 200);
+        let mut out = vec![0; 50 * input.len()];
+        let mut splicer = Splicer::<8>::new(&input, &mut out, Advance::default());
+        let mut expected = Vec::new();
+        let mut read = 0;
+        while read < 170 {
+            let start = read + rng.usize(..20);
+            let match_len = rng.usize(1..5);
+            let stored_len = rng.usize(..40);
+            let stored = any_bytes(&mut rng, stored_len);
+            let len = rng.usize(..=stored_len);
+            assert_eq!(splicer.copy_gap(start), start - read);
+            splicer.replace_by_prefix(match_len, &stored, len);
+            assert!(splicer.is_past(start));
+            expected.extend(input[read..start].iter().chain(&stored[..len]));
+            read = start + match_len;
+        }
+        let end = rng.usize(160..=200);
+        splicer.finish(end);
+        expected.extend(input.get(read..end).unwrap_or_default());
+        assert_eq!(splicer.done(), Advance { read: end.max(read), written: expected.len() });
+        assert_eq!(out[..expected.len()], expected);
+    }
 }
 
 #[test]
@@ -82,7 +135,7 @@ fn set_kernels_match_plain_iterators() {
         assert_eq!(set.count(backend, &bytes), bytes.iter().filter(|byte| has(byte)).count());
 
         let offsets = (0..len as u16).filter(|&at| has(&bytes[usize::from(at)]));
-        assert!(Positions::new().find(backend, &set, &bytes).iter().copied().eq(offsets));
+        assert!(Offsets::default().find(backend, &set, &bytes).iter().copied().eq(offsets));
 
         let mut kept = bytes.clone();
         let kept_len = delete(backend, &set, &mut kept);
@@ -98,24 +151,24 @@ fn set_kernels_match_plain_iterators() {
 }
 
 #[test]
-fn tokens_replace_the_bytes_of_a_set() {
+fn expansions_replace_the_bytes_of_a_set() {
     for_each_case(|backend, rng, len| {
         let members = any_set(rng);
         let set = ByteSet::new(|byte| members[usize::from(byte)]);
-        let token = |byte: u8| {
+        let expand = |byte: u8| {
             if set.contains(byte) { vec![!byte; usize::from(byte % 9)] } else { vec![byte] }
         };
-        let (bytes, mut out) = (any_bytes(rng, len), vec![0; len * Tokens::MAX_LEN]);
-        let positions = Positions::new().find(backend, &set, &bytes).to_vec();
-        let written = Tokens::new(token).expand_at(backend, &bytes, &positions, &mut out);
-        assert_eq!(out[..written], bytes.into_iter().flat_map(token).collect::<Vec<_>>());
+        let (bytes, mut out) = (any_bytes(rng, len), vec![0; len * Expansions::MAX_LEN]);
+        let offsets = Offsets::default().find(backend, &set, &bytes).to_vec();
+        let written = Expansions::new(expand).expand_at(backend, &bytes, &offsets, &mut out);
+        assert_eq!(out[..written], bytes.into_iter().flat_map(expand).collect::<Vec<_>>());
     });
 }
 
 #[test]
 fn split_nibbles_looks_up_both_halves() {
     for_each_case(|backend, rng, len| {
-        let [high, low]: [Row; 2] = [(); 2].map(|()| std::array::from_fn(|_| rng.u8(..)));
+        let [high, low]: [NibbleTable; 2] = [(); 2].map(|()| std::array::from_fn(|_| rng.u8(..)));
         let (bytes, mut out) = (any_bytes(rng, len), vec![0; 2 * len]);
         split_nibbles(backend, &high, &low, &bytes, &mut out);
         let pair = |&byte: &u8| [high[usize::from(byte) / 16], low[usize::from(byte) % 16]];
@@ -124,10 +177,10 @@ fn split_nibbles_looks_up_both_halves() {
 }
 
 #[test]
-fn join_stops_at_the_first_invalid_pair() {
+fn decimal_decoding_stops_at_the_first_invalid_pair() {
     for_each_case(|backend, rng, len| {
         let valid = rng.usize(1..=64);
-        let table = PairTable(std::array::from_fn(|n| if n < valid { rng.u8(1..) } else { 0 }));
+        let table = DecimalTable(std::array::from_fn(|n| if n < valid { rng.u8(1..) } else { 0 }));
         let pairs: String = (0..len).map(|_| format!("{:02}", rng.usize(..valid))).collect();
         let mut input = pairs.into_bytes();
         if len > 0 && rng.bool() {
@@ -141,7 +194,7 @@ fn join_stops_at_the_first_invalid_pair() {
             .map_while(|number| (number < valid).then(|| table.0[number]))
             .collect();
         let mut out = vec![0; input.len() / 2];
-        let written = table.join(backend, &input, &mut out);
+        let written = table.decode(backend, &input, &mut out);
         assert_eq!(out[..written], expected);
     });
 }
@@ -149,9 +202,9 @@ fn join_stops_at_the_first_invalid_pair() {
 #[test]
 fn repeat_writes_copies_and_separators() {
     for_each_case(|backend, rng, len| {
-        let symbols: Row = std::array::from_fn(|_| rng.u8(..));
+        let symbols: NibbleTable = std::array::from_fn(|_| rng.u8(..));
         let (groups, fewest) = (rng.u8(1..6), rng.u8(1..=4));
-        let [trailing, leading]: [Row; 2] =
+        let [trailing, leading]: [NibbleTable; 2] =
             [(); 2].map(|()| std::array::from_fn(|_| rng.u8(..groups)));
         let separator_len = [1, 1, 1, 2, 4][rng.usize(..5)];
         let separator = any_bytes(rng, separator_len);
@@ -173,11 +226,11 @@ fn repeat_writes_copies_and_separators() {
 
 #[test]
 fn collapse_counts_runs_and_stops_at_an_invalid_one() {
-    let runs: [Run; 16] = std::array::from_fn(|class| match class as u8 {
-        0 | 1 => Run::Silent,
-        2 | 3 => Run::Each(class as u8),
-        15 => Run::Invalid,
-        class => Run::Counted { first: class * 16, longest: 2 + class % 3 },
+    let runs: [RunRule; 16] = std::array::from_fn(|class| match class as u8 {
+        0 | 1 => RunRule::Silent,
+        2 | 3 => RunRule::Each(class as u8),
+        15 => RunRule::Invalid,
+        class => RunRule::Counted { first: class * 16, longest: 2 + class % 3 },
     });
     for_each_case(|backend, rng, len| {
         let (mut classes, mut expected) = (Vec::new(), Vec::new());
@@ -188,12 +241,12 @@ fn collapse_counts_runs_and_stops_at_an_invalid_one() {
             }
             let mut count = rng.u8(1..7);
             match runs[usize::from(class)] {
-                Run::Each(byte) => expected.extend(vec![byte; usize::from(count)]),
-                Run::Counted { first, longest } => {
+                RunRule::Each(byte) => expected.extend(vec![byte; usize::from(count)]),
+                RunRule::Counted { first, longest } => {
                     count = count.min(longest);
                     expected.push(first + count - 1);
                 }
-                Run::Silent | Run::Invalid => {}
+                RunRule::Silent | RunRule::Invalid => {}
             }
             classes.extend(vec![class; usize::from(count)]);
         }

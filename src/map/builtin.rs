@@ -1,13 +1,18 @@
 //! The tables that need no file.
 
-use std::fmt;
+use std::{fmt, str::FromStr};
 
-/// A built-in table. It displays as its name.
+use super::error::ParseNameError;
+
+/// A built-in table. It displays as its name, and parses from that.
 ///
 /// ```
-/// assert_eq!(xlat::map::Builtin::Rot13.to_string(), "rot13");
+/// use xlat::map::Builtin;
+///
+/// assert_eq!(Builtin::Rot13.to_string(), "rot13");
+/// assert_eq!("rot13".parse(), Ok(Builtin::Rot13));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Builtin {
     /// Rotates the Latin letters by 13.
@@ -51,36 +56,48 @@ impl Builtin {
         }
     }
 
+    /// Each key with its value.
     pub(super) fn pairs(self) -> Vec<(String, String)> {
-        fn zip(
-            keys: impl Iterator<Item = char>,
-            values: impl Iterator<Item = char>,
-        ) -> Vec<(String, String)> {
-            keys.map(String::from).zip(values.map(String::from)).collect()
-        }
-        let both_cases = |capitals: Vec<(String, String)>| {
-            let small =
-                capitals.iter().map(|(key, value)| (key.to_lowercase(), value.to_lowercase()));
-            [small.collect(), capitals].concat()
-        };
-        let all_to = |keys: &[&str], value: &str| {
-            keys.iter().map(|&key| (key.into(), value.into())).collect()
-        };
         match self {
-            Builtin::Rot13 => both_cases(zip('A'..='Z', ('A'..='Z').cycle().skip(13))),
+            Builtin::Rot13 => in_both_cases(zip('A'..='Z', ('A'..='Z').cycle().skip(13))),
             Builtin::Rot47 => zip('!'..='~', ('!'..='~').cycle().skip(47)),
-            Builtin::Atbash => both_cases(zip('A'..='Z', ('A'..='Z').rev())),
+            Builtin::Atbash => in_both_cases(zip('A'..='Z', ('A'..='Z').rev())),
             // S, W and N are their own complements.
-            Builtin::Dna => both_cases(zip("ACGTURYKMBDHV".chars(), "TGCAAYRMKVHDB".chars())),
+            Builtin::Dna => in_both_cases(zip("ACGTURYKMBDHV".chars(), "TGCAAYRMKVHDB".chars())),
             Builtin::Crlf => all_to(&["\r\n", "\r", "\n"], "\r\n"),
             Builtin::Lf => all_to(&["\r\n", "\r"], "\n"),
-            Builtin::Quotes => zip('\u{2018}'..='\u{201F}', r#"''''"""""#.chars()),
+            Builtin::Quotes => zip('\u{2018}'..='\u{201F}', "''''\"\"\"\"".chars()),
         }
     }
+}
+
+fn zip(
+    keys: impl Iterator<Item = char>,
+    values: impl Iterator<Item = char>,
+) -> Vec<(String, String)> {
+    keys.map(String::from).zip(values.map(String::from)).collect()
+}
+
+fn in_both_cases(capitals: Vec<(String, String)>) -> Vec<(String, String)> {
+    let small = capitals.iter().map(|(key, value)| (key.to_lowercase(), value.to_lowercase()));
+    [small.collect(), capitals].concat()
+}
+
+fn all_to(keys: &[&str], value: &str) -> Vec<(String, String)> {
+    keys.iter().map(|&key| (key.to_owned(), value.to_owned())).collect()
 }
 
 impl fmt::Display for Builtin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
+    }
+}
+
+impl FromStr for Builtin {
+    type Err = ParseNameError;
+
+    fn from_str(name: &str) -> Result<Builtin, ParseNameError> {
+        let found = Builtin::ALL.iter().find(|builtin| builtin.name() == name);
+        found.copied().ok_or_else(|| ParseNameError::new("built-in table", name, Builtin::ALL))
     }
 }

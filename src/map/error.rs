@@ -1,6 +1,13 @@
 //! Faults in a table.
 
-use std::fmt::Display;
+use std::{
+    error::Error,
+    fmt, io,
+    panic::{RefUnwindSafe, UnwindSafe},
+    sync::Arc,
+};
+
+use crate::unicode::display::Quoted;
 
 /// A pair or a table that is refused. The message starts with its place, such as `FILE:LINE`.
 ///
@@ -11,16 +18,57 @@ use std::fmt::Display;
 /// assert_eq!(error.to_string(), "pair 2: the key 'a' becomes '2' here, but '1' at pair 1");
 /// # Ok::<(), xlat::map::TableError>(())
 /// ```
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
+///
+/// Where a reader has failed, its [`io::Error`] is the [`source`](Error::source).
+///
+/// ```
+/// use std::{error::Error, io};
+/// use xlat::map::{CsvOptions, Table};
+///
+/// // A reader that fails: this is no worksheet.
+/// let reader = xlat::keypad::worksheet().reader(&b"?"[..]);
+/// let error = Table::new().insert_csv("t.csv", reader, &CsvOptions::new()).unwrap_err();
+/// let source = error.source().and_then(|source| source.downcast_ref::<io::Error>());
+/// assert_eq!(source.map(io::Error::kind), Some(io::ErrorKind::InvalidData));
+/// ```
+#[derive(Clone, Debug)]
 pub struct TableError {
     kind: TableErrorKind,
+    location: Location,
     message: String,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program gives advice"))]
+    remedy: Option<TableRemedy>,
+    /// It is shared, since an `io::Error` cannot be cloned.
+    source: Option<Arc<io::Error>>,
 }
 
+// An `io::Error` is neither, but this one is never changed, so a panic cannot leave it half done.
+impl UnwindSafe for TableError {}
+impl RefUnwindSafe for TableError {}
+
 impl TableError {
-    pub(super) fn new(kind: TableErrorKind, place: impl Display, what: impl Display) -> TableError {
-        TableError { kind, message: format!("{place}: {what}") }
+    pub(super) fn new(
+        kind: TableErrorKind,
+        location: Location,
+        message: impl Into<String>,
+    ) -> TableError {
+        TableError { kind, location, message: message.into(), remedy: None, source: None }
+    }
+
+    pub(super) fn unreadable(location: Location, source: io::Error) -> TableError {
+        let error = TableError::new(TableErrorKind::Read, location, "cannot read the table");
+        TableError { source: Some(Arc::new(source)), ..error }
+    }
+
+    pub(super) fn with_remedy(self, remedy: TableRemedy) -> TableError {
+        TableError { remedy: Some(remedy), ..self }
+    }
+
+    /// The same error, with the words that `advise` has for its remedy after its message.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_advice(mut self, advise: fn(TableRemedy) -> &'static str) -> TableError {
+        self.message += self.remedy.map_or("", advise);
+        self
     }
 
     /// What sort of fault it is.
@@ -32,6 +80,33 @@ impl TableError {
     pub fn kind(&self) -> TableErrorKind {
         self.kind
     }
+
+    /// The line of the table file on which the row at fault starts, counted from 1. It is `None`
+    /// if the fault is in no row of a file.
+    ///
+    /// ```
+    /// use xlat::map::{CsvOptions, Table};
+    ///
+    /// let file = "a,1\nb,2\nc\n";
+    /// let error = Table::new().insert_csv("t.csv", file.as_bytes(), &CsvOptions::new());
+    /// assert_eq!(error.unwrap_err().line(), Some(3));
+    /// ```
+    pub fn line(&self) -> Option<u64> {
+        self.location.line
+    }
+}
+
+impl fmt::Display for TableError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.location, self.message)
+    }
+}
+
+impl Error for TableError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        let source: &io::Error = self.source.as_ref()?;
+        Some(source)
+    }
 }
 
 /// The sorts of [`TableError`].
@@ -40,7 +115,7 @@ impl TableError {
 /// let error = xlat::map::Table::new().insert_escaped(r"\q", "").unwrap_err();
 /// assert_eq!(error.kind(), xlat::map::TableErrorKind::Syntax);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TableErrorKind {
     /// An empty key, or a key, value or table that is too long.
@@ -55,4 +130,59 @@ pub enum TableErrorKind {
     Encoding,
     /// The reader failed.
     Read,
+}
+
+/// A way to get past a fault. The program puts it into words, since only it knows its options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TableRemedy {
+    SkipTitle,
+    ChooseDelimiter,
+    ConvertToUtf8,
+}
+
+/// What a message starts with: a file, a line of one, a built-in table or a single pair.
+#[derive(Clone, Debug)]
+pub(super) struct Location {
+    name: String,
+    line: Option<u64>,
+}
+
+impl Location {
+    pub(super) fn whole(name: impl Into<String>) -> Location {
+        Location { name: name.into(), line: None }
+    }
+
+    pub(super) fn line(file: &str, line: u64) -> Location {
+        Location { name: file.to_owned(), line: Some(line) }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}:{line}", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
+}
+
+/// A name that is no [`Builtin`](crate::map::Builtin) or [`Delimiter`](crate::map::Delimiter).
+///
+/// ```
+/// let error = "bar".parse::<xlat::map::Delimiter>().unwrap_err();
+/// assert_eq!(error.to_string(), "there is no delimiter 'bar'; choose from comma, semicolon, tab");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct ParseNameError {
+    message: String,
+}
+
+impl ParseNameError {
+    pub(super) fn new(what: &str, name: &str, choices: &[impl ToString]) -> ParseNameError {
+        let choices: Vec<String> = choices.iter().map(ToString::to_string).collect();
+        let name = Quoted(name.as_bytes());
+        let message = format!("there is no {what} {name}; choose from {}", choices.join(", "));
+        ParseNameError { message }
+    }
 }

@@ -11,24 +11,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod automaton;
 mod builtin;
+mod csv_options;
+mod delimiter;
 mod error;
-mod pairs;
-mod replace;
+mod iter;
+mod limits;
+mod places;
 mod rows;
-mod search;
 mod sheet;
+mod sheet_text;
 mod table;
+mod unescape;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::error::TableRemedy;
 pub use self::{
     builtin::Builtin,
-    error::{TableError, TableErrorKind},
-    sheet::{CsvOptions, Delimiter},
+    csv_options::CsvOptions,
+    delimiter::Delimiter,
+    error::{ParseNameError, TableError, TableErrorKind},
+    iter::Iter,
     table::Table,
 };
-
-const MAX_KEY_LEN: usize = 256;
-const MAX_VALUE_LEN: usize = 4 * 1024;
-/// The limit on a table file, and on all the keys and values of a table together.
-const MAX_TABLE_LEN: usize = 16 * 1024 * 1024;

@@ -1,29 +1,35 @@
 //! Collecting pairs, and checking them against the limits and each other.
 
 use std::{
+    fmt,
     hash::{BuildHasher, RandomState},
     io::Read,
 };
 
+use bstr::ByteSlice;
 use hashbrown::HashTable;
 
 use super::{
-    Builtin, CsvOptions, MAX_KEY_LEN, MAX_TABLE_LEN, MAX_VALUE_LEN, TableError,
-    TableErrorKind as Kind,
-    pairs::{PairId, Pairs},
-    replace, sheet,
+    builtin::Builtin,
+    csv_options::CsvOptions,
+    error::{TableError, TableErrorKind as Kind},
+    iter::Iter,
+    limits::{self, MAX_TABLE_LEN},
+    places::{Place, Places},
+    sheet,
+    unescape::unescape,
 };
 use crate::{
-    Filter,
-    escape::{CODE_POINT_ADVICE, Oddity, tokenize},
-    symbol::{self, Unit},
-    text::{Escaped, Quoted},
+    engine::strings::{self, MAX_KEY_LEN, PairId, Pairs},
+    stream::Filter,
+    unicode::display::Excerpt,
 };
 
 /// Keys and the values that replace them.
 ///
 /// A key has 1 to 256 bytes, a value up to 4 KiB, and all of them together up to 16 MiB. A key may
 /// be given again only with the same value. After an error the table holds the pairs before it.
+/// Two tables are equal if they have the same pairs, in any order.
 ///
 /// ```
 /// use xlat::map::{Builtin, Table};
@@ -34,29 +40,12 @@ use crate::{
 /// assert_eq!(table.compile().apply(b"Hi!")?, b"Uv?!");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Table {
     pairs: Pairs,
-    /// Where each pair came from.
-    places: Vec<Place>,
-    /// How each file or built-in is named in messages.
-    sources: Vec<String>,
-    single_pairs: u32,
+    places: Places,
     by_key: HashTable<PairId>,
     hasher: RandomState,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Place {
-    /// The pair with this number, from 1, among those inserted singly.
-    Single(u32),
-    Row {
-        source: u32,
-        line: u32,
-    },
-    Builtin {
-        source: u32,
-    },
 }
 
 impl Table {
@@ -70,6 +59,54 @@ impl Table {
         Table::default()
     }
 
+    /// The number of pairs.
+    ///
+    /// ```
+    /// let mut table = xlat::map::Table::new();
+    /// table.insert_builtin(xlat::map::Builtin::Rot13)?;
+    /// assert_eq!(table.len(), 52);
+    /// # Ok::<(), xlat::map::TableError>(())
+    /// ```
+    pub fn len(&self) -> usize {
+        self.pairs.len()
+    }
+
+    /// Whether there are no pairs.
+    ///
+    /// ```
+    /// assert!(xlat::map::Table::new().is_empty());
+    /// ```
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The value of `key`.
+    ///
+    /// ```
+    /// let mut table = xlat::map::Table::new();
+    /// table.insert("&", "&amp;")?;
+    /// assert_eq!(table.get("&"), Some(&b"&amp;"[..]));
+    /// assert_eq!(table.get("<"), None);
+    /// # Ok::<(), xlat::map::TableError>(())
+    /// ```
+    pub fn get(&self, key: impl AsRef<[u8]>) -> Option<&[u8]> {
+        self.find(key.as_ref()).map(|id| self.pairs.value(id))
+    }
+
+    /// Each key with its value, in the order of insertion.
+    ///
+    /// ```
+    /// let mut table = xlat::map::Table::new();
+    /// table.insert("b", "2")?;
+    /// table.insert("a", "1")?;
+    /// let keys: Vec<&[u8]> = table.iter().map(|(key, _value)| key).collect();
+    /// assert_eq!(keys, [b"b", b"a"]);
+    /// # Ok::<(), xlat::map::TableError>(())
+    /// ```
+    pub fn iter(&self) -> Iter<'_> {
+        Iter::new(&self.pairs)
+    }
+
     /// Adds one pair of literal bytes.
     ///
     /// ```
@@ -78,16 +115,20 @@ impl Table {
     /// assert_eq!(table.compile().apply(b"R&D")?, b"R&amp;D");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the pair is past a limit, or the key has another value already.
     pub fn insert(
         &mut self,
         key: impl AsRef<[u8]>,
         value: impl AsRef<[u8]>,
     ) -> Result<(), TableError> {
-        self.single_pairs += 1;
-        self.add(key.as_ref(), value.as_ref(), Place::Single(self.single_pairs))
+        let place = self.places.count_single_pair();
+        self.add(key.as_ref(), value.as_ref(), place)
     }
 
-    /// Adds one pair that is written with the escapes of `tr --utf8`, as `--pair` takes it.
+    /// Adds one pair that is written with the escapes of a set of [characters](crate::tr::Tr::utf8).
     ///
     /// ```
     /// let mut table = xlat::map::Table::new();
@@ -95,12 +136,17 @@ impl Table {
     /// assert_eq!(table.compile().apply(b"\xFF")?, "ÿ\n".as_bytes());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Table::insert`], and a backslash that starts no escape.
     pub fn insert_escaped(
         &mut self,
         key: impl AsRef<[u8]>,
         value: impl AsRef<[u8]>,
     ) -> Result<(), TableError> {
-        let fault = |what| self.error(Kind::Syntax, Place::Single(self.single_pairs + 1), what);
+        let place = self.places.next_single_pair();
+        let fault = |message| self.error(Kind::Syntax, place, message);
         let key = unescape(key.as_ref()).map_err(fault)?;
         let value = unescape(value.as_ref()).map_err(fault)?;
         self.insert(key, value)
@@ -116,15 +162,20 @@ impl Table {
     /// assert_eq!(table.compile().apply("Bär".as_bytes())?, b"Baer");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Table::insert`] for each row. Also if the reader fails, or the file is over
+    /// 16 MiB, is not text, or has no single delimiter that gives every row two cells.
     pub fn insert_csv(
         &mut self,
         name: &str,
         reader: impl Read,
         options: &CsvOptions,
     ) -> Result<(), TableError> {
-        let source = self.add_source(name.to_owned());
+        let file = self.places.add_name(name.to_owned());
         sheet::read(name, reader, options, |line, key, value| {
-            self.add(key, value, Place::Row { source, line })
+            self.add(key, value, Place::Row { file, line })
         })
     }
 
@@ -136,14 +187,19 @@ impl Table {
     /// assert_eq!(table.compile().apply(b"GATTaca")?, b"CTAAtgt");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If one of its keys has another value already, or the table is full.
     pub fn insert_builtin(&mut self, builtin: Builtin) -> Result<(), TableError> {
-        let place = Place::Builtin { source: self.add_source(format!("built-in {builtin}")) };
-        let pairs = builtin.pairs();
-        pairs.iter().try_for_each(|(key, value)| self.add(key.as_bytes(), value.as_bytes(), place))
+        let place = Place::Builtin(self.places.add_name(format!("built-in {builtin}")));
+        for (key, value) in builtin.pairs() {
+            self.add(key.as_bytes(), value.as_bytes(), place)?;
+        }
+        Ok(())
     }
 
-    /// The table with its columns swapped. No two values may be the same, and each must be fit
-    /// for a key.
+    /// The table with its columns swapped.
     ///
     /// ```
     /// let mut table = xlat::map::Table::new();
@@ -151,36 +207,20 @@ impl Table {
     /// assert_eq!(table.inverse()?.compile().apply(b"sh")?, "ш".as_bytes());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If two values are the same, or one is empty or too long for a key.
     pub fn inverse(&self) -> Result<Table, TableError> {
-        let (sources, single_pairs) = (self.sources.clone(), self.single_pairs);
-        let mut inverse = Table { sources, single_pairs, ..Table::new() };
-        for (id, &place) in self.pairs.ids().zip(&self.places) {
-            let (key, value) = (self.pairs.key(id), self.pairs.value(id));
-            let (kind, reason) = match inverse.find(value) {
-                _ if value.is_empty() => (Kind::Limit, format!("{} becomes nothing", brief(key))),
-                _ if value.len() > MAX_KEY_LEN => {
-                    (Kind::Limit, format!("the value is over the {MAX_KEY_LEN} bytes of a key"))
-                }
-                Some(other) => {
-                    let (key, value) = (brief(key), brief(value));
-                    let (rival, there) = (brief(self.pairs.key(other)), self.place_of(other));
-                    (
-                        Kind::Conflict,
-                        format!("{key} becomes {value}, and so does {rival} at {there}"),
-                    )
-                }
-                None => {
-                    inverse.add(value, key, place)?;
-                    continue;
-                }
-            };
-            return Err(self.error(kind, place, format!("the table has no inverse: {reason}")));
+        let mut inverse = Table { places: self.places.without_pairs(), ..Table::new() };
+        for id in self.pairs.ids() {
+            self.check_invertible(id, &inverse)?;
+            inverse.add(self.pairs.value(id), self.pairs.key(id), self.places.of(id))?;
         }
         Ok(inverse)
     }
 
-    /// The table as a file that [`Table::insert_csv`] reads back. It fails if a key or a value is
-    /// not UTF-8, which such a file cannot hold.
+    /// The table as a file that [`Table::insert_csv`] reads back.
     ///
     /// ```
     /// let mut table = xlat::map::Table::new();
@@ -188,15 +228,21 @@ impl Table {
     /// assert_eq!(table.to_csv()?, "from,to\n\",\",;\n");
     /// # Ok::<(), xlat::map::TableError>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a key or a value is not UTF-8, which such a file cannot hold.
     pub fn to_csv(&self) -> Result<String, TableError> {
-        let rows = self.pairs.ids().map(|id| [self.pairs.key(id), self.pairs.value(id)]);
-        for (row, &place) in rows.clone().zip(&self.places) {
-            if let Some(cell) = row.iter().find(|cell| str::from_utf8(cell).is_err()) {
-                let what = format!("{} is not UTF-8, so no table file can hold it", brief(cell));
-                return Err(self.error(Kind::Encoding, place, what));
+        for id in self.pairs.ids() {
+            for cell in [self.pairs.key(id), self.pairs.value(id)] {
+                if str::from_utf8(cell).is_err() {
+                    let message =
+                        format!("{} is not UTF-8, so no table file can hold it", Excerpt(cell));
+                    return Err(self.error(Kind::Encoding, self.places.of(id), message));
+                }
             }
         }
-        Ok(sheet::write(rows))
+        Ok(sheet::write(self.iter()))
     }
 
     /// Builds the filter. Its time is linear in the input, whatever the keys.
@@ -210,93 +256,101 @@ impl Table {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn compile(&self) -> Filter {
-        replace::compile(self.pairs.clone())
+        strings::compile(&self.pairs)
     }
 
     fn add(&mut self, key: &[u8], value: &[u8], place: Place) -> Result<(), TableError> {
-        let over =
-            |what: &str, len, most| format!("the {what} has {len} bytes, expected at most {most}");
-        let (kind, what) = match self.find(key) {
-            _ if key.is_empty() => (Kind::Limit, "the key is empty".to_owned()),
-            _ if key.len() > MAX_KEY_LEN => (Kind::Limit, over("key", key.len(), MAX_KEY_LEN)),
-            _ if value.len() > MAX_VALUE_LEN => {
-                (Kind::Limit, over("value", value.len(), MAX_VALUE_LEN))
-            }
-            Some(id) if self.pairs.value(id) == value => return Ok(()),
-            Some(id) => {
-                let (key, value) = (brief(key), brief(value));
-                let (other, there) = (brief(self.pairs.value(id)), self.place_of(id));
-                (
-                    Kind::Conflict,
-                    format!("the key {key} becomes {value} here, but {other} at {there}"),
-                )
-            }
-            None if self.pairs.total_len() + key.len() + value.len() > MAX_TABLE_LEN => {
-                (Kind::Limit, "this takes the table over 16 MiB".to_owned())
-            }
-            None => {
-                let id = self.pairs.push(key, value);
-                let rehash = |&id: &PairId| self.hasher.hash_one(self.pairs.key(id));
-                self.by_key.insert_unique(self.hasher.hash_one(key), id, rehash);
-                self.places.push(place);
-                return Ok(());
-            }
-        };
-        Err(self.error(kind, place, what))
+        limits::check_pair(key, value)
+            .map_err(|message| self.error(Kind::Limit, place, message))?;
+        if let Some(earlier) = self.find(key) {
+            return self.check_same_value(earlier, value, place);
+        }
+        if self.pairs.byte_len() + key.len() + value.len() > MAX_TABLE_LEN {
+            return Err(self.error(Kind::Limit, place, "this takes the table over 16 MiB"));
+        }
+        let id = self.pairs.push(key, value);
+        self.places.push(place);
+        let rehash = |&id: &PairId| self.hasher.hash_one(self.pairs.key(id));
+        self.by_key.insert_unique(self.hasher.hash_one(key), id, rehash);
+        Ok(())
     }
 
-    fn add_source(&mut self, name: String) -> u32 {
-        self.sources.push(name);
-        self.sources.len() as u32 - 1
+    /// The key of the pair `earlier` is given again at `place`, with `value`.
+    fn check_same_value(
+        &self,
+        earlier: PairId,
+        value: &[u8],
+        place: Place,
+    ) -> Result<(), TableError> {
+        if self.pairs.value(earlier) == value {
+            return Ok(());
+        }
+        let message = format!(
+            "the key {} becomes {} here, but {} at {}",
+            Excerpt(self.pairs.key(earlier)),
+            Excerpt(value),
+            Excerpt(self.pairs.value(earlier)),
+            self.places.locate(self.places.of(earlier)),
+        );
+        Err(self.error(Kind::Conflict, place, message))
+    }
+
+    /// `inverse` holds the pairs before `id`, swapped, and so under the same ids.
+    fn check_invertible(&self, id: PairId, inverse: &Table) -> Result<(), TableError> {
+        let refuse = |kind, reason: String| {
+            let message = format!("the table has no inverse: {reason}");
+            Err(self.error(kind, self.places.of(id), message))
+        };
+        let key = Excerpt(self.pairs.key(id));
+        let value = self.pairs.value(id);
+        if value.is_empty() {
+            return refuse(Kind::Limit, format!("{key} becomes nothing"));
+        }
+        if value.len() > MAX_KEY_LEN {
+            return refuse(
+                Kind::Limit,
+                format!("the value is over the {MAX_KEY_LEN} bytes of a key"),
+            );
+        }
+        let Some(earlier) = inverse.find(value) else { return Ok(()) };
+        let reason = format!(
+            "{key} becomes {}, and so does {} at {}",
+            Excerpt(value),
+            Excerpt(self.pairs.key(earlier)),
+            self.places.locate(self.places.of(earlier)),
+        );
+        refuse(Kind::Conflict, reason)
     }
 
     fn find(&self, key: &[u8]) -> Option<PairId> {
         self.by_key.find(self.hasher.hash_one(key), |&id| self.pairs.key(id) == key).copied()
     }
 
-    fn place_of(&self, id: PairId) -> String {
-        self.describe(self.places[id as usize])
-    }
-
-    fn describe(&self, place: Place) -> String {
-        match place {
-            Place::Single(number) => format!("pair {number}"),
-            Place::Row { source, line } => format!("{}:{line}", self.sources[source as usize]),
-            Place::Builtin { source } => self.sources[source as usize].clone(),
-        }
-    }
-
-    fn error(&self, kind: Kind, place: Place, what: String) -> TableError {
-        TableError::new(kind, self.describe(place), what)
+    fn error(&self, kind: Kind, place: Place, message: impl Into<String>) -> TableError {
+        TableError::new(kind, self.places.locate(place), message)
     }
 }
 
-/// A cell in quotes, cut short if it is long.
-fn brief(cell: &[u8]) -> String {
-    match cell.get(..40).filter(|start| start.len() < cell.len()) {
-        Some(start) => format!("'{}...'", Escaped(&start[..40 - crate::text::cut_char_len(start)])),
-        None => Quoted(cell).to_string(),
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let pairs = self.iter().map(|(key, value)| (key.as_bstr(), value.as_bstr()));
+        f.debug_map().entries(pairs).finish()
     }
 }
 
-fn unescape(text: &[u8]) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    for token in tokenize(text, Unit::Char) {
-        if let Some(oddity) = token.oddity {
-            let (digit, advice) = match oddity {
-                Oddity::BadCodePoint => (0, CODE_POINT_ADVICE),
-                Oddity::LargeOctal => (1, r"an octal escape is at most \377"),
-                Oddity::TrailingBackslash | Oddity::Unknown => {
-                    (0, r"this is no escape; write \\ for a backslash")
-                }
-            };
-            return Err(format!(
-                "{}: {advice}",
-                Quoted(&text[token.span.start..token.span.end + digit])
-            ));
-        }
-        let (encoded, len) = symbol::encode(token.symbol);
-        bytes.extend(&encoded[..len]);
+impl PartialEq for Table {
+    fn eq(&self, other: &Table) -> bool {
+        self.len() == other.len() && self.iter().all(|(key, value)| other.get(key) == Some(value))
     }
-    Ok(bytes)
+}
+
+impl Eq for Table {}
+
+impl<'a> IntoIterator for &'a Table {
+    type Item = (&'a [u8], &'a [u8]);
+    type IntoIter = Iter<'a>;
+
+    fn into_iter(self) -> Iter<'a> {
+        self.iter()
+    }
 }

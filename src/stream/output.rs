@@ -1,29 +1,29 @@
-//! The reused output buffer.
+//! What a stage writes into.
 
-use std::io::{BufWriter, ErrorKind, Write};
+use super::{error::Error, position::Origin, sink::Sink};
 
-use crate::Error;
-
-/// The most that can be asked of [`Output::room`].
-const CAPACITY: usize = 128 * 1024;
-
-/// Where a transform writes. It drains when it is full, so a filter that expands its input stays
-/// in constant memory.
+/// A buffer that drains into a sink when it is full. So a stage that expands its input stays in
+/// constant memory, and need not stop and resume in the middle of a token.
 pub(crate) struct Output<'a> {
-    /// It grows in a few steps, so that a short input, or a filter that works in place, costs little.
-    buffer: Vec<u8>,
+    /// It grows in a few steps, so that a short input, or a stage that works in place, costs little.
+    buffer: &'a mut Vec<u8>,
+    /// The bytes at its start that the sink has yet to get.
     len: usize,
-    writer: BufWriter<&'a mut dyn Write>,
+    sink: &'a mut dyn Sink,
 }
 
 impl<'a> Output<'a> {
-    pub(super) fn new(writer: &'a mut dyn Write) -> Output<'a> {
-        Output { buffer: Vec::new(), len: 0, writer: BufWriter::new(writer) }
+    /// The most that can be asked of [`Output::room`].
+    const CAPACITY: usize = 128 * 1024;
+
+    pub(super) fn new(buffer: &'a mut Vec<u8>, sink: &'a mut dyn Sink) -> Output<'a> {
+        Output { buffer, len: 0, sink }
     }
 
     /// At least `len` bytes to write into. [`Output::commit`] says how many were used.
     #[inline]
     pub(crate) fn room(&mut self, len: usize) -> Result<&mut [u8], Error> {
+        debug_assert!(len <= Output::CAPACITY);
         if self.buffer.len() - self.len < len {
             self.make_room(len)?;
         }
@@ -32,6 +32,7 @@ impl<'a> Output<'a> {
 
     #[inline]
     pub(crate) fn commit(&mut self, len: usize) {
+        debug_assert!(len <= self.buffer.len() - self.len);
         self.len += len;
     }
 
@@ -43,43 +44,31 @@ impl<'a> Output<'a> {
         Ok(())
     }
 
-    /// Appends any number of bytes. Many go straight to the writer, without a copy.
-    pub(crate) fn pass(&mut self, bytes: &[u8]) -> Result<(), Error> {
+    /// Hands `bytes` to the sink without a copy. The sink may overwrite them.
+    pub(crate) fn forward(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
         self.drain()?;
-        self.writer.write_all(bytes).map_err(Error::Write)
+        if bytes.is_empty() { Ok(()) } else { self.sink.push(bytes) }
     }
 
-    pub(super) fn flush(&mut self) -> Result<(), Error> {
-        self.drain()?;
-        loop {
-            match self.writer.flush() {
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                result => return result.map_err(Error::Write),
-            }
-        }
+    /// Tells the sink how the output relates to the source. It comes before the source's output.
+    pub(crate) fn set_origin(&mut self, origin: Origin) {
+        debug_assert_eq!(self.len, 0);
+        self.sink.set_origin(origin);
     }
 
-    /// Flushes whatever `result` is, so that a fault in the input loses no output before it.
-    pub(super) fn flush_after<T>(&mut self, result: Result<T, Error>) -> Result<T, Error> {
-        if matches!(result, Err(Error::Write(_))) { result } else { self.flush().and(result) }
-    }
-
-    /// Drops what is unwritten. A `BufWriter` that is simply dropped tries a failed writer again.
-    pub(super) fn abandon(self) {
-        drop(self.writer.into_parts());
+    /// Empties the buffer, even if the sink fails. So a sink that has failed is not tried again.
+    pub(super) fn drain(&mut self) -> Result<(), Error> {
+        let len = std::mem::take(&mut self.len);
+        if len == 0 { Ok(()) } else { self.sink.push(&mut self.buffer[..len]) }
     }
 
     #[cold]
     fn make_room(&mut self, len: usize) -> Result<(), Error> {
         self.drain()?;
-        if self.buffer.len() < CAPACITY {
-            self.buffer = vec![0; len.max(4 * self.buffer.len()).clamp(256, CAPACITY)];
+        if self.buffer.len() < Output::CAPACITY {
+            let grown = len.max(4 * self.buffer.len());
+            *self.buffer = vec![0; grown.clamp(256, Output::CAPACITY)];
         }
         Ok(())
-    }
-
-    fn drain(&mut self) -> Result<(), Error> {
-        let len = std::mem::take(&mut self.len);
-        self.writer.write_all(&self.buffer[..len]).map_err(Error::Write)
     }
 }

@@ -1,59 +1,22 @@
-//! Faults in a set, shown with a caret.
+//! Faults in a set, and warnings about one.
 
 use std::{fmt, ops::Range};
 
-use unicode_width::UnicodeWidthStr;
-
-use crate::text::Escaped;
-
-/// A set as it was written.
-#[derive(Clone, Debug)]
-pub(super) struct Operand {
-    /// 1 or 2.
-    pub(super) number: u8,
-    pub(super) text: Vec<u8>,
-}
-
-impl Operand {
-    pub(super) fn remark(&self, span: Range<usize>, message: impl Into<String>) -> Remark {
-        /// Bytes shown on either side of the fault.
-        const CONTEXT: usize = 32;
-        let is_boundary = |&at: &usize| self.text.get(at).is_none_or(|byte| byte & 0xC0 != 0x80);
-        let start = (0..=span.start.saturating_sub(CONTEXT)).rev().find(is_boundary).unwrap_or(0);
-        let len = self.text.len();
-        let end = (span.end + CONTEXT..len).find(is_boundary).unwrap_or(len);
-        let dots = |is_cut| if is_cut { "..." } else { "" };
-        let before = Escaped(&self.text[start..span.start]);
-        let before = format!("  SET{}: {}{before}", self.number, dots(start > 0));
-        let fault = Escaped(&self.text[span.clone()]).to_string();
-        let after = Escaped(&self.text[span.end..end]);
-        let (indent, carets) = (" ".repeat(before.width()), "^".repeat(fault.width().max(1)));
-        let message = message.into();
-        let text =
-            format!("{message}\n{before}{fault}{after}{}\n{indent}{carets}", dots(end < len));
-        Remark { set: self.number, span, text }
-    }
-
-    pub(super) fn error(
-        &self,
-        kind: SetErrorKind,
-        span: &Range<usize>,
-        message: impl Into<String>,
-    ) -> SetError {
-        SetError { kind, remark: self.remark(span.clone(), message) }
-    }
-
-    pub(super) fn whole(&self) -> Range<usize> {
-        0..self.text.len()
-    }
-}
-
 /// A message about a part of a set.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Remark {
-    set: u8,
-    span: Range<usize>,
-    text: String,
+    /// 1 or 2.
+    pub(super) set: u8,
+    pub(super) span: Range<usize>,
+    pub(super) message: String,
+    /// Two lines: the set, and carets under the part.
+    pub(super) picture: String,
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n{}", self.message, self.picture)
+    }
 }
 
 /// A set that is refused. It displays on three lines: the fault and its fix, the set, and carets.
@@ -62,14 +25,30 @@ pub(super) struct Remark {
 /// let error = xlat::tr::Tr::delete("0z-a").compile().unwrap_err();
 /// assert!(error.to_string().ends_with("\n  SET1: 0z-a\n         ^^^"));
 /// ```
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{}", remark.text)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{remark}")]
 pub struct SetError {
     kind: SetErrorKind,
     remark: Remark,
+    remedy: Option<SetRemedy>,
 }
 
 impl SetError {
+    pub(super) fn new(kind: SetErrorKind, remark: Remark) -> SetError {
+        SetError { kind, remark, remedy: None }
+    }
+
+    pub(super) fn with_remedy(self, remedy: SetRemedy) -> SetError {
+        SetError { remedy: Some(remedy), ..self }
+    }
+
+    /// The same error, with the words that `advise` has for its remedy after its first line.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_advice(mut self, advise: fn(SetRemedy) -> &'static str) -> SetError {
+        self.remark.message += self.remedy.map_or("", advise);
+        self
+    }
+
     /// What sort of fault it is.
     ///
     /// ```
@@ -107,7 +86,7 @@ impl SetError {
 ///
 /// assert_eq!(Tr::translate("a", "").compile().unwrap_err().kind(), SetErrorKind::Mismatch);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SetErrorKind {
     /// A range, class, count or escape that is wrong in any set.
@@ -118,6 +97,14 @@ pub enum SetErrorKind {
     Mismatch,
 }
 
+/// A way to get past a fault. The program puts it into words, since only it knows its options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SetRemedy {
+    Delete,
+    Truncate,
+    DoNotTruncate,
+}
+
 /// A part of a set that is accepted, but may not mean what its writer thinks. It displays as a
 /// [`SetError`] does.
 ///
@@ -125,11 +112,11 @@ pub enum SetErrorKind {
 /// let warnings = xlat::tr::Tr::delete(r"a\").warnings();
 /// assert!(warnings[0].to_string().contains("backslash"));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SetWarning(pub(super) Remark);
 
 impl fmt::Display for SetWarning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.text)
+        self.0.fmt(f)
     }
 }

@@ -2,206 +2,173 @@
 
 use std::{collections::VecDeque, ops::Range};
 
-use rangemap::RangeInclusiveMap;
-
 use super::{
-    SetError, SetErrorKind,
-    class::Class,
+    error::{SetError, SetErrorKind, SetRemedy},
+    fill,
     parse::{Form, Item},
-    sequence::{self, Run, Sequence},
+    segment::{Order, Segment, len_of, segments_of},
+    sequence::Sequence,
 };
-use crate::symbol::Symbol;
+use crate::{
+    engine::chars::{Mapping, Target},
+    unicode::{case::Case, class::Class},
+};
 
-/// What a range of symbols becomes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Target {
-    /// Each has this added to it, wrapping.
-    Shift(u32),
-    Constant(Symbol),
-    /// Each is converted to the case of this class.
-    Case(Class),
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Set1Kind {
+    AsWritten,
+    Complement,
+    /// The complement of a set that was written with a class.
+    ComplementOfClass,
 }
 
-impl Target {
-    pub(super) fn of(self, symbol: Symbol) -> Symbol {
-        match self {
-            Target::Shift(shift) => symbol.wrapping_add(shift),
-            Target::Constant(constant) => constant,
-            Target::Case(class) => class.convert(symbol),
-        }
-    }
-}
-
-/// A later entry replaces an earlier one, so the last mapping of a symbol wins.
-pub(super) type Mapping = RangeInclusiveMap<Symbol, Target>;
-
-/// The options that bear on the pairing.
-#[derive(Clone, Copy)]
-pub(super) struct Manner {
-    pub(super) truncate: bool,
-    /// SET1 is a complement.
-    pub(super) complement: bool,
-    /// SET1 was written with a class.
-    pub(super) has_class: bool,
-}
-
-/// SET1's case classes, each with the places that it takes.
-type CasePlaces = Vec<(Class, Range<u64>)>;
-
-fn case_class(item: &Item) -> Option<Class> {
-    if let Form::Class(class) = item.form { class.is_case().then_some(class) } else { None }
+/// What a SET2 does that is shorter than SET1.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ShortSet2 {
+    IsPadded,
+    CutsSet1,
 }
 
 /// Pairs the sets off, after giving SET2's fill its count.
 pub(super) fn pair(
-    from: &Sequence,
-    to: &mut Sequence,
-    manner: Manner,
+    set1: &Sequence<'_>,
+    set2: &mut Sequence<'_>,
+    set1_kind: Set1Kind,
+    short_set2: ShortSet2,
 ) -> Result<Mapping, SetError> {
-    to.refuse(
-        1,
-        |form| matches!(form, Form::Fill(_)),
-        "only one [c*] can fill SET2; give this one a count",
-    )?;
-    to.refuse(
-        0,
-        |form| matches!(form, Form::Equivalence(_)),
-        "[=c=] cannot be translated to; write the character itself",
-    )?;
-    to.refuse(
-        0,
-        |form| matches!(form, Form::Class(class) if !class.is_case()),
-        "only [:upper:] and [:lower:] can be translated to; write a range, such as 0-9",
-    )?;
-    let cases = case_places(from);
-    resolve_fill(from, to, &cases, manner);
-    let mismatch =
-        |span: &Range<usize>, message| to.operand.error(SetErrorKind::Mismatch, span, message);
+    check_forms(set2)?;
+    let set1_len = set1.len();
+    let case_classes = set1.case_classes();
+    let partners = (set1_kind == Set1Kind::AsWritten).then_some(&case_classes[..]);
+    fill::resolve(set2, set1_len, partners);
 
-    let mut pairer = Pairer::new(from);
-    let (from_len, mut to_len) = (from.len(), 0_u64);
-    for item in &to.items {
-        match case_class(item).filter(|_| !manner.complement && to_len <= from_len) {
-            Some(class) => {
-                let Some((partner, places)) = cases.iter().find(|case| case.1.start == to_len)
-                else {
-                    let message = "this class must line up with [:upper:] or [:lower:] in SET1; \
-                                   write a range, such as A-Z";
-                    return Err(mismatch(&item.span, message));
-                };
-                pairer.take_case(*partner, class);
-                to_len = places.end;
+    let mut pairer = Pairer::new(set1);
+    let mut set2_len: u64 = 0;
+    for item in &set2.items {
+        if let Some(case) = item.form.case()
+            && let Some(partners) = partners
+            && set2_len <= set1_len
+        {
+            let Some(partner) = partners.iter().find(|class| class.places.start == set2_len) else {
+                let message = "this class must line up with [:upper:] or [:lower:] in SET1; \
+                               write a range, such as A-Z";
+                return Err(mismatch(set2, &item.span, message));
+            };
+            pairer.map_case_class(partner.case, case);
+            set2_len = partner.places.end;
+        } else {
+            for segment in segments_of(&item.form, set2.unit) {
+                pairer.map_to(segment);
             }
-            None => {
-                sequence::runs(&item.form, to.unit).into_iter().for_each(|run| pairer.take(run));
-                to_len = to_len.saturating_add(sequence::len(&item.form, to.unit));
-            }
+            set2_len = set2_len.saturating_add(len_of(&item.form, set2.unit));
         }
     }
-
-    if to_len < from_len && !manner.truncate {
-        let Some(last) = to.items.last() else {
-            return Err(mismatch(&(0..0), "SET2 is empty; use -d to delete"));
-        };
-        let padding = sequence::runs(&last.form, to.unit).pop();
-        let Some(padding) = padding.filter(|_| case_class(last).is_none()) else {
-            let message = "SET2 is shorter than SET1, and a class cannot pad it; \
-                           end it with a character, or use -t";
-            return Err(mismatch(&last.span, message));
-        };
-        pairer.take(Run::repeated(padding.last(), from_len - to_len));
-        to_len = from_len;
+    if set2_len < set1_len && short_set2 == ShortSet2::IsPadded {
+        pairer.map_to(padding(set2, set1_len - set2_len)?);
+        set2_len = set1_len;
     }
-    let is_one_symbol =
-        || to.members().iter().map(|range| Run::ascending(range).len).sum::<u64>() == 1;
-    if manner.complement && manner.has_class && !(to_len == from_len && is_one_symbol()) {
-        let message = "the complement of a class must all become one character; \
-                       give just that character, without -t";
-        return Err(mismatch(&to.operand.whole(), message));
+
+    if set1_kind == Set1Kind::ComplementOfClass && (set2_len != set1_len || !is_one_symbol(set2)) {
+        let message =
+            "the complement of a class must all become one character; give just that character";
+        let error = mismatch(set2, &set2.operand.whole(), message);
+        return Err(error.with_remedy(SetRemedy::DoNotTruncate));
     }
     Ok(pairer.mapping)
 }
 
-fn case_places(from: &Sequence) -> CasePlaces {
-    let mut end = 0;
-    let places = from.items.iter().filter_map(|item| {
-        let start = end;
-        end += sequence::len(&item.form, from.unit);
-        Some((case_class(item)?, start..end))
-    });
-    places.collect()
+/// Refuses what cannot be translated to.
+fn check_forms(set2: &Sequence<'_>) -> Result<(), SetError> {
+    let mut fills = set2.items.iter().filter(|item| item.form.is_fill());
+    if let Some(second) = fills.nth(1) {
+        return Err(set2.not_allowed(second, "only one [c*] can fill SET2; give this one a count"));
+    }
+    set2.refuse(
+        |form| matches!(form, Form::Equivalence(_)),
+        "[=c=] cannot be translated to; write the character itself",
+    )?;
+    set2.refuse(
+        |form| matches!(form, Form::Class(class) if class.case().is_none()),
+        "only [:upper:] and [:lower:] can be translated to; write a range, such as 0-9",
+    )
 }
 
-/// Makes `[c*]` the repeat that brings SET2 to the length of SET1, or removes it.
-///
-/// In Unicode the two case classes differ in size, so one in SET2 counts as long as its partner.
-/// Before the fill that is the class that starts where it does, and after it the one that ends so.
-fn resolve_fill(from: &Sequence, to: &mut Sequence, cases: &CasePlaces, manner: Manner) {
-    let fill = |(at, item): (usize, &Item)| match item.form {
-        Form::Fill(symbol) => Some((at, symbol)),
-        _ => None,
+/// The last symbol of `set2`, `len` times.
+fn padding(set2: &Sequence<'_>, len: u64) -> Result<Segment, SetError> {
+    let Some(last_item) = set2.items.last() else {
+        let error = mismatch(set2, &set2.operand.whole(), "SET2 is empty");
+        return Err(error.with_remedy(SetRemedy::Delete));
     };
-    let Some((at, symbol)) = to.items.iter().enumerate().find_map(fill) else { return };
-    let len = |item: &Item, is_partner: &dyn Fn(&Range<u64>) -> bool| {
-        if manner.complement || case_class(item).is_none() {
-            return sequence::len(&item.form, to.unit);
-        }
-        // Without a partner it can only lie past the end of SET1, so take the larger class.
-        let partner = cases.iter().find(|case| is_partner(&case.1));
-        sequence::len(&Form::Class(partner.map_or(Class::Lower, |case| case.0)), to.unit)
-    };
-    let start = to.items[..at].iter().fold(0_u64, |start, item| {
-        start.saturating_add(len(item, &|places| places.start == start))
-    });
-    let end = to.items[at + 1..]
-        .iter()
-        .rfold(from.len(), |end, item| end.saturating_sub(len(item, &|places| places.end == end)));
-    match end.saturating_sub(start) {
-        0 => drop(to.items.remove(at)),
-        count => to.items[at].form = Form::Repeat(symbol, count),
+    if last_item.form.case().is_some() {
+        let message =
+            "SET2 is shorter than SET1, and a class cannot pad it; end it with a character";
+        return Err(mismatch(set2, &last_item.span, message).with_remedy(SetRemedy::Truncate));
     }
+    let last_segment = segments_of(&last_item.form, set2.unit).pop();
+    Ok(Segment::repeated(last_segment.expect("only a fill has no symbols").last(), len))
+}
+
+fn is_one_symbol(set: &Sequence<'_>) -> bool {
+    let distinct: u64 = set.members().iter().map(|range| Segment::ascending(range).len).sum();
+    distinct == 1
+}
+
+fn mismatch(set2: &Sequence<'_>, span: &Range<usize>, message: &str) -> SetError {
+    set2.operand.error(SetErrorKind::Mismatch, span, message)
 }
 
 /// Goes through SET1 as SET2 is handed to it.
 struct Pairer<'a> {
-    from: &'a Sequence<'a>,
+    set1: &'a Sequence<'a>,
     items: std::slice::Iter<'a, Item>,
     /// What is left of the current item.
-    runs: VecDeque<Run>,
+    segments: VecDeque<Segment>,
     mapping: Mapping,
 }
 
 impl<'a> Pairer<'a> {
-    fn new(from: &'a Sequence<'a>) -> Pairer<'a> {
-        Pairer { from, items: from.items.iter(), runs: VecDeque::new(), mapping: Mapping::new() }
-    }
-
-    fn next_run(&mut self) -> Option<Run> {
-        if self.runs.is_empty() {
-            self.runs = sequence::runs(&self.items.next()?.form, self.from.unit).into();
+    fn new(set1: &'a Sequence<'a>) -> Pairer<'a> {
+        Pairer {
+            set1,
+            items: set1.items.iter(),
+            segments: VecDeque::new(),
+            mapping: Mapping::new(),
         }
-        self.runs.pop_front()
     }
 
-    /// Maps the next symbols of SET1 to `to`.
-    fn take(&mut self, mut to: Run) {
-        while let Some(from) = self.next_run() {
+    fn next_segment(&mut self) -> Option<Segment> {
+        if self.segments.is_empty() {
+            let item = self.items.next()?;
+            self.segments = segments_of(&item.form, self.set1.unit).into();
+        }
+        self.segments.pop_front()
+    }
+
+    /// Maps the next symbols of SET1 to those of `to`.
+    fn map_to(&mut self, mut to: Segment) {
+        while let Some(from) = self.next_segment() {
             let len = from.len.min(to.len);
-            let target = match from.ascends && to.ascends && len > 1 {
-                true => Target::Shift(to.first.wrapping_sub(from.first)),
-                false => Target::Constant(to.get(len - 1)),
+            let both_ascend = from.order == Order::Ascending && to.order == Order::Ascending;
+            let target = if both_ascend && len > 1 {
+                Target::Shift(to.first.wrapping_sub(from.first))
+            } else {
+                // Where one symbol of SET1 meets several, the last wins.
+                Target::Constant(to.get(len - 1))
             };
             self.mapping.insert(from.first..=from.get(len - 1), target);
-            from.after(len).into_iter().for_each(|rest| self.runs.push_front(rest));
+            if let Some(rest) = from.after(len) {
+                self.segments.push_front(rest);
+            }
             let Some(rest) = to.after(len) else { return };
             to = rest;
         }
     }
 
-    /// Maps the next item of SET1, which is the class `from`, to the class `to`.
-    fn take_case(&mut self, from: Class, to: Class) {
+    /// Maps the next item of SET1, which is the class of the case `from`, to the case `to`.
+    fn map_case_class(&mut self, from: Case, to: Case) {
+        debug_assert!(self.segments.is_empty());
         self.items.next();
-        let members = from.members(self.from.unit);
+        let members = Class::of_case(from).members(self.set1.unit);
         if from == to {
             // GNU tr maps the first letter to itself, and skips the rest.
             let first = *members[0].start();

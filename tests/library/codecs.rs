@@ -251,6 +251,6 @@ fn verbs_mind_byte_order_marks() {
     check(&letters::decoder(), format!("\u{FEFF}{KEY}24").as_bytes(), &Outcome::ok(b"H\n".into()));
     for filter in [digits, letters::encoder(&KEY.parse().unwrap()), letters::decoder()] {
         let (output, message) = run(&filter, Cut { bytes: b"\xFE\xFF\x001", first: 1, later: 1 });
-        assert!(output.is_empty() && message.unwrap().contains("iconv -f UTF-16 -t UTF-8"));
+        assert!(output.is_empty() && message.unwrap().contains("UTF-16 byte order mark"));
     }
 }

@@ -84,7 +84,7 @@ fn a_bad_row_is_named() {
         Kind::Syntax,
         "t:3: found 1 cell, expected 2 with a semicolon",
     );
-    assert_refused(read("Title\na,b"), Kind::Syntax, "t:1: found 1 cell, expected 2; --header");
+    assert_refused(read("Title\na,b"), Kind::Syntax, "t:1: found 1 cell, expected 2");
     assert_refused(read("a,b\n“,\"\n”,x\n"), Kind::Syntax, "t:2: a quote is not closed");
     assert_refused(read("a,\"b\"c"), Kind::Syntax, "t:1: a quote");
     assert_refused(read("a,b\n,c"), Kind::Limit, "t:2: the key is empty");

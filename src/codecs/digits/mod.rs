@@ -6,65 +6,13 @@
 //! # Ok::<(), xlat::Error>(())
 //! ```
 
-mod worksheet;
+mod answer;
+mod key;
+mod scan;
 
-use std::{fmt, io, str::FromStr};
-
-use super::{
-    key::{self, Alphabet},
-    random,
-};
-use crate::{DataError, Filter, bytewise::Bytewise, stream::Reading};
-
-const DIGITS: [u8; 10] = *b"0123456789";
-static ALPHABET: Alphabet = Alphabet::new(&DIGITS, b"", "each digit once");
-
-/// A codebook: ten distinct digits, of which the first is what 0 becomes.
-///
-/// It parses with or without separators, and displays without.
-///
-/// ```
-/// let key: xlat::digits::Key = "9, 0, 1, 2, 3, 4, 5, 6, 7, 8".parse()?;
-/// assert_eq!(key.to_string(), "9012345678");
-/// # Ok::<(), xlat::DataError>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Key([u8; 10]);
-
-impl Key {
-    /// A uniformly random key. It fails only if the system gives no random numbers.
-    ///
-    /// ```
-    /// assert_eq!(xlat::digits::Key::random()?.to_string().len(), 10);
-    /// # Ok::<(), std::io::Error>(())
-    /// ```
-    pub fn random() -> io::Result<Key> {
-        random::shuffle(DIGITS).map(Key)
-    }
-
-    /// The key for `seed`: the same in every release and on every platform.
-    ///
-    /// ```
-    /// assert_eq!(xlat::digits::Key::from_seed(1).to_string(), "4281930675");
-    /// ```
-    pub fn from_seed(seed: u64) -> Key {
-        Key(random::shuffle_seeded(DIGITS, seed))
-    }
-}
-
-impl FromStr for Key {
-    type Err = DataError;
-
-    fn from_str(text: &str) -> Result<Key, DataError> {
-        Ok(Key(ALPHABET.parse(text.as_bytes())?.to_array()))
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        key::display(&self.0, f)
-    }
-}
+pub use self::key::Key;
+use self::{key::DIGITS, scan::ScanPlan};
+use crate::{encoding::Decoder, engine::bytes::BytePlan, stream::Filter};
 
 /// Replaces each digit by its entry in the codebook. Other bytes pass unchanged.
 ///
@@ -97,10 +45,13 @@ pub fn decoder(key: &Key) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn worksheet() -> Filter {
-    Filter::new(Reading::Document, worksheet::Worksheet::new)
+    Decoder::SAVED_FILE.before(ScanPlan)
 }
 
 fn substitute(from: &[u8; 10], to: &[u8; 10]) -> Filter {
-    let map = |byte| Some(from.iter().position(|&digit| digit == byte).map_or(byte, |at| to[at]));
-    Bytewise::new(map, |_| false).into_filter(Reading::AsciiCompatible)
+    let plan = BytePlan::new(|byte| {
+        let place = from.iter().position(|&digit| digit == byte);
+        Some(place.map_or(byte, |place| to[place]))
+    });
+    Decoder::ASCII_COMPATIBLE.before(plan)
 }

@@ -1,12 +1,12 @@
 //! Presses to text. A table turns each byte into a class, and a kernel reads the runs.
 
-use super::{Key, find_lone_cr};
+use std::sync::Arc;
+
+use super::{key::Key, line_ends::len_before_lone_cr, options::Options};
 use crate::{
-    Backend, DataErrorKind, Error,
-    codecs::BLOCK,
-    error::Problem,
-    kernels::{ByteMap, Collapse, Run},
-    stream::{Chunk, Output, Transform},
+    codecs::block::BLOCK,
+    kernels::{Backend, ByteMap, Collapse, RunRule},
+    stream::{Chunk, DataErrorKind, End, Error, Fence, Output, Plan, Problem, Stage},
 };
 
 // The classes 0 to 9 are the physical keys.
@@ -17,12 +17,91 @@ const UNKNOWN: u8 = 15;
 /// The most letters on one key.
 const LONGEST_RUN: usize = 4;
 
-#[derive(Clone)]
-pub(super) struct Decoder {
+const PADDED_BLOCK: usize = BLOCK + 2 * Collapse::MARGIN;
+
+pub(super) struct DecodePlan {
     key: Key,
-    class: ByteMap,
+    classes: ByteMap,
     collapse: Collapse,
-    padded: [u8; BLOCK + 2 * Collapse::MARGIN],
+}
+
+impl DecodePlan {
+    pub(super) fn new(key: &Key, options: &Options) -> DecodePlan {
+        let classes = ByteMap::new(|byte| match byte {
+            b'0'..=b'9' => byte - b'0',
+            b'\n' => LINE_END,
+            b'#' | b' ' | b'\t' | b'-' | b'|' | b',' | b'\r' => SEPARATOR,
+            _ if options.separator.contains(&byte) => SEPARATOR,
+            _ => UNKNOWN,
+        });
+        let collapse = Collapse::new(std::array::from_fn(|class| match class as u8 {
+            0 => RunRule::Each(b' '),
+            physical @ 1..=9 => match key.letters(physical) {
+                [] => RunRule::Invalid,
+                letters => RunRule::Counted { first: letters[0], longest: letters.len() as u8 },
+            },
+            LINE_END => RunRule::Each(b'\n'),
+            SEPARATOR => RunRule::Silent,
+            _ => RunRule::Invalid,
+        }));
+        DecodePlan { key: key.clone(), classes, collapse }
+    }
+
+    /// What is wrong with the byte at `at`, where decoding has stopped.
+    fn diagnose(&self, chunk: &Chunk<'_>, at: usize) -> Error {
+        let digit @ b'1'..=b'9' = chunk.bytes[at] else {
+            return chunk.unexpected(at, "a digit, a separator or a line end");
+        };
+        let letters = self.key.letters(digit - b'0').len();
+        let key = char::from(digit);
+        let message = match letters {
+            0 => format!("found '{key}', expected a key that has letters"),
+            _ => format!(
+                "found more than {letters} presses of '{key}', expected at most {letters}; \
+                 letters of one key need a separator"
+            ),
+        };
+        // This is the first press too many, so the run started that many bytes before.
+        chunk.fault(at - letters, Problem::new(DataErrorKind::Token, message))
+    }
+}
+
+impl Plan for DecodePlan {
+    fn start(self: Arc<Self>) -> Box<dyn Stage> {
+        let padded = [Collapse::PADDING; PADDED_BLOCK];
+        Box::new(DecodeStage { plan: self, padded, line: Line::AtStart })
+    }
+
+    fn max_growth(&self) -> usize {
+        1
+    }
+
+    fn max_held(&self) -> usize {
+        LONGEST_RUN
+    }
+
+    fn wants_whole_characters(&self) -> bool {
+        true
+    }
+
+    fn wants_whole_line_ends(&self) -> bool {
+        true
+    }
+
+    fn wants_source_ends(&self) -> bool {
+        true
+    }
+
+    fn fence(&self, byte: u8) -> Option<Fence> {
+        (byte == b'\n').then_some(Fence::OutputEndsWith(b'\n'))
+    }
+}
+
+#[derive(Clone)]
+struct DecodeStage {
+    plan: Arc<DecodePlan>,
+    /// The classes of a block, between two margins.
+    padded: [u8; PADDED_BLOCK],
     line: Line,
 }
 
@@ -31,31 +110,58 @@ pub(super) struct Decoder {
 enum Line {
     AtStart,
     Inside,
-    /// The end of a file ended the line. Its LF is written only if more follows.
-    EndedByFile,
+    /// The end of a source has ended the line. Its LF is written only if more follows.
+    EndedBySource,
 }
 
-impl Decoder {
-    pub(super) fn new(key: &Key, separator: &[u8]) -> Decoder {
-        let class = ByteMap::new(|byte| match byte {
-            b'0'..=b'9' => byte - b'0',
-            b'\n' => LINE_END,
-            b'#' | b' ' | b'\t' | b'-' | b'|' | b',' | b'\r' => SEPARATOR,
-            _ if separator.contains(&byte) => SEPARATOR,
-            _ => UNKNOWN,
-        });
-        let collapse = Collapse::new(std::array::from_fn(|class| match class as u8 {
-            0 => Run::Each(b' '),
-            physical @ 1..=9 => match key.letters(physical) {
-                [] => Run::Invalid,
-                letters => Run::Counted { first: letters[0], longest: letters.len() as u8 },
-            },
-            LINE_END => Run::Each(b'\n'),
-            SEPARATOR => Run::Silent,
-            _ => Run::Invalid,
-        }));
-        let padded = [Collapse::PADDING; BLOCK + 2 * Collapse::MARGIN];
-        Decoder { key: key.clone(), class, collapse, padded, line: Line::AtStart }
+impl Stage for DecodeStage {
+    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+        self.follow_lines(&chunk, out)?;
+        let mut at = 0;
+        loop {
+            let rest = &chunk.bytes[at..];
+            let mut len = rest.len().min(BLOCK);
+            if len < rest.len() || chunk.may_continue() {
+                len -= open_run_len(&rest[..len]);
+            }
+            if len == 0 {
+                return Ok(at);
+            }
+            let block = &rest[..len_before_lone_cr(rest, len)];
+            let valid_len = self.decode(chunk.backend, block, out)?;
+            at += valid_len;
+            if valid_len < len {
+                return Err(self.plan.diagnose(&chunk, at));
+            }
+        }
+    }
+
+    fn reset(&mut self) {
+        self.line = Line::AtStart;
+    }
+
+    fn needs_positions(&self) -> bool {
+        true
+    }
+
+    fn fork(&self) -> Option<Box<dyn Stage>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+impl DecodeStage {
+    /// Writes the LF between two sources, where the first has none at its end.
+    fn follow_lines(&mut self, chunk: &Chunk<'_>, out: &mut Output<'_>) -> Result<(), Error> {
+        if let Some(&last) = chunk.bytes.last() {
+            if self.line == Line::EndedBySource {
+                out.put(b"\n")?;
+            }
+            self.line = if last == b'\n' { Line::AtStart } else { Line::Inside };
+        }
+        if chunk.end == Some(End::Source) && self.line == Line::Inside {
+            self.line = Line::EndedBySource;
+        }
+        Ok(())
     }
 
     /// Decodes `block`, which holds whole runs, and returns the length of its valid prefix.
@@ -69,25 +175,10 @@ impl Decoder {
         let (classes, margin) = padded[Collapse::MARGIN..].split_at_mut(block.len());
         classes.copy_from_slice(block);
         margin.fill(Collapse::PADDING);
-        self.class.apply(backend, classes);
-        let advance = self.collapse.apply(backend, padded, out.room(block.len())?);
+        self.plan.classes.apply(backend, classes);
+        let advance = self.plan.collapse.apply(backend, padded, out.room(block.len())?);
         out.commit(advance.written);
         Ok(advance.read)
-    }
-
-    fn diagnose(&self, chunk: &Chunk<'_>, at: usize) -> Error {
-        let digit @ b'1'..=b'9' = chunk.bytes[at] else {
-            return chunk.unexpected(at, "a digit, a separator or a line end");
-        };
-        let (key, letters) = (char::from(digit), self.key.letters(digit - b'0').len());
-        let message = match letters {
-            0 => format!("found '{key}', expected a key that has letters"),
-            _ => format!(
-                "found more than {letters} presses of '{key}', expected at most {letters}; \
-                 letters of one key need a separator"
-            ),
-        };
-        chunk.fault(at - letters, Problem::new(DataErrorKind::Token, message))
     }
 }
 
@@ -96,43 +187,4 @@ fn open_run_len(bytes: &[u8]) -> usize {
     let Some(last @ b'1'..=b'9') = bytes.last() else { return 0 };
     let len = bytes.iter().rev().take(LONGEST_RUN + 1).take_while(|&byte| byte == last).count();
     if len > LONGEST_RUN { 0 } else { len }
-}
-
-impl Transform for Decoder {
-    fn step(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
-        if let Some(&last) = chunk.bytes.last() {
-            if self.line == Line::EndedByFile {
-                out.put(b"\n")?;
-            }
-            self.line = if last == b'\n' { Line::AtStart } else { Line::Inside };
-        }
-        if chunk.last && self.line == Line::Inside {
-            self.line = Line::EndedByFile;
-        }
-        let mut at = 0;
-        loop {
-            let rest = &chunk.bytes[at..];
-            let mut len = rest.len().min(BLOCK);
-            if len < rest.len() || !chunk.last {
-                len -= open_run_len(&rest[..len]);
-            }
-            if len == 0 {
-                return Ok(at);
-            }
-            let valid =
-                self.decode(chunk.backend, &rest[..find_lone_cr(rest, len).unwrap_or(len)], out)?;
-            at += valid;
-            if valid < len {
-                return Err(self.diagnose(&chunk, at));
-            }
-        }
-    }
-
-    fn can_fail(&self) -> bool {
-        true
-    }
-
-    fn is_fence(&self, byte: u8) -> bool {
-        byte == b'\n'
-    }
 }

@@ -3,11 +3,11 @@
 use std::{fmt, io, str::FromStr};
 
 use crate::{
-    DataError,
     codecs::{
-        key::{self, Alphabet, Permutation},
+        permutation::{self, Alphabet, Permutation},
         random,
     },
+    stream::DataError,
 };
 
 const WORKING: [u8; 8] = *b"23456789";
@@ -29,16 +29,20 @@ const LETTERS: [&[u8]; 10] =
 /// assert_eq!("7 8 9 1 2 3 6 5 4".parse::<Key>()?.to_string(), "789123654");
 /// # Ok::<(), xlat::DataError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Key([u8; 9]);
 
 impl Key {
-    /// A uniformly random key of eight digits. It fails only if the system gives no random numbers.
+    /// A uniformly random key of eight digits.
     ///
     /// ```
     /// assert_eq!(xlat::keypad::Key::random()?.to_string().len(), 8);
     /// # Ok::<(), std::io::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the system gives no random numbers.
     pub fn random() -> io::Result<Key> {
         Ok(Key::from_symbols(&random::shuffle(WORKING)?))
     }
@@ -53,6 +57,7 @@ impl Key {
     }
 
     pub(super) fn from_complete(permutation: &Permutation) -> Key {
+        debug_assert!(permutation.is_complete());
         Key::from_symbols(permutation.symbols())
     }
 
@@ -65,7 +70,9 @@ impl Key {
 
     /// The letters that the physical key 1 to 9 types.
     pub(super) fn letters(&self, physical: u8) -> &'static [u8] {
-        LETTERS[usize::from(self.0[usize::from(physical) - 1] - b'0')]
+        debug_assert!((1..=9).contains(&physical));
+        let registers_as = self.0[usize::from(physical) - 1] - b'0';
+        LETTERS[usize::from(registers_as)]
     }
 }
 
@@ -79,12 +86,12 @@ impl FromStr for Key {
     type Err = DataError;
 
     fn from_str(text: &str) -> Result<Key, DataError> {
-        Ok(Key::from_complete(&ALPHABET.parse(text.as_bytes())?))
+        Ok(Key::from_complete(&Permutation::parse(&ALPHABET, text)?))
     }
 }
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        key::display(self.0.strip_prefix(b"1").unwrap_or(&self.0), f)
+        permutation::display(self.0.strip_prefix(b"1").unwrap_or(&self.0), f)
     }
 }

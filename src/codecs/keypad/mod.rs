@@ -11,102 +11,19 @@
 mod decode;
 mod encode;
 mod key;
+mod key_reader;
+mod line_ends;
+mod messages;
+mod options;
+mod presses;
 mod worksheet;
 
-use memchr::memchr_iter;
-
-pub use self::key::Key;
-use crate::{Filter, stream::Reading};
-
-/// How presses are written.
-///
-/// ```
-/// use xlat::keypad::{self, Key, Options};
-///
-/// let options = Options::new().separator("-")?.separate_all(true);
-/// assert_eq!(keypad::encoder(&Key::default(), &options).apply(b"ad a")?, b"2-3-0-2");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Options {
-    separator: Vec<u8>,
-    separate_all: bool,
-    drop_unknown: bool,
-}
-
-impl Options {
-    /// `#` between letters of the same key, and an error for what cannot be typed.
-    ///
-    /// ```
-    /// use xlat::keypad::{self, Key, Options};
-    ///
-    /// assert!(keypad::encoder(&Key::default(), &Options::new()).apply(b"a,b").is_err());
-    /// ```
-    pub fn new() -> Options {
-        Options { separator: b"#".to_vec(), separate_all: false, drop_unknown: false }
-    }
-
-    /// Writes `separator` in place of `#`. A decoder accepts its bytes as separators too.
-    ///
-    /// ```
-    /// use xlat::keypad::{self, Key, Options};
-    ///
-    /// let options = Options::new().separator(" / ")?;
-    /// assert_eq!(keypad::decoder(&Key::default(), &options).apply(b"2 / 22")?, b"ab");
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn separator(self, separator: impl AsRef<[u8]>) -> Result<Options, SeparatorError> {
-        let separator = separator.as_ref().to_vec();
-        let is_reserved = |byte| matches!(byte, &(b'0'..=b'9' | b'\n' | b'\r'));
-        if !(1..=4).contains(&separator.len()) || separator.iter().any(is_reserved) {
-            return Err(SeparatorError);
-        }
-        Ok(Options { separator, ..self })
-    }
-
-    /// Has an encoder separate all the letters and spaces of a line.
-    ///
-    /// ```
-    /// use xlat::keypad::{self, Key, Options};
-    ///
-    /// let options = Options::new().separate_all(true);
-    /// assert_eq!(keypad::encoder(&Key::default(), &options).apply(b"ad")?, b"2#3");
-    /// # Ok::<(), xlat::Error>(())
-    /// ```
-    pub fn separate_all(self, separate_all: bool) -> Options {
-        Options { separate_all, ..self }
-    }
-
-    /// Has an encoder skip what cannot be typed.
-    ///
-    /// ```
-    /// use xlat::keypad::{self, Key, Options};
-    ///
-    /// let options = Options::new().drop_unknown(true);
-    /// assert_eq!(keypad::encoder(&Key::default(), &options).apply(b"a,b")?, b"2#22");
-    /// # Ok::<(), xlat::Error>(())
-    /// ```
-    pub fn drop_unknown(self, drop_unknown: bool) -> Options {
-        Options { drop_unknown, ..self }
-    }
-}
-
-impl Default for Options {
-    fn default() -> Options {
-        Options::new()
-    }
-}
-
-/// A separator that could not be told from presses, or is too long.
-///
-/// ```
-/// assert!(xlat::keypad::Options::new().separator("0").is_err());
-/// ```
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("a separator is one to four bytes, with no digit or line end")]
-#[non_exhaustive]
-pub struct SeparatorError;
+use self::{decode::DecodePlan, encode::EncodePlan, worksheet::WorksheetPlan};
+pub use self::{
+    key::Key,
+    options::{Options, SeparatorError},
+};
+use crate::{encoding::Decoder, stream::Filter};
 
 /// Turns lines of letters and spaces into physical presses.
 ///
@@ -119,8 +36,7 @@ pub struct SeparatorError;
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn encoder(key: &Key, options: &Options) -> Filter {
-    let encoder = encode::Encoder::new(key, options);
-    Filter::new(Reading::Text, move || encoder.clone())
+    Decoder::UTF8.before(EncodePlan::new(key, options))
 }
 
 /// Turns presses back into lower-case text.
@@ -132,8 +48,7 @@ pub fn encoder(key: &Key, options: &Options) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn decoder(key: &Key, options: &Options) -> Filter {
-    let decoder = decode::Decoder::new(key, &options.separator);
-    Filter::new(Reading::SeparateTexts, move || decoder.clone())
+    Decoder::UTF8.before(DecodePlan::new(key, options))
 }
 
 /// Solves a worksheet: a key, and then a message of letters on each line.
@@ -144,10 +59,5 @@ pub fn decoder(key: &Key, options: &Options) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn worksheet() -> Filter {
-    Filter::new(Reading::Document, worksheet::Worksheet::new)
-}
-
-/// The offset of the first CR in `rest[..len]` that is not part of a CRLF.
-fn find_lone_cr(rest: &[u8], len: usize) -> Option<usize> {
-    memchr_iter(b'\r', &rest[..len]).find(|cr| rest.get(cr + 1) != Some(&b'\n'))
+    Decoder::SAVED_FILE.before(WorksheetPlan)
 }

@@ -1,138 +1,161 @@
-//! Ciphertext to text.
+//! Lines of ciphertext to text.
 
-use super::{Key, key::KEY_LEN};
+use std::sync::Arc;
+
+use super::{
+    key::{KEY_LEN, Key},
+    pairs::{EXPECTED_DIGIT, Stop, decode_pairs},
+};
 use crate::{
-    DataErrorKind, Error,
-    codecs::BLOCK,
-    error::Problem,
-    kernels::PairTable,
-    stream::{Chunk, Output, Transform},
-    text::{Quoted, blank_len},
+    codecs::separators::blank_len,
+    kernels::DecimalTable,
+    stream::{Chunk, Error, Fence, Output, Plan, Stage},
 };
 
-pub(super) const DIGIT: &str = "a digit or the end of the ciphertext";
+pub(super) struct DecodePlan;
 
-/// Decodes the digits after one key.
-pub(super) struct Pairs {
-    key: Key,
-    table: PairTable,
-}
-
-impl Pairs {
-    pub(super) fn new(key: Key) -> Pairs {
-        Pairs { table: key.decoding(), key }
+impl Plan for DecodePlan {
+    fn start(self: Arc<Self>) -> Box<dyn Stage> {
+        // Any key will do until the first is read.
+        let key = Key::from_seed(0);
+        Box::new(DecodeStage { letters: key.plain_letters(), key, place: Place::BeforeKey })
     }
 
-    /// Decodes from `*at`, and moves that on. Returns whether the digits have ended; if not, the
-    /// chunk has.
-    pub(super) fn decode(
-        &self,
-        chunk: &Chunk<'_>,
-        at: &mut usize,
-        out: &mut Output<'_>,
-    ) -> Result<bool, Error> {
-        loop {
-            let block = &chunk.bytes[*at..chunk.bytes.len().min(*at + BLOCK)];
-            let pairs = self.table.join(chunk.backend, block, out.room(BLOCK / 2)?);
-            out.commit(pairs);
-            *at += 2 * pairs;
-            if pairs < BLOCK / 2 {
-                break;
-            }
-        }
-        let message = match &chunk.bytes[*at..] {
-            [] | [b'0'..=b'9'] if !chunk.last => return Ok(false),
-            rest @ [b'0'..=b'9', b'0'..=b'9', ..] => {
-                format!("found the pair {}, expected 00 to 51", Quoted(&rest[..2]))
-            }
-            rest @ [b'0'..=b'9', ..] => {
-                format!("found half a pair, {}, expected two digits", Quoted(&rest[..1]))
-            }
-            _ => return Ok(true),
-        };
-        Err(chunk.fault(*at, Problem::new(DataErrorKind::Token, message)))
+    fn max_growth(&self) -> usize {
+        1
+    }
+
+    /// A key is held until the byte after it shows that it has ended.
+    fn max_held(&self) -> usize {
+        KEY_LEN
+    }
+
+    fn wants_whole_characters(&self) -> bool {
+        true
+    }
+
+    fn wants_whole_line_ends(&self) -> bool {
+        true
+    }
+
+    fn wants_source_ends(&self) -> bool {
+        true
+    }
+
+    fn fence(&self, byte: u8) -> Option<Fence> {
+        (byte == b'\n').then_some(Fence::OutputEndsWith(b'\n'))
     }
 }
 
-pub(super) struct Decoder {
+#[derive(Clone)]
+struct DecodeStage {
     /// The latest key. Most files have only one, which then is checked only once.
-    pairs: Pairs,
+    key: Key,
+    letters: DecimalTable,
     place: Place,
 }
 
 /// A part of a line.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Place {
-    Before,
+    BeforeKey,
     InDigits,
-    /// Just after the last digit.
-    AtEnd,
-    /// In the blanks after it.
-    After,
+    JustAfterDigits,
+    InTrailingBlanks,
 }
 
-impl Decoder {
-    pub(super) fn new() -> Decoder {
-        Decoder { pairs: Pairs::new(Key::from_seed(0)), place: Place::Before }
-    }
-
-    /// Takes up the key at `at`. Returns whether the chunk holds all of it.
-    fn read_key(&mut self, chunk: &Chunk<'_>, at: usize) -> Result<bool, Error> {
-        if let Some((key, [next, ..])) = chunk.bytes[at..].split_first_chunk()
-            && *key == self.pairs.key.0
-            && !next.is_ascii_alphabetic()
-        {
-            return Ok(true);
-        }
-        let Some(key) = Key::read(chunk, at)? else { return Ok(false) };
-        self.pairs = Pairs::new(key);
-        Ok(true)
-    }
-
-    fn end_line(&mut self, out: &mut Output<'_>) -> Result<(), Error> {
-        match std::mem::replace(&mut self.place, Place::Before) {
-            Place::Before => Ok(()),
-            _ => out.put(b"\n"),
-        }
-    }
-}
-
-impl Transform for Decoder {
-    fn step(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+impl Stage for DecodeStage {
+    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
         let mut at = 0;
         loop {
             if self.place == Place::InDigits {
-                if !self.pairs.decode(&chunk, &mut at, out)? {
-                    return Ok(at);
+                match decode_pairs(&self.letters, &chunk, at, out)? {
+                    Stop::ChunkEnd(end) => return Ok(end),
+                    Stop::DigitsEnd(end) => at = end,
                 }
-                self.place = Place::AtEnd;
+                self.place = Place::JustAfterDigits;
             }
-            match (&chunk.bytes[at..], self.place) {
-                ([], _) if chunk.last => return self.end_line(out).map(|()| at),
-                ([], _) => return Ok(at),
-                ([b'\n', ..], _) => self.end_line(out).map(|()| at += 1)?,
-                ([b'\r', b'\n', ..], _) => at += 1,
-                (rest, place) => match (blank_len(rest), place) {
-                    (Some(len), Place::Before) => at += len,
-                    (Some(len), _) => (at, self.place) = (at + len, Place::After),
-                    (None, Place::Before) if self.read_key(&chunk, at)? => {
-                        (at, self.place) = (at + KEY_LEN, Place::InDigits);
-                    }
-                    (None, Place::Before) => return Ok(at),
-                    (None, Place::After) => {
-                        return Err(chunk.unexpected(at, "a line end after the ciphertext"));
-                    }
-                    (None, _) => return Err(chunk.unexpected(at, DIGIT)),
-                },
+            if at == chunk.bytes.len() {
+                if chunk.end.is_some() {
+                    self.end_line(out)?;
+                }
+                return Ok(at);
             }
+            let Some(len) = self.read_token(&chunk, at, out)? else { return Ok(at) };
+            at += len;
         }
     }
 
-    fn can_fail(&self) -> bool {
+    fn reset(&mut self) {
+        self.place = Place::BeforeKey;
+    }
+
+    fn needs_positions(&self) -> bool {
         true
     }
 
-    fn is_fence(&self, byte: u8) -> bool {
-        byte == b'\n'
+    fn fork(&self) -> Option<Box<dyn Stage>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+impl DecodeStage {
+    /// Reads the line end, blank or key at `at`, and returns its length. It is `None` for a key
+    /// that may go on in the next chunk.
+    fn read_token(
+        &mut self,
+        chunk: &Chunk<'_>,
+        at: usize,
+        out: &mut Output<'_>,
+    ) -> Result<Option<usize>, Error> {
+        let rest = &chunk.bytes[at..];
+        if let Some(len) = line_end_len(rest) {
+            self.end_line(out)?;
+            return Ok(Some(len));
+        }
+        if let Some(len) = blank_len(rest) {
+            if self.place != Place::BeforeKey {
+                self.place = Place::InTrailingBlanks;
+            }
+            return Ok(Some(len));
+        }
+        match self.place {
+            Place::BeforeKey => self.read_key(chunk, at),
+            Place::InDigits | Place::JustAfterDigits => Err(chunk.unexpected(at, EXPECTED_DIGIT)),
+            Place::InTrailingBlanks => Err(chunk.unexpected(at, "a line end after the ciphertext")),
+        }
+    }
+
+    fn read_key(&mut self, chunk: &Chunk<'_>, at: usize) -> Result<Option<usize>, Error> {
+        if !self.has_same_key(&chunk.bytes[at..]) {
+            let Some(key) = Key::read(chunk, at)? else { return Ok(None) };
+            self.letters = key.plain_letters();
+            self.key = key;
+        }
+        self.place = Place::InDigits;
+        Ok(Some(KEY_LEN))
+    }
+
+    /// Whether `text` starts with the latest key, and is seen to have no more letters after it.
+    fn has_same_key(&self, text: &[u8]) -> bool {
+        let Some((key, [next, ..])) = text.split_first_chunk() else { return false };
+        *key == self.key.0 && !next.is_ascii_alphabetic()
+    }
+
+    /// A blank line gives no output.
+    fn end_line(&mut self, out: &mut Output<'_>) -> Result<(), Error> {
+        if self.place != Place::BeforeKey {
+            out.put(b"\n")?;
+        }
+        self.place = Place::BeforeKey;
+        Ok(())
+    }
+}
+
+fn line_end_len(text: &[u8]) -> Option<usize> {
+    match text {
+        [b'\n', ..] => Some(1),
+        [b'\r', b'\n', ..] => Some(2),
+        _ => None,
     }
 }

@@ -1,79 +1,123 @@
 //! Text to ciphertext: drop all but the letters, look their numbers up, and write the digits.
 
+use std::sync::Arc;
+
 use memchr::memchr;
 
-use super::Key;
+use super::key::{KEY_LEN, Key};
 use crate::{
-    Backend, Error,
-    codecs::BLOCK,
-    kernels::{self, ByteMap, ByteSet, Row},
-    stream::{Chunk, Output, Transform},
+    codecs::block::BLOCK,
+    kernels::{self, Backend, ByteMap, ByteSet, NibbleTable},
+    stream::{Chunk, Error, Fence, Output, Plan, Stage},
 };
 
 /// What becomes one ciphertext.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Unit {
-    Input,
+pub(super) enum Scope {
+    Stream,
     Line,
 }
 
 /// The code of a line end. A letter's code has its two decimal digits as nibbles.
 const LINE_END: u8 = 0xFF;
 
-#[derive(Clone)]
-pub(super) struct Encoder {
+const DIGITS: NibbleTable = *b"0123456789......";
+
+pub(super) struct EncodePlan {
     key: Key,
-    unit: Unit,
+    scope: Scope,
     dropped: ByteSet,
-    code: ByteMap,
-    /// Whether the key has been written, and its newline has not.
-    in_ciphertext: bool,
+    codes: ByteMap,
 }
 
-impl Encoder {
-    pub(super) fn new(key: Key, unit: Unit) -> Encoder {
+impl EncodePlan {
+    pub(super) fn new(key: Key, scope: Scope) -> EncodePlan {
         let is_kept =
-            |byte: u8| byte.is_ascii_alphabetic() || (unit == Unit::Line && byte == b'\n');
-        let code =
-            ByteMap::new(|byte| key.encode(byte).map_or(LINE_END, |n| ((n / 10) << 4) | (n % 10)));
-        let dropped = ByteSet::new(|byte| !is_kept(byte));
-        Encoder { key, unit, dropped, code, in_ciphertext: false }
+            |byte: u8| byte.is_ascii_alphabetic() || (scope == Scope::Line && byte == b'\n');
+        let codes = ByteMap::new(|byte| match key.number_of(byte) {
+            Some(number) => ((number / 10) << 4) | (number % 10),
+            None => LINE_END,
+        });
+        EncodePlan { key, scope, dropped: ByteSet::new(|byte| !is_kept(byte)), codes }
+    }
+}
+
+impl Plan for EncodePlan {
+    fn start(self: Arc<Self>) -> Box<dyn Stage> {
+        Box::new(EncodeStage { plan: self, has_written_key: false })
     }
 
-    pub(super) fn encode(
+    fn max_growth(&self) -> usize {
+        match self.scope {
+            Scope::Stream => 2,
+            // An empty line becomes the key and a line end.
+            Scope::Line => KEY_LEN + 1,
+        }
+    }
+
+    fn fence(&self, byte: u8) -> Option<Fence> {
+        (self.scope == Scope::Line && byte == b'\n').then_some(Fence::OutputEndsWith(b'\n'))
+    }
+}
+
+#[derive(Clone)]
+struct EncodeStage {
+    plan: Arc<EncodePlan>,
+    /// For the ciphertext that is being written.
+    has_written_key: bool,
+}
+
+impl Stage for EncodeStage {
+    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+        for block in chunk.bytes.chunks_mut(BLOCK) {
+            self.encode(chunk.backend, block, out)?;
+        }
+        // An empty stream is a ciphertext too, but nothing after the last line end is no line.
+        if chunk.end.is_some() && (self.has_written_key || self.plan.scope == Scope::Stream) {
+            self.write(chunk.backend, &[], out)?;
+            self.end_ciphertext(out)?;
+        }
+        Ok(chunk.bytes.len())
+    }
+
+    fn reset(&mut self) {
+        self.has_written_key = false;
+    }
+
+    fn fork(&self) -> Option<Box<dyn Stage>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+impl EncodeStage {
+    fn encode(
         &mut self,
         backend: Backend,
-        bytes: &mut [u8],
-        last: bool,
+        block: &mut [u8],
         out: &mut Output<'_>,
     ) -> Result<(), Error> {
-        for block in bytes.chunks_mut(BLOCK) {
-            let ends_line = self.unit == Unit::Line && block.ends_with(b"\n");
-            let len = kernels::delete(backend, &self.dropped, block);
-            self.code.apply(backend, &mut block[..len]);
-            let mut codes = &block[..len];
-            while self.unit == Unit::Line
-                && let Some(end) = memchr(LINE_END, codes)
-            {
+        let ends_with_line_end = block.ends_with(b"\n");
+        let len = kernels::delete(backend, &self.plan.dropped, block);
+        self.plan.codes.apply(backend, &mut block[..len]);
+        let mut codes = &block[..len];
+        if self.plan.scope == Scope::Line {
+            while let Some(end) = memchr(LINE_END, codes) {
                 self.write(backend, &codes[..end], out)?;
                 self.end_ciphertext(out)?;
                 codes = &codes[end + 1..];
             }
-            if !ends_line {
-                self.write(backend, codes, out)?;
+            if ends_with_line_end {
+                return Ok(());
             }
         }
-        if last && (self.in_ciphertext || self.unit == Unit::Input) {
-            self.write(backend, &[], out)?;
-            self.end_ciphertext(out)?;
-        }
-        Ok(())
+        self.write(backend, codes, out)
     }
 
+    /// Writes the digits of `codes`, after the key if they start a ciphertext.
     fn write(&mut self, backend: Backend, codes: &[u8], out: &mut Output<'_>) -> Result<(), Error> {
-        const DIGITS: Row = *b"0123456789......";
-        if !std::mem::replace(&mut self.in_ciphertext, true) {
-            out.put(&self.key.0)?;
+        if !self.has_written_key {
+            out.put(&self.plan.key.0)?;
+            self.has_written_key = true;
         }
         kernels::split_nibbles(backend, &DIGITS, &DIGITS, codes, out.room(2 * codes.len())?);
         out.commit(2 * codes.len());
@@ -81,18 +125,7 @@ impl Encoder {
     }
 
     fn end_ciphertext(&mut self, out: &mut Output<'_>) -> Result<(), Error> {
-        self.in_ciphertext = false;
+        self.has_written_key = false;
         out.put(b"\n")
-    }
-}
-
-impl Transform for Encoder {
-    fn step(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
-        self.encode(chunk.backend, chunk.bytes, chunk.last, out)?;
-        Ok(chunk.bytes.len())
-    }
-
-    fn is_fence(&self, byte: u8) -> bool {
-        self.unit == Unit::Line && byte == b'\n'
     }
 }

@@ -3,13 +3,12 @@
 use std::{fmt, io, str::FromStr};
 
 use crate::{
-    DataError, Error,
     codecs::{
-        key::{self, Alphabet, Permutation},
+        permutation::{self, Alphabet, Permutation},
         random,
     },
-    kernels::PairTable,
-    stream::Chunk,
+    kernels::DecimalTable,
+    stream::{Chunk, DataError, Error},
 };
 
 pub(super) const KEY_LEN: usize = 52;
@@ -20,6 +19,7 @@ static ALPHABET: Alphabet = Alphabet::new(&PLAIN, b"", "each of the 52 letters o
 
 /// The number that a letter of the key is written as. Here capitals come first.
 fn number(letter: u8) -> u8 {
+    debug_assert!(letter.is_ascii_alphabetic());
     if letter >= b'a' { letter - b'a' + 26 } else { letter - b'A' }
 }
 
@@ -32,16 +32,20 @@ fn number(letter: u8) -> u8 {
 /// assert_eq!(text.parse::<xlat::letters::Key>()?.to_string(), text);
 /// # Ok::<(), xlat::DataError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Key(pub(super) [u8; KEY_LEN]);
 
 impl Key {
-    /// A uniformly random key. It fails only if the system gives no random numbers.
+    /// A uniformly random key.
     ///
     /// ```
     /// assert_eq!(xlat::letters::Key::random()?.to_string().len(), 52);
     /// # Ok::<(), std::io::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the system gives no random numbers.
     pub fn random() -> io::Result<Key> {
         random::shuffle(PLAIN).map(Key)
     }
@@ -58,12 +62,13 @@ impl Key {
 
     /// Reads the run of letters at `start`, or gives `None` if the chunk may end inside it.
     pub(super) fn read(chunk: &Chunk<'_>, start: usize) -> Result<Option<Key>, Error> {
-        let (mut key, mut at) = (Permutation::new(&ALPHABET), start);
+        let mut key = Permutation::new(&ALPHABET);
+        let mut at = start;
         while chunk.bytes.get(at).is_some_and(u8::is_ascii_alphabetic) {
             key.push(&chunk.bytes[at..]).map_err(|problem| chunk.fault(at, problem))?;
             at += 1;
         }
-        if at == chunk.bytes.len() && !chunk.last {
+        if at == chunk.bytes.len() && chunk.may_continue() {
             return Ok(None);
         }
         if at == start {
@@ -74,17 +79,18 @@ impl Key {
     }
 
     /// The number that `byte` is written as, if it is a letter.
-    pub(super) fn encode(&self, byte: u8) -> Option<u8> {
-        PLAIN.iter().position(|&plain| plain == byte).map(|place| number(self.0[place]))
+    pub(super) fn number_of(&self, byte: u8) -> Option<u8> {
+        let place = PLAIN.iter().position(|&plain| plain == byte)?;
+        Some(number(self.0[place]))
     }
 
     /// The plain letter of each number.
-    pub(super) fn decoding(&self) -> PairTable {
+    pub(super) fn plain_letters(&self) -> DecimalTable {
         let mut table = [0; 64];
         for (&letter, plain) in self.0.iter().zip(PLAIN) {
             table[usize::from(number(letter))] = plain;
         }
-        PairTable(table)
+        DecimalTable(table)
     }
 }
 
@@ -92,12 +98,12 @@ impl FromStr for Key {
     type Err = DataError;
 
     fn from_str(text: &str) -> Result<Key, DataError> {
-        Ok(Key(ALPHABET.parse(text.as_bytes())?.to_array()))
+        Ok(Key(Permutation::parse(&ALPHABET, text)?.to_array()))
     }
 }
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        key::display(&self.0, f)
+        permutation::display(&self.0, f)
     }
 }

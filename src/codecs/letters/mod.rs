@@ -13,11 +13,16 @@
 mod decode;
 mod encode;
 mod key;
+mod pairs;
 mod worksheet;
 
-use self::encode::{Encoder, Unit};
 pub use self::key::Key;
-use crate::{Filter, stream::Reading};
+use self::{
+    decode::DecodePlan,
+    encode::{EncodePlan, Scope},
+    worksheet::WorksheetPlan,
+};
+use crate::{encoding::Decoder, stream::Filter};
 
 /// Makes the whole input one ciphertext and a newline. All but its letters are dropped.
 ///
@@ -28,7 +33,7 @@ use crate::{Filter, stream::Reading};
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn encoder(key: &Key) -> Filter {
-    encoder_by(Unit::Input, key.clone())
+    Decoder::UTF8.before(EncodePlan::new(key.clone(), Scope::Stream))
 }
 
 /// As [`encoder`], with one ciphertext for each line.
@@ -41,7 +46,7 @@ pub fn encoder(key: &Key) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn line_encoder(key: &Key) -> Filter {
-    encoder_by(Unit::Line, key.clone())
+    Decoder::UTF8.before(EncodePlan::new(key.clone(), Scope::Line))
 }
 
 /// Decodes one ciphertext a line, each with the key that starts it.
@@ -52,7 +57,7 @@ pub fn line_encoder(key: &Key) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn decoder() -> Filter {
-    Filter::new(Reading::SeparateTexts, decode::Decoder::new)
+    Decoder::UTF8.before(DecodePlan)
 }
 
 /// Solves a worksheet: a ciphertext to decode, and then a key and a message to encode.
@@ -64,10 +69,5 @@ pub fn decoder() -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn worksheet() -> Filter {
-    Filter::new(Reading::Document, worksheet::Worksheet::new)
-}
-
-fn encoder_by(unit: Unit, key: Key) -> Filter {
-    let encoder = Encoder::new(key, unit);
-    Filter::new(Reading::Text, move || encoder.clone())
+    Decoder::SAVED_FILE.before(WorksheetPlan)
 }

@@ -1,69 +1,105 @@
 //! The letters worksheet: a ciphertext, white space, a key, and a message.
 
+use std::sync::Arc;
+
 use super::{
-    Key,
-    decode::{DIGIT, Pairs},
-    encode::{Encoder, Unit},
-    key::KEY_LEN,
+    encode::{EncodePlan, Scope},
+    key::{KEY_LEN, Key},
+    pairs::{EXPECTED_DIGIT, Stop, decode_pairs},
 };
 use crate::{
-    Error,
-    codecs::white_space_len,
-    stream::{Chunk, Output, Transform},
+    codecs::separators::white_space_len,
+    kernels::DecimalTable,
+    stream::{Chunk, Error, LineEnds, Output, Plan, Stage},
 };
 
-pub(super) struct Worksheet {
-    stage: Stage,
-}
+pub(super) struct WorksheetPlan;
 
-enum Stage {
-    FirstKey,
-    Digits(Pairs),
-    SecondKey,
-    Message(Box<Encoder>),
-}
+impl Plan for WorksheetPlan {
+    fn start(self: Arc<Self>) -> Box<dyn Stage> {
+        Box::new(Section::FirstKey)
+    }
 
-impl Worksheet {
-    pub(super) fn new() -> Worksheet {
-        Worksheet { stage: Stage::FirstKey }
+    fn max_growth(&self) -> usize {
+        2
+    }
+
+    /// A key is held until the byte after it shows that it has ended.
+    fn max_held(&self) -> usize {
+        KEY_LEN
+    }
+
+    fn wants_whole_characters(&self) -> bool {
+        true
+    }
+
+    fn wants_whole_line_ends(&self) -> bool {
+        true
+    }
+
+    fn line_ends(&self) -> LineEnds {
+        LineEnds::LfOrCr
     }
 }
 
-impl Transform for Worksheet {
-    fn step(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+/// The part of the worksheet that is being read.
+enum Section {
+    FirstKey,
+    Digits(DecimalTable),
+    SecondKey,
+    /// With the encoder for the second key.
+    Message(Box<dyn Stage>),
+}
+
+impl Stage for Section {
+    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
         let mut at = 0;
         loop {
-            self.stage = match &mut self.stage {
-                Stage::FirstKey | Stage::SecondKey => {
-                    while let Some(len) = white_space_len(&chunk.bytes[at..]) {
-                        at += len;
-                    }
+            match self {
+                Section::FirstKey => {
+                    at = skip_white_space(chunk.bytes, at);
                     let Some(key) = Key::read(&chunk, at)? else { return Ok(at) };
                     at += KEY_LEN;
-                    match self.stage {
-                        Stage::FirstKey => Stage::Digits(Pairs::new(key)),
-                        _ => Stage::Message(Box::new(Encoder::new(key, Unit::Input))),
-                    }
+                    *self = Section::Digits(key.plain_letters());
                 }
-                Stage::Digits(pairs) => {
-                    if !pairs.decode(&chunk, &mut at, out)? {
-                        return Ok(at);
+                Section::Digits(letters) => {
+                    match decode_pairs(letters, &chunk, at, out)? {
+                        Stop::ChunkEnd(end) => return Ok(end),
+                        Stop::DigitsEnd(end) => at = end,
                     }
                     if at < chunk.bytes.len() && white_space_len(&chunk.bytes[at..]).is_none() {
-                        return Err(chunk.unexpected(at, DIGIT));
+                        return Err(chunk.unexpected(at, EXPECTED_DIGIT));
                     }
                     out.put(b"\n")?;
-                    Stage::SecondKey
+                    *self = Section::SecondKey;
                 }
-                Stage::Message(encoder) => {
-                    encoder.encode(chunk.backend, &mut chunk.bytes[at..], chunk.last, out)?;
-                    return Ok(chunk.bytes.len());
+                Section::SecondKey => {
+                    at = skip_white_space(chunk.bytes, at);
+                    let Some(key) = Key::read(&chunk, at)? else { return Ok(at) };
+                    at += KEY_LEN;
+                    let encoder = Arc::new(EncodePlan::new(key, Scope::Stream));
+                    *self = Section::Message(encoder.start());
                 }
-            };
+                Section::Message(encoder) => {
+                    return Ok(at + encoder.transform(chunk.skip(at), out)?);
+                }
+            }
         }
     }
 
-    fn can_fail(&self) -> bool {
-        !matches!(self.stage, Stage::Message(_))
+    fn reset(&mut self) {
+        *self = Section::FirstKey;
     }
+
+    /// A message may hold anything.
+    fn needs_positions(&self) -> bool {
+        !matches!(self, Section::Message(_))
+    }
+}
+
+fn skip_white_space(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(len) = white_space_len(&bytes[at..]) {
+        at += len;
+    }
+    at
 }

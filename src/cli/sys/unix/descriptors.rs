@@ -15,13 +15,17 @@ use rustix::{
     fs::{OFlags, fcntl_getfl},
 };
 
-use crate::cli::descriptor::Direction;
+use crate::cli::sys::types::Direction;
 
 /// Opens `/dev/null` on each standard stream that is closed, or a file opened later would take
 /// its number, and messages would land in it.
 pub(crate) fn fill_closed_streams() {
-    let open = || File::options().read(true).write(true).open("/dev/null").ok();
-    std::iter::from_fn(open).take_while(|null| null.as_raw_fd() <= 2).for_each(std::mem::forget);
+    // A new descriptor gets the lowest number that is free.
+    while let Ok(null) = File::options().read(true).write(true).open("/dev/null")
+        && null.as_raw_fd() <= libc::STDERR_FILENO
+    {
+        std::mem::forget(null);
+    }
 }
 
 /// A standard stream as a plain file: without Rust's buffer, and with the same offset.
@@ -33,16 +37,7 @@ pub(crate) fn duplicate(stream: &impl AsFd) -> io::Result<File> {
 /// the descriptor's offset and its append mode.
 #[expect(unsafe_code)]
 pub(crate) fn named_descriptor(path: &Path) -> Option<io::Result<File>> {
-    let number: RawFd = match path.to_str()? {
-        "/dev/stdout" => 1,
-        "/dev/stderr" => 2,
-        _ => {
-            let number = path.file_name()?.to_str()?.parse().ok()?;
-            let dir = path.parent()?.canonicalize().ok()?;
-            let is_ours = |name: &str| Path::new(name).canonicalize().is_ok_and(|ours| ours == dir);
-            (is_ours("/dev/fd") || is_ours("/proc/self/fd")).then_some(number)?
-        }
-    };
+    let number = descriptor_number(path)?;
     // SAFETY: `fcntl` accepts any number, and a descriptor that it returns has no other owner.
     Some(unsafe {
         match libc::fcntl(number, libc::F_DUPFD_CLOEXEC, 3) {
@@ -50,6 +45,19 @@ pub(crate) fn named_descriptor(path: &Path) -> Option<io::Result<File>> {
             duplicate => Ok(File::from_raw_fd(duplicate)),
         }
     })
+}
+
+fn descriptor_number(path: &Path) -> Option<RawFd> {
+    match path.to_str()? {
+        "/dev/stdout" => Some(libc::STDOUT_FILENO),
+        "/dev/stderr" => Some(libc::STDERR_FILENO),
+        _ => {
+            let number = path.file_name()?.to_str()?.parse().ok()?;
+            let dir = path.parent()?.canonicalize().ok()?;
+            let is_in = |name: &str| Path::new(name).canonicalize().is_ok_and(|real| real == dir);
+            (is_in("/dev/fd") || is_in("/proc/self/fd")).then_some(number)
+        }
+    }
 }
 
 pub(crate) fn appends(file: &File) -> bool {

@@ -1,7 +1,7 @@
 //! Creating files, and giving them another's metadata.
 
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     fs::{File, Metadata, Permissions},
     io,
     os::{
@@ -14,40 +14,52 @@ use std::{
 use rustix::fs::{AtFlags, CWD, linkat};
 use xattr::FileExt;
 
-/// A device and an inode.
-pub(crate) type FileId = (u64, u64);
+use crate::cli::sys::types::{Access, FileId};
+
+const PERMISSION_BITS: u32 = 0o7777;
+const SET_USER_ID: u32 = 0o4000;
+const SET_GROUP_ID: u32 = 0o2000;
+
+const ACL: &str = "system.posix_acl_access";
+
+/// Attributes that describe the old content, and would be wrong for the new.
+const INTEGRITY_ATTRIBUTES: [&str; 2] = ["security.ima", "security.evm"];
 
 pub(crate) fn file_id(metadata: &Metadata) -> Option<FileId> {
-    Some((metadata.dev(), metadata.ino()))
+    Some(FileId { device: metadata.dev(), inode: metadata.ino() })
 }
 
 pub(crate) fn link_count(metadata: &Metadata) -> u64 {
     metadata.nlink()
 }
 
-fn creation_mode(private: bool) -> u32 {
-    if private { 0o600 } else { 0o666 }
+fn creation_mode(access: Access) -> u32 {
+    match access {
+        Access::OwnerOnly => 0o600,
+        Access::AsUmaskAllows => 0o666,
+    }
 }
 
-pub(crate) fn create_new(path: &Path, private: bool) -> io::Result<File> {
-    File::options().write(true).create_new(true).mode(creation_mode(private)).open(path)
+pub(crate) fn create_new(path: &Path, access: Access) -> io::Result<File> {
+    File::options().write(true).create_new(true).mode(creation_mode(access)).open(path)
 }
 
-/// A file in `dir` that has no name until [`link`] gives it one, if that is to be had there.
+/// A file in `dir` that has no name until [`link`] gives it one, if the file system has such files.
 #[cfg(target_os = "linux")]
-pub(crate) fn create_unnamed(dir: &Path, private: bool) -> Option<File> {
+pub(crate) fn create_unnamed(dir: &Path, access: Access) -> Option<File> {
     // This lets the tests see what other systems do.
     if cfg!(debug_assertions) && std::env::var_os("XLAT_TEST_NAMED_TEMP").is_some() {
         return None;
     }
     let mut options = File::options();
-    let file =
-        options.write(true).custom_flags(libc::O_TMPFILE).mode(creation_mode(private)).open(dir);
-    file.ok().filter(|file| Path::new(&proc_path(file)).exists())
+    options.write(true).custom_flags(libc::O_TMPFILE).mode(creation_mode(access));
+    let file = options.open(dir).ok()?;
+    let can_be_linked = Path::new(&proc_path(&file)).exists();
+    can_be_linked.then_some(file)
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(crate) fn create_unnamed(_: &Path, _: bool) -> Option<File> {
+pub(crate) fn create_unnamed(_: &Path, _: Access) -> Option<File> {
     None
 }
 
@@ -62,50 +74,64 @@ fn proc_path(file: &File) -> String {
 /// Where the user cannot be kept, the group still may be.
 pub(crate) fn copy_owner(from: &Metadata, to: &File) -> io::Result<()> {
     let now = to.metadata()?;
-    let group = (now.gid() != from.gid()).then(|| fchown(to, None, Some(from.gid())));
-    let user = (now.uid() != from.uid()).then(|| fchown(to, Some(from.uid()), None));
-    user.into_iter().chain(group).collect()
+    let group = if now.gid() == from.gid() { Ok(()) } else { fchown(to, None, Some(from.gid())) };
+    let user = if now.uid() == from.uid() { Ok(()) } else { fchown(to, Some(from.uid()), None) };
+    user.and(group)
 }
 
 /// Set-user-ID and set-group-ID never pass to another owner.
 pub(crate) fn copy_mode(from: &Metadata, to: &File) -> io::Result<()> {
     let now = to.metadata()?;
-    let mut mode = from.mode() & 0o7777;
-    mode &= if now.uid() == from.uid() { !0 } else { !0o4000 };
-    mode &= if now.gid() == from.gid() { !0 } else { !0o2000 };
+    let mut mode = from.mode() & PERMISSION_BITS;
+    if now.uid() != from.uid() {
+        mode &= !SET_USER_ID;
+    }
+    if now.gid() != from.gid() {
+        mode &= !SET_GROUP_ID;
+    }
     to.set_permissions(Permissions::from_mode(mode))?;
     // The system drops some bits without a word.
-    match to.metadata()?.mode() & 0o7777 == mode {
-        true => Ok(()),
-        false => Err(io::ErrorKind::PermissionDenied.into()),
+    if to.metadata()?.mode() & PERMISSION_BITS != mode {
+        return Err(io::ErrorKind::PermissionDenied.into());
     }
+    Ok(())
 }
 
 /// Copies all that it can, and gives the first error.
 pub(crate) fn copy_attributes(from: &Path, to: &File) -> io::Result<()> {
-    const ACL: &str = "system.posix_acl_access";
     let mut names: Vec<OsString> = match xattr::list(from) {
         Err(error) if error.kind() == io::ErrorKind::Unsupported => return Ok(()),
         Err(error) if error.raw_os_error() == Some(libc::ENOTSUP) => return Ok(()),
         names => names?.collect(),
     };
-    // The ACL is last, as it may take the write permission that the others need. It is looked at
-    // even if the original has none, since the directory may have given the new file one. The
-    // integrity attributes describe the old content.
-    names.retain(|name| ![ACL, "security.ima", "security.evm"].iter().any(|other| name == other));
-    let is_inherited = to.list_xattr()?.any(|name| name == ACL);
-    let has_acl = is_inherited || xattr::get(from, ACL).is_ok_and(|acl| acl.is_some());
-    names.extend(has_acl.then(|| ACL.into()));
+    names.retain(|name| name != ACL && !INTEGRITY_ATTRIBUTES.iter().any(|other| name == other));
+    // The ACL is last, as it may take away the write permission that the others need. Even if the
+    // original has none, the directory may have given the new file one, which must go.
+    let is_acl_inherited = to.list_xattr()?.any(|name| name == ACL);
+    if is_acl_inherited || xattr::get(from, ACL).is_ok_and(|acl| acl.is_some()) {
+        names.push(ACL.into());
+    }
     // Setting an attribute takes write permission, which the umask may have withheld.
     if !names.is_empty() {
-        to.set_permissions(Permissions::from_mode(creation_mode(true)))?;
+        to.set_permissions(Permissions::from_mode(creation_mode(Access::OwnerOnly)))?;
     }
-    let copy = |name: &OsString| match xattr::get(from, name)? {
-        value if value == to.get_xattr(name)? => Ok(()),
+    let mut result = Ok(());
+    for name in &names {
+        let copied = copy_attribute(name, from, to);
+        result = result.and(copied);
+    }
+    result
+}
+
+fn copy_attribute(name: &OsStr, from: &Path, to: &File) -> io::Result<()> {
+    let value = xattr::get(from, name)?;
+    if value == to.get_xattr(name)? {
+        return Ok(());
+    }
+    match value {
         Some(value) => to.set_xattr(name, &value),
         None => to.remove_xattr(name),
-    };
-    names.iter().map(copy).fold(Ok(()), Result::and)
+    }
 }
 
 /// Starts writing the changed pages to the disk. This is only a hint: as it waits for nothing, a

@@ -1,7 +1,7 @@
-//! What the program needs of Unix. `windows.rs` has the same names.
+//! What the program needs of Unix.
 
 mod descriptors;
 mod files;
 mod signals;
 
-pub(super) use self::{descriptors::*, files::*, signals::*};
+pub(crate) use self::{descriptors::*, files::*, signals::*};

@@ -18,19 +18,19 @@ static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 /// A filter should end silently when its reader has gone, whatever the runtime or the parent set.
 pub(crate) fn die_on_closed_pipe() {
-    set_ignored(SIGPIPE, false);
+    set_disposition(SIGPIPE, Disposition::Default);
 }
 
 /// Makes a file size limit a write error like any other, and not a core dump.
 pub(crate) fn fail_on_size_limit() {
-    set_ignored(SIGXFSZ, true);
+    set_disposition(SIGXFSZ, Disposition::Ignore);
 }
 
 /// Has a thread call `react` when a signal asks the program to end. A signal that the parent
 /// ignores, as `nohup` does, stays ignored.
 pub(crate) fn watch_signals(react: fn()) -> io::Result<()> {
     let watched: Vec<c_int> =
-        [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&s| !is_ignored(s)).collect();
+        [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal)).collect();
     for &signal in &watched {
         flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize)?;
     }
@@ -38,25 +38,36 @@ pub(crate) fn watch_signals(react: fn()) -> io::Result<()> {
     thread::Builder::new().spawn(move || {
         // One may have come before `signals` was there to hear it.
         react();
-        signals.forever().for_each(|_| react());
+        for _ in signals.forever() {
+            react();
+        }
     })?;
     Ok(())
 }
 
-/// If a watched signal has come, runs `last_words` and dies of that signal.
-pub(crate) fn die_if_signalled(last_words: impl FnOnce()) {
+/// If a watched signal has come, runs `tidy_up` and dies of that signal.
+pub(crate) fn die_if_signalled(tidy_up: impl FnOnce()) {
     let signal = CAUGHT.load(Ordering::SeqCst) as c_int;
     if signal != 0 {
-        last_words();
+        tidy_up();
         let _ = emulate_default_handler(signal);
         process::exit(128 + signal);
     }
 }
 
+enum Disposition {
+    Default,
+    Ignore,
+}
+
 #[expect(unsafe_code)]
-fn set_ignored(signal: c_int, ignored: bool) {
+fn set_disposition(signal: c_int, disposition: Disposition) {
+    let handler = match disposition {
+        Disposition::Default => SIG_DFL,
+        Disposition::Ignore => SIG_IGN,
+    };
     // SAFETY: neither disposition runs any code in this process.
-    unsafe { libc::signal(signal, if ignored { SIG_IGN } else { SIG_DFL }) };
+    unsafe { libc::signal(signal, handler) };
 }
 
 #[expect(unsafe_code)]

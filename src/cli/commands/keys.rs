@@ -1,0 +1,58 @@
+//! Reading and making the codecs' keys.
+
+use std::{fmt::Display, fs::File, io, path::Path, str::FromStr};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use crate::{
+    DataError,
+    cli::{
+        options::{KeyArgs, Keygen},
+        report,
+        run::Action,
+    },
+    encoding::{Decoder, WholeTextError, read_whole_text},
+};
+
+const MAX_KEY_FILE_LEN: usize = 1024 * 1024;
+
+/// The key of `--key` or `--key-file`, if one of them is given.
+pub(super) fn given<K: FromStr<Err = DataError>>(args: &KeyArgs) -> Result<Option<K>> {
+    if let Some(key) = &args.key {
+        return parse("--key", &key.to_string_lossy()).map(Some);
+    }
+    let Some(path) = &args.key_file else { return Ok(None) };
+    let name = report::file_name(path);
+    let text = read_file(path).with_context(|| name.clone())?;
+    parse(&name, &text).map(Some)
+}
+
+fn parse<K: FromStr<Err = DataError>>(name: &str, text: &str) -> Result<K> {
+    text.parse().map_err(|error| anyhow!("{name}:{error}"))
+}
+
+fn read_file(path: &Path) -> Result<String> {
+    match read_whole_text(File::open(path)?, Decoder::SAVED_FILE, MAX_KEY_FILE_LEN) {
+        Ok(text) => Ok(String::from_utf8_lossy(&text).into_owned()),
+        Err(WholeTextError::Read(error)) => Err(error.into()),
+        Err(WholeTextError::TooLong) => bail!("this is over 1 MiB, and so no key file"),
+        Err(WholeTextError::Encoding) => bail!("this is no text, and so no key file"),
+    }
+}
+
+/// Says why `key`, a random one, could not be made.
+pub(super) fn random<K>(key: io::Result<K>) -> Result<K> {
+    key.context("the system gives no random numbers")
+}
+
+pub(super) fn keygen<K: Display>(
+    args: &Keygen,
+    from_seed: fn(u64) -> K,
+    make_random: fn() -> io::Result<K>,
+) -> Result<Action> {
+    let key = match args.seed {
+        Some(seed) => from_seed(seed),
+        None => random(make_random())?,
+    };
+    Ok(Action::print(format!("{key}\n")))
+}

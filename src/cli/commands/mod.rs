@@ -1,0 +1,10 @@
+//! From each subcommand's options to an action: keys and tables are read, and filters made.
+
+mod codecs;
+mod dispatch;
+mod keys;
+mod manual;
+mod map;
+mod tr;
+
+pub(super) use self::dispatch::action;

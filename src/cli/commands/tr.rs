@@ -1,0 +1,87 @@
+//! `xlat tr`, and the program under the name `tr`.
+
+use std::{
+    ffi::{OsStr, OsString},
+    io::{self, IsTerminal},
+    path::PathBuf,
+};
+
+use anyhow::Result;
+
+use crate::{
+    cli::{
+        files::SameFileRule,
+        options::{CalledAs, DataArgs, Operands, Operation, TrArgs, names_file, quoted},
+        progress::When,
+        report,
+        run::Action,
+    },
+    tr::Tr,
+};
+
+const SPLITS_CHARACTERS: &str = "a set holds a multi-byte character, but bytes are being \
+                                 translated; --utf8 works on characters";
+
+pub(super) fn action(args: TrArgs, called_as: CalledAs) -> Result<Action> {
+    let operands = Operands::of(&args, called_as)?;
+    let tr = with_sets(args.operation(), operands.sets)
+        .complement(args.gnu.complement)
+        .truncate(args.gnu.truncate_set1)
+        .utf8(args.utf8);
+    for warning in tr.warnings() {
+        report::say(format_args!("warning: {warning}"));
+    }
+    let has_wide_set = operands.sets.iter().any(|set| has_multi_byte_character(set));
+    let hazard = (has_wide_set && !args.utf8).then_some(SPLITS_CHARACTERS);
+    if called_as != CalledAs::Tr {
+        give_hints(&operands, hazard);
+    }
+
+    let files = operands.files.iter().map(PathBuf::from).collect();
+    let mut job = DataArgs { files, output: args.output }.into_job(tr.compile()?);
+    job.hazard = hazard;
+    if called_as == CalledAs::Tr {
+        job.same_file_rule = SameFileRule::AllowAll;
+        job.settings.progress = When::Never;
+    } else if args.utf8 {
+        job.same_file_rule = SameFileRule::WarnIfEmptied;
+    } else {
+        job.same_file_rule = SameFileRule::AllowOverwriting;
+    }
+    Ok(Action::Transform(job))
+}
+
+fn with_sets(operation: Operation, sets: &[OsString]) -> Tr {
+    let set = |index: usize| sets[index].as_encoded_bytes();
+    match operation {
+        Operation::Translate => Tr::translate(set(0), set(1)),
+        Operation::Delete => Tr::delete(set(0)),
+        Operation::Squeeze if sets.len() == 1 => Tr::squeeze(set(0)),
+        Operation::Squeeze => Tr::translate_and_squeeze(set(0), set(1)),
+        Operation::DeleteAndSqueeze => Tr::delete_and_squeeze(set(0), set(1)),
+    }
+}
+
+/// Hints are for people at a terminal. Scripts do not get them.
+fn give_hints(operands: &Operands<'_>, hazard: Option<&str>) {
+    if let Some(hazard) = hazard
+        && io::stderr().is_terminal()
+    {
+        report::say(format_args!("hint: {hazard}"));
+    }
+    let reads_terminal = operands.files.is_empty() && io::stdin().is_terminal();
+    if let Some(last_set) = operands.sets.last()
+        && reads_terminal
+        && names_file(last_set)
+    {
+        report::say(format_args!(
+            "hint: {} is taken as a set, and the terminal is being read; \
+             files follow the sets, after --",
+            quoted(last_set)
+        ));
+    }
+}
+
+fn has_multi_byte_character(set: &OsStr) -> bool {
+    set.as_encoded_bytes().utf8_chunks().any(|chunk| !chunk.valid().is_ascii())
+}

@@ -1,0 +1,75 @@
+//! Reading and writing a descriptor that someone else opened, in whatever mode.
+
+use std::{
+    fs::File,
+    io::{self, Read, Write},
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+use crate::cli::sys::{self, Direction};
+
+/// A stream is long once this many bytes have been read or written.
+const LONG_STREAM: u64 = 512 * 1024;
+
+/// A file that will be synced is sent to the disk in steps of this size.
+const WRITE_BACK_STEP: u64 = 8 * 1024 * 1024;
+
+/// A file that is waited on if it is non-blocking, and grown if it is a busy pipe.
+pub(crate) struct Descriptor {
+    pub(crate) file: File,
+    /// The bytes read or written so far.
+    transferred: AtomicU64,
+    will_be_synced: bool,
+}
+
+impl Descriptor {
+    pub(super) fn new(file: File) -> Descriptor {
+        Descriptor { file, transferred: AtomicU64::new(0), will_be_synced: false }
+    }
+
+    /// The disk works while the file is written, so that little is left for the sync.
+    pub(super) fn to_be_synced(file: File) -> Descriptor {
+        Descriptor { will_be_synced: true, ..Descriptor::new(file) }
+    }
+
+    fn transfer(
+        &self,
+        direction: Direction,
+        mut call: impl FnMut(&File) -> io::Result<usize>,
+    ) -> io::Result<usize> {
+        let len = loop {
+            match call(&self.file) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                    sys::wait_until_ready(&self.file, direction)?;
+                }
+                result => break result?,
+            }
+        };
+        let before = self.transferred.fetch_add(len as u64, Ordering::Relaxed);
+        let after = before + len as u64;
+        // A larger pipe draws on a quota for each user, so a short stream leaves it alone.
+        if before < LONG_STREAM && after >= LONG_STREAM {
+            sys::grow_pipe(&self.file);
+        }
+        if self.will_be_synced && before / WRITE_BACK_STEP < after / WRITE_BACK_STEP {
+            sys::start_write_back(&self.file);
+        }
+        Ok(len)
+    }
+}
+
+impl Read for Descriptor {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.transfer(Direction::Read, |mut file| file.read(buffer))
+    }
+}
+
+impl Write for &Descriptor {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.transfer(Direction::Write, |mut file| file.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! Where one stream of output goes.
+
+use std::{fs::File, io, path::Path};
+
+use anyhow::{Context, Result};
+
+use super::{
+    descriptor::Descriptor,
+    replacement::{Force, Replacement},
+    resolve::{Resolved, resolve},
+};
+use crate::cli::{report, sys};
+
+pub(crate) enum Destination {
+    /// A descriptor, a device or a FIFO.
+    Direct {
+        descriptor: Descriptor,
+        name: String,
+    },
+    Replace(Box<Replacement>),
+}
+
+impl Destination {
+    /// With no `path`, it is standard output.
+    pub(crate) fn open(path: Option<&Path>, force: Force) -> Result<Destination> {
+        let Some(path) = path else {
+            let name = "standard output";
+            let file = sys::duplicate(&io::stdout()).context(name)?;
+            return Ok(Destination::direct(file, name.to_owned()));
+        };
+        Destination::open_path(path, force).with_context(|| report::file_name(path))
+    }
+
+    fn open_path(path: &Path, force: Force) -> Result<Destination> {
+        let name = report::file_name(path);
+        Ok(match resolve(path)? {
+            Resolved::Descriptor(file) => Destination::direct(file, name),
+            Resolved::Special => Destination::direct(File::options().write(true).open(path)?, name),
+            Resolved::File(target) => {
+                Destination::Replace(Box::new(Replacement::begin(target, name, None, force)?))
+            }
+        })
+    }
+
+    fn direct(file: File, name: String) -> Destination {
+        Destination::Direct { descriptor: Descriptor::new(file), name }
+    }
+
+    pub(crate) fn descriptor(&self) -> &Descriptor {
+        match self {
+            Destination::Direct { descriptor, .. } => descriptor,
+            Destination::Replace(replacement) => replacement.descriptor(),
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Destination::Direct { name, .. } => name,
+            Destination::Replace(replacement) => &replacement.name,
+        }
+    }
+
+    /// Without this, a file that was to be replaced stays as it was.
+    pub(crate) fn finish(self) -> Result<()> {
+        match self {
+            Destination::Direct { .. } => Ok(()),
+            Destination::Replace(replacement) => replacement.commit(),
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! The files that a job reads, writes and replaces, and the checks that keep them whole.
+
+mod backup;
+mod descriptor;
+mod destination;
+mod guards;
+mod input;
+mod replacement;
+mod resolve;
+mod same_file;
+mod temp;
+
+pub(super) use self::{
+    descriptor::Descriptor,
+    destination::Destination,
+    guards::likely_damage,
+    input::Input,
+    replacement::{Force, Replacement},
+    same_file::{SameFile, SameFileRule},
+};

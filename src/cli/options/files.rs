@@ -1,0 +1,98 @@
+//! The options that name a job's inputs and output, and the settings that they resolve to.
+
+use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf};
+
+use clap::{
+    Args,
+    builder::{OsStringValueParser, TypedValueParser},
+};
+
+use crate::{
+    Filter,
+    cli::{
+        files::{Force, Input},
+        progress::When,
+        run::{Action, Job, Settings, Target},
+    },
+};
+
+#[derive(Args)]
+pub(crate) struct DataArgs {
+    /// Files to read as one stream; none, or -, is standard input
+    #[arg(value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) output: OutputArgs,
+}
+
+#[derive(Args, Default)]
+pub(crate) struct OutputArgs {
+    /// Replace FILE as a whole, or not at all
+    #[arg(short, long, value_name = "FILE", conflicts_with = "in_place")]
+    output: Option<PathBuf>,
+    /// Replace each input file as a whole, or not at all
+    #[arg(long)]
+    in_place: bool,
+    /// Keep each original beside it [suffix: .bak]
+    #[arg(long, value_name = "SUFFIX", requires = "in_place", conflicts_with = "output")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = ".bak")]
+    #[arg(value_parser = OsStringValueParser::new().try_map(backup_suffix))]
+    backup: Option<OsString>,
+    /// Replace a file even where that may do harm
+    #[arg(long)]
+    force: bool,
+    /// Show a progress bar: auto, always or never
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    #[arg(hide_possible_values = true, hide_default_value = true)]
+    progress: When,
+    /// Use at most N threads on a large file [default: 2]
+    #[arg(long, value_name = "N", hide_short_help = true)]
+    threads: Option<NonZeroUsize>,
+}
+
+impl DataArgs {
+    pub(crate) fn into_job(self, filter: Filter) -> Job {
+        Job::new(filter, Input::list(self.files), self.output.into_settings())
+    }
+}
+
+impl OutputArgs {
+    pub(super) fn is_in_place(&self) -> bool {
+        self.in_place
+    }
+
+    /// Whether `--output` or `--in-place` is given.
+    pub(super) fn names_output(&self) -> bool {
+        self.in_place || self.output.is_some()
+    }
+
+    pub(crate) fn into_printing(self, text: Vec<u8>) -> Action {
+        Action::Print { text, path: self.path(), force: self.force() }
+    }
+
+    fn into_settings(self) -> Settings {
+        let force = self.force();
+        let target = if self.in_place {
+            Target::InPlace { backup_suffix: self.backup }
+        } else {
+            Target::OneStream { path: self.path() }
+        };
+        Settings { target, force, progress: self.progress, threads: self.threads }
+    }
+
+    fn path(&self) -> Option<PathBuf> {
+        self.output.clone().filter(|path| path.as_os_str() != "-")
+    }
+
+    fn force(&self) -> Force {
+        if self.force { Force::ReplaceAnyway } else { Force::Refuse }
+    }
+}
+
+fn backup_suffix(suffix: OsString) -> Result<OsString, &'static str> {
+    let has_separator = suffix.to_string_lossy().contains(std::path::is_separator);
+    if suffix.is_empty() || has_separator {
+        return Err("a suffix is not empty, and holds no slash");
+    }
+    Ok(suffix)
+}

@@ -1,0 +1,57 @@
+//! The options of `map`.
+
+use std::{ffi::OsString, path::PathBuf};
+
+use clap::{
+    ArgGroup, Args,
+    builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
+};
+
+use super::files::DataArgs;
+use crate::map::{Builtin, Delimiter};
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("pairs").args(["pair", "table", "builtin", "list"]).multiple(true).required(true))]
+#[command(
+    override_usage = "xlat map [OPTIONS] <--pair FROM TO|--table FILE|--builtin NAME> [FILE]..."
+)]
+pub(crate) struct MapArgs {
+    /// Replace FROM by TO; both may hold escapes
+    #[arg(long, num_args = 2, value_names = ["FROM", "TO"], allow_hyphen_values = true)]
+    pub(crate) pair: Vec<OsString>,
+    /// Read pairs from a two-column CSV file
+    #[arg(long, value_name = "FILE")]
+    pub(crate) table: Vec<PathBuf>,
+    /// Use a built-in table
+    #[arg(long, value_name = "NAME", value_parser = builtins(), hide_possible_values = true)]
+    pub(crate) builtin: Vec<Builtin>,
+    /// The tables' delimiter: comma, semicolon or tab
+    #[arg(long, value_name = "NAME", value_parser = delimiters(), hide_possible_values = true)]
+    #[arg(requires = "table")]
+    pub(crate) delimiter: Option<Delimiter>,
+    /// Skip the first row of each table
+    #[arg(long, requires = "table")]
+    pub(crate) header: bool,
+    /// Swap the columns
+    #[arg(long)]
+    pub(crate) invert: bool,
+    /// Name the built-in tables
+    #[arg(long, exclusive = true)]
+    pub(crate) list: bool,
+    /// Print the table in use as CSV
+    #[arg(long, conflicts_with_all = ["files", "in_place"])]
+    pub(crate) print: bool,
+    #[command(flatten)]
+    pub(crate) data: DataArgs,
+}
+
+fn builtins() -> impl TypedValueParser<Value = Builtin> {
+    let names = Builtin::ALL.iter().map(|builtin| builtin.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Builtin>())
+}
+
+fn delimiters() -> impl TypedValueParser<Value = Delimiter> {
+    let names = Delimiter::ALL
+        .map(|delimiter| PossibleValue::new(delimiter.name()).aliases(delimiter.aliases()));
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Delimiter>())
+}

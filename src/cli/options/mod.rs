@@ -1,0 +1,21 @@
+//! The command line as it is typed, and its help.
+
+mod called_as;
+mod codecs;
+mod files;
+mod map;
+mod parse;
+mod subcommands;
+mod tr;
+mod tr_operands;
+
+pub(super) use self::{
+    called_as::CalledAs,
+    codecs::{Codec, DigitsArgs, DigitsVerb, KeyArgs, Keygen, KeypadArgs, KeypadVerb, LettersVerb},
+    files::{DataArgs, OutputArgs},
+    map::MapArgs,
+    parse::parse,
+    subcommands::{Cli, Command},
+    tr::{Operation, TrArgs},
+    tr_operands::{Operands, names_file, quoted},
+};

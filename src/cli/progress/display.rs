@@ -1,0 +1,111 @@
+//! Showing the bar. The job only adds to a counter, and a thread of its own does the drawing.
+
+use std::{
+    env,
+    io::{self, IsTerminal},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+        mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    },
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+use terminal_size::terminal_size_of;
+
+use super::bar::State;
+use crate::cli::{
+    cleanup::{self, Leftovers},
+    files::Input,
+};
+
+/// A job that ends sooner gets no bar, unless one is asked for.
+const DELAY: Duration = Duration::from_secs(1);
+const TICK: Duration = Duration::from_millis(100);
+const DEFAULT_COLUMNS: usize = 80;
+
+/// When to show the bar.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum When {
+    #[default]
+    Auto,
+    Always,
+    Never,
+}
+
+/// Dropping it clears the bar.
+pub(crate) struct Progress(Option<Drawing>);
+
+struct Drawing {
+    counter: Arc<AtomicU64>,
+    /// Dropping it stops the thread.
+    stop: Sender<()>,
+    thread: JoinHandle<()>,
+}
+
+impl Progress {
+    pub(crate) fn start(when: When, inputs: &[Input]) -> Progress {
+        let delay = match when {
+            When::Always => Duration::ZERO,
+            When::Auto if is_terminal_free(inputs) => DELAY,
+            When::Auto | When::Never => return Progress(None),
+        };
+        // An input that is missing will add nothing.
+        let existing = inputs.iter().filter(|input| input.metadata().is_ok());
+        let total = existing.map(Input::remaining).sum();
+        // The work matters more than its bar.
+        Progress(Drawing::start(total, delay).ok())
+    }
+
+    pub(crate) fn counter(&self) -> Option<&AtomicU64> {
+        self.0.as_ref().map(|drawing| &*drawing.counter)
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some(Drawing { stop, thread, .. }) = self.0.take() {
+            drop(stop);
+            let _ = thread.join();
+        }
+    }
+}
+
+/// Whether stderr is a terminal that can show a bar, and nobody is typing the input on it.
+fn is_terminal_free(inputs: &[Input]) -> bool {
+    io::stderr().is_terminal()
+        && env::var_os("TERM").is_none_or(|term| term != "dumb")
+        && !inputs.iter().any(Input::is_terminal)
+}
+
+impl Drawing {
+    fn start(total: Option<u64>, delay: Duration) -> io::Result<Drawing> {
+        cleanup::watch_signals()?;
+        let counter = Arc::new(AtomicU64::new(0));
+        let (stop, stopped) = mpsc::channel();
+        let thread = thread::Builder::new().spawn({
+            let counter = Arc::clone(&counter);
+            move || draw(&counter, total, delay, &stopped)
+        })?;
+        Ok(Drawing { counter, stop, thread })
+    }
+}
+
+fn draw(counter: &AtomicU64, total: Option<u64>, delay: Duration, stopped: &Receiver<()>) {
+    let start = Instant::now();
+    let is_running_after = |time| stopped.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
+    let mut is_running = delay.is_zero() || is_running_after(delay);
+    while is_running {
+        let done = counter.load(Ordering::Relaxed);
+        let state = State { done, total, elapsed: start.elapsed() };
+        let line = state.line(columns());
+        cleanup::without_signals(|leftovers| leftovers.show_bar(&line));
+        is_running = is_running_after(TICK);
+    }
+    cleanup::without_signals(Leftovers::clear_bar);
+}
+
+fn columns() -> usize {
+    terminal_size_of(io::stderr()).map_or(DEFAULT_COLUMNS, |(width, _)| width.0.into())
+}

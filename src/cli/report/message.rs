@@ -1,0 +1,42 @@
+//! Writing one message.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    path::Path,
+    sync::OnceLock,
+};
+
+use crate::{cli::cleanup, unicode::display::Escaped};
+
+static PROGRAM_NAME: OnceLock<&str> = OnceLock::new();
+
+/// Starts messages with `name` in place of `xlat`.
+pub(crate) fn speak_as(name: &'static str) {
+    PROGRAM_NAME.get_or_init(|| name);
+}
+
+/// Writes a message in place of the progress bar. If stderr fails, there is no one left to tell.
+pub(crate) fn say(message: impl Display) {
+    let line = format!("{}: {message}\n", PROGRAM_NAME.get().unwrap_or(&"xlat"));
+    // The write may block, so signals are not held off for it.
+    let mut stderr = cleanup::without_signals(|leftovers| {
+        leftovers.clear_bar();
+        io::stderr().lock()
+    });
+    let _ = stderr.write_all(line.as_bytes());
+}
+
+/// A path as messages show it.
+pub(crate) fn file_name(path: &Path) -> String {
+    Escaped(path.as_os_str().as_encoded_bytes()).to_string()
+}
+
+/// The system's reason for `error`, without its number.
+pub(crate) fn os_reason(error: &io::Error) -> String {
+    let mut text = error.to_string();
+    if let Some(number_start) = text.find(" (os error ") {
+        text.truncate(number_start);
+    }
+    text
+}

@@ -1,0 +1,10 @@
+//! Messages on stderr, and the exit status for each sort of failure.
+
+mod advice;
+mod failure;
+mod message;
+
+pub(super) use self::{
+    failure::{Status, failure, filter_error, usage, write_error},
+    message::{file_name, os_reason, say, speak_as},
+};

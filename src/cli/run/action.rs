@@ -1,0 +1,59 @@
+//! The two things that the program does.
+
+use std::{io::Write, path::PathBuf};
+
+use anyhow::Result;
+
+use super::{
+    in_place,
+    job::{Job, Target},
+    one_stream,
+};
+use crate::{
+    Backend,
+    cli::{
+        files::{Destination, Force},
+        report::{self, Status},
+    },
+};
+
+pub(crate) enum Action {
+    /// With no `path`, the text goes to standard output.
+    Print {
+        text: Vec<u8>,
+        path: Option<PathBuf>,
+        force: Force,
+    },
+    Transform(Job),
+}
+
+impl Action {
+    pub(crate) fn print(text: impl Into<Vec<u8>>) -> Action {
+        Action::Print { text: text.into(), path: None, force: Force::Refuse }
+    }
+
+    pub(crate) fn run(self, backend: Backend) -> Result<Status> {
+        match self {
+            Action::Print { text, path, force } => {
+                let destination = Destination::open(path.as_deref(), force)?;
+                let written = destination.descriptor().write_all(&text);
+                written.map_err(|error| report::write_error(error, destination.name()))?;
+                destination.finish()?;
+                Ok(Status::Success)
+            }
+            Action::Transform(job) => {
+                transform(&Job { filter: job.filter.with_backend(backend), ..job })
+            }
+        }
+    }
+}
+
+fn transform(job: &Job) -> Result<Status> {
+    match &job.settings.target {
+        Target::OneStream { path } => {
+            one_stream::run(job, path.as_deref())?;
+            Ok(Status::Success)
+        }
+        Target::InPlace { backup_suffix } => Ok(in_place::run(job, backup_suffix.as_deref())),
+    }
+}

@@ -1,0 +1,213 @@
+//! The first pass over a digits worksheet, which checks it and finds the codebook at its end.
+
+use std::sync::Arc;
+
+use super::{answer::AnswerPlan, key::ALPHABET};
+use crate::{
+    codecs::{block::block_at, permutation::Permutation, separators::separator_len, title::Title},
+    kernels::ByteSet,
+    stream::{
+        Chunk, DataError, DataErrorKind, Error, LineEnds, Output, Plan, Position, Problem, Stage,
+    },
+};
+
+const CODEBOOK_LEN: u64 = 10;
+
+/// It leaves room to add the codebook's digits.
+const MAX_COUNT: u128 = i64::MAX as u128;
+
+const EXPECTED_COUNT: &str = "the count of digits";
+
+pub(super) struct ScanPlan;
+
+impl Plan for ScanPlan {
+    fn start(self: Arc<Self>) -> Box<dyn Stage> {
+        Box::new(ScanStage::new())
+    }
+
+    /// It writes nothing.
+    fn max_growth(&self) -> usize {
+        1
+    }
+
+    fn wants_whole_characters(&self) -> bool {
+        true
+    }
+
+    fn wants_whole_line_ends(&self) -> bool {
+        true
+    }
+
+    fn line_ends(&self) -> LineEnds {
+        LineEnds::LfOrCr
+    }
+
+    fn is_scan(&self) -> bool {
+        true
+    }
+}
+
+struct ScanStage {
+    digits: ByteSet,
+    /// Faults, and the first bytes of non-breaking spaces.
+    unusual: ByteSet,
+    section: Section,
+    /// The bytes up to the end of the count.
+    header_len: u64,
+    count: u64,
+    /// The digits after the count, the codebook's too.
+    found: u64,
+    /// Its fault waits for the end: under a wrong count, these are not the codebook's digits.
+    codebook: Result<Permutation, DataError>,
+    /// Where a wrong count is reported: at the first digit too many, or else at the count.
+    miscount_at: Position,
+}
+
+enum Section {
+    Title(Title),
+    Count,
+    Digits,
+    /// The worksheet is whole, and has this codebook.
+    Checked([u8; 10]),
+}
+
+impl Stage for ScanStage {
+    fn transform(&mut self, chunk: Chunk<'_>, _: &mut Output<'_>) -> Result<usize, Error> {
+        let count_start = self.skip_title(&chunk)?;
+        let digits_start = self.read_count(&chunk, count_start)?;
+        self.header_len += digits_start as u64;
+        self.read_digits(&chunk, digits_start)?;
+        if chunk.end.is_some() {
+            self.section = Section::Checked(self.check()?);
+        }
+        Ok(chunk.bytes.len())
+    }
+
+    fn reset(&mut self) {
+        *self = ScanStage::new();
+    }
+
+    fn needs_positions(&self) -> bool {
+        true
+    }
+
+    fn second_pass(&mut self) -> Option<Arc<dyn Plan>> {
+        let Section::Checked(codebook) = self.section else { return None };
+        Some(Arc::new(AnswerPlan::new(codebook, self.header_len, self.count)))
+    }
+}
+
+impl ScanStage {
+    fn new() -> ScanStage {
+        let is_usual = |byte: u8| byte.is_ascii_digit() || separator_len(&[byte]).is_some();
+        ScanStage {
+            digits: ByteSet::new(|byte| byte.is_ascii_digit()),
+            unusual: ByteSet::new(|byte| !is_usual(byte)),
+            section: Section::Title(Title::default()),
+            header_len: 0,
+            count: 0,
+            found: 0,
+            codebook: Ok(Permutation::new(&ALPHABET)),
+            miscount_at: Position::start_of(0),
+        }
+    }
+
+    /// Returns the offset after what `chunk` holds of the title.
+    fn skip_title(&mut self, chunk: &Chunk<'_>) -> Result<usize, Error> {
+        let Section::Title(title) = &mut self.section else { return Ok(0) };
+        let Some(at) = title.skip(chunk.bytes) else {
+            let len = chunk.bytes.len();
+            return if chunk.may_continue() {
+                Ok(len)
+            } else {
+                Err(chunk.unexpected(len, EXPECTED_COUNT))
+            };
+        };
+        if !chunk.bytes[at].is_ascii_digit() {
+            return Err(chunk.unexpected(at, EXPECTED_COUNT));
+        }
+        self.section = Section::Count;
+        self.miscount_at = chunk.position(at);
+        Ok(at)
+    }
+
+    /// Reads from `at`, and returns the offset after what `chunk` holds of the count.
+    fn read_count(&mut self, chunk: &Chunk<'_>, mut at: usize) -> Result<usize, Error> {
+        let Section::Count = self.section else { return Ok(at) };
+        while let Some(&byte) = chunk.bytes.get(at) {
+            if !byte.is_ascii_digit() {
+                self.section = Section::Digits;
+                break;
+            }
+            let count = u128::from(self.count) * 10 + u128::from(byte - b'0');
+            if count > MAX_COUNT {
+                let message =
+                    format!("the count is too large, expected {EXPECTED_COUNT} and a separator");
+                return Err(self.miscount(message).into());
+            }
+            self.count = count as u64;
+            at += 1;
+        }
+        Ok(at)
+    }
+
+    fn read_digits(&mut self, chunk: &Chunk<'_>, mut at: usize) -> Result<(), Error> {
+        while at < chunk.bytes.len() {
+            let block = block_at(chunk.bytes, at);
+            let usual_len = self.unusual.skip(chunk.backend, block);
+            self.count_digits(chunk, at, &block[..usual_len]);
+            at += usual_len;
+            if usual_len < block.len() {
+                let Some(len) = separator_len(&chunk.bytes[at..]) else {
+                    let expected = "a digit, or a space, tab, comma or semicolon";
+                    return Err(chunk.unexpected(at, expected));
+                };
+                at += len;
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts the digits of `text`, which starts at `start`, and looks at those of the codebook.
+    fn count_digits(&mut self, chunk: &Chunk<'_>, start: usize, text: &[u8]) {
+        let first_index = self.found;
+        self.found += self.digits.count(chunk.backend, text) as u64;
+        let first_too_many = self.count + CODEBOOK_LEN;
+        if self.found <= self.count || first_index > first_too_many {
+            return;
+        }
+        let offsets = (start..start + text.len()).filter(|&at| chunk.bytes[at].is_ascii_digit());
+        for (index, at) in (first_index..=first_too_many).zip(offsets) {
+            if index == first_too_many {
+                self.miscount_at = chunk.position(at);
+            } else if index >= self.count {
+                self.add_to_codebook(chunk, at);
+            }
+        }
+    }
+
+    fn add_to_codebook(&mut self, chunk: &Chunk<'_>, at: usize) {
+        if let Ok(codebook) = &mut self.codebook
+            && let Err(problem) = codebook.push(&chunk.bytes[at..])
+        {
+            self.codebook = Err(problem.at(chunk.position(at)));
+        }
+    }
+
+    /// The codebook, once the whole worksheet has been read.
+    fn check(&self) -> Result<[u8; 10], DataError> {
+        let ScanStage { count, found, .. } = *self;
+        let expected = count + CODEBOOK_LEN;
+        if found != expected {
+            return Err(self.miscount(format!(
+                "found {found} digits after the count, expected {expected}: \
+                 the {count} counted and the 10 of the codebook"
+            )));
+        }
+        Ok(self.codebook.clone()?.to_array())
+    }
+
+    fn miscount(&self, message: String) -> DataError {
+        Problem::new(DataErrorKind::Count, message).at(self.miscount_at)
+    }
+}

@@ -1,0 +1,16 @@
+//! Replacing strings by strings: the longest key at each position wins.
+//!
+//! A vector scan finds the bytes that start a key, and the rest is copied.
+
+mod automaton;
+mod compile;
+mod expand;
+mod pairs;
+mod replace;
+mod search;
+mod sieve;
+
+pub(crate) use self::{
+    compile::compile,
+    pairs::{MAX_KEY_LEN, MAX_VALUE_LEN, PairId, Pairs},
+};

@@ -1,0 +1,85 @@
+//! Listing where the members of a set stand.
+
+use fearless_simd::{prelude::*, u16x8};
+
+use super::{
+    advance::Advance,
+    backend::{Backend, vectorized},
+    set::{ByteSet, Probe, probing},
+    vector::{lanes, load, set_bit_indices},
+};
+
+/// The bytes that one bit mask covers.
+const MASK_LEN: usize = 64;
+
+/// A reused list of the offsets of a set's members in one block.
+///
+/// A list, and not a search for the next member, so that the loop over it has no branch that
+/// depends on the distance between members.
+#[derive(Clone, Debug)]
+pub struct Offsets(Vec<u16>);
+
+impl Offsets {
+    /// The longest block.
+    pub const BLOCK: usize = 8 * 1024;
+
+    /// The offsets of the members of `set` in `block`, in order.
+    pub fn find(&mut self, backend: Backend, set: &ByteSet, block: &[u8]) -> &mut [u16] {
+        debug_assert!(block.len() <= Offsets::BLOCK);
+        let list = &mut self.0[..];
+        let Advance { read, mut written } =
+            probing!(backend, set, |simd, probe| find_in_vectors(simd, probe, block, list));
+        for (at, &byte) in block.iter().enumerate().skip(read) {
+            list[written] = at as u16;
+            written += usize::from(set.contains(byte));
+        }
+        &mut list[..written]
+    }
+}
+
+impl Default for Offsets {
+    fn default() -> Offsets {
+        Offsets(vec![0; Offsets::BLOCK + MASK_LEN])
+    }
+}
+
+/// Turns each 64-bit mask into offsets without a loop over its bits. Up to four are taken one by
+/// one, however few there are; more come from a table, eight bits at a time. Either way the surplus
+/// is written over by what follows: the mask 0b101 writes 0, 2, 64, 64, and counts two.
+#[inline(always)]
+fn find_in_vectors<S: Simd>(
+    simd: S,
+    probe: impl Probe<S>,
+    block: &[u8],
+    list: &mut [u16],
+) -> Advance {
+    let mut read = 0;
+    let mut written = 0;
+    let (groups, _) = block.as_chunks::<MASK_LEN>();
+    for group in groups {
+        let mut bits = 0;
+        for at in (0..MASK_LEN).step_by(lanes::<S>()) {
+            bits |= probe.members(load(simd, &group[at..])).to_bitmask() << at;
+        }
+        let slots = &mut list[written..written + MASK_LEN];
+        let count = bits.count_ones() as usize;
+        if count <= 4 {
+            for slot in &mut slots[..4] {
+                *slot = read as u16 + bits.trailing_zeros() as u16;
+                bits &= bits.wrapping_sub(1);
+            }
+        } else {
+            let mut base = u16x8::splat(simd, read as u16);
+            let mut len = 0;
+            for mask in bits.to_le_bytes() {
+                let (indices, _) = set_bit_indices(simd, 0, mask).widen();
+                (indices + base).store_slice(&mut slots[len..len + 8]);
+                base += 8;
+                len += mask.count_ones() as usize;
+            }
+        }
+        read += MASK_LEN;
+        written += count;
+    }
+    Advance { read, written }
+}

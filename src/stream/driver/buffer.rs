@@ -1,0 +1,41 @@
+//! The reused input buffer.
+
+use std::ops::Range;
+
+use super::source::Source;
+use crate::stream::error::Error;
+
+/// Bytes for each read. Less costs system calls, and more leaves the second-level cache.
+pub(in crate::stream) const CHUNK: usize = 128 * 1024;
+
+/// The system copies fastest to an address that is aligned like the file offset.
+const ALIGN: usize = 64;
+
+/// Room for one read, at an aligned address.
+pub(in crate::stream) struct ReadBuffer {
+    allocation: Vec<u8>,
+    aligned: Range<usize>,
+}
+
+impl ReadBuffer {
+    pub(in crate::stream) fn new(len: usize) -> ReadBuffer {
+        assert!(len > 0, "an empty read would be taken for the end");
+        let allocation = vec![0; ALIGN + len];
+        let start = allocation.as_ptr().addr().wrapping_neg() % ALIGN;
+        ReadBuffer { allocation, aligned: start..start + len }
+    }
+
+    pub(super) fn as_mut_slice(&mut self) -> &mut [u8] {
+        &mut self.allocation[self.aligned.clone()]
+    }
+
+    /// The bytes of one read, or `None` at the end of `source`.
+    pub(in crate::stream) fn read_from(
+        &mut self,
+        source: &mut dyn Source,
+    ) -> Result<Option<&mut [u8]>, Error> {
+        let buffer = self.as_mut_slice();
+        let len = source.read_some(buffer)?;
+        Ok((len > 0).then(|| &mut buffer[..len]))
+    }
+}

@@ -1,0 +1,92 @@
+//! Transforming one source into a sink, on one thread.
+
+use std::io::{Cursor, Read, Write};
+
+use super::{
+    buffer::{CHUNK, ReadBuffer},
+    passes::{SpooledScan, run_scans},
+    rewind::Rewind,
+    source::Source,
+    writer::WriterSink,
+};
+use crate::stream::{chain::Chain, chunk::End, error::Error, pipeline::Pipeline, sink::Sink};
+
+pub(in crate::stream) fn copy(
+    pipeline: &Pipeline,
+    mut reader: &mut dyn Read,
+    writer: &mut dyn Write,
+) -> Result<(), Error> {
+    let mut sink = WriterSink::new(writer);
+    let result = copy_stream(pipeline, &mut reader, &mut sink);
+    sink.close(result)?;
+    Ok(())
+}
+
+pub(in crate::stream) fn copy_slice(
+    pipeline: &Pipeline,
+    bytes: &[u8],
+    sink: &mut dyn Sink,
+) -> Result<(), Error> {
+    let mut buffer = ReadBuffer::new(bytes.len().clamp(1, CHUNK));
+    copy_rewinding(pipeline, &mut Cursor::new(bytes), &mut buffer, sink)
+}
+
+/// Finishes a scan that has been given the whole stream, and makes the passes that remain.
+pub(in crate::stream) fn copy_spool(scan: SpooledScan, sink: &mut dyn Sink) -> Result<(), Error> {
+    let (pipeline, mut spool) = scan.finish()?;
+    last_pass(&pipeline, &mut spool, &mut ReadBuffer::new(CHUNK), sink)
+}
+
+/// For a source that can be read only once.
+pub(super) fn copy_stream(
+    pipeline: &Pipeline,
+    source: &mut dyn Source,
+    sink: &mut dyn Sink,
+) -> Result<(), Error> {
+    let mut buffer = ReadBuffer::new(CHUNK);
+    let Some(mut scan) = SpooledScan::first_of(pipeline) else {
+        return last_pass(pipeline, source, &mut buffer, sink);
+    };
+    while let Some(bytes) = buffer.read_from(source)? {
+        scan.push(bytes)?;
+    }
+    drop(buffer);
+    copy_spool(scan, sink)
+}
+
+/// For a source that can be read again, and so needs no spool.
+pub(super) fn copy_rewinding(
+    pipeline: &Pipeline,
+    source: &mut dyn Rewind,
+    buffer: &mut ReadBuffer,
+    sink: &mut dyn Sink,
+) -> Result<(), Error> {
+    let pipeline = run_scans(pipeline.clone(), source, buffer)?;
+    last_pass(&pipeline, source, buffer, sink)
+}
+
+fn last_pass(
+    pipeline: &Pipeline,
+    source: &mut dyn Source,
+    buffer: &mut ReadBuffer,
+    sink: &mut dyn Sink,
+) -> Result<(), Error> {
+    let mut chain = Chain::new(pipeline);
+    push_all(source, buffer, &mut chain, sink)?;
+    chain.end(End::Stream, sink)
+}
+
+/// The loop: reads `source` to its end, and pushes each read into `chain`.
+pub(super) fn push_all(
+    source: &mut dyn Source,
+    buffer: &mut ReadBuffer,
+    chain: &mut Chain,
+    sink: &mut dyn Sink,
+) -> Result<(), Error> {
+    while let Some(bytes) = buffer.read_from(source)? {
+        chain.push(bytes, sink)?;
+        // The next read may wait for someone who is waiting for this output.
+        sink.flush()?;
+    }
+    Ok(())
+}

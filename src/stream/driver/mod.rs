@@ -1,0 +1,32 @@
+//! All the reading and writing: sources, the writer, second passes and threads.
+
+mod buffer;
+mod copy;
+mod meter;
+mod passes;
+mod rewind;
+mod run;
+mod source;
+mod split;
+mod spool;
+mod stamp;
+mod turn;
+mod workers;
+mod writer;
+
+#[cfg(test)]
+pub(crate) use self::split::Sizes;
+pub(super) use self::{
+    buffer::{CHUNK, ReadBuffer},
+    copy::{copy, copy_slice, copy_spool},
+    passes::SpooledScan,
+    run::run,
+    source::Source,
+    spool::Spool,
+    writer::WriterSink,
+};
+pub(crate) use self::{
+    run::{Failure, Opened, RunOptions, Sources},
+    split::Threads,
+    stamp::Stamp,
+};

@@ -1,0 +1,76 @@
+//! Taking turns, in the order of offsets.
+
+use std::sync::{
+    Condvar, Mutex, PoisonError,
+    atomic::{AtomicU64, Ordering},
+};
+
+/// Looks at the turn before sleeping. A chunk takes less time than waking a thread does.
+const SPINS: usize = 4000;
+
+/// The offset once no turn is left. It is past all others, so it ends every wait.
+const STOPPED: u64 = u64::MAX;
+
+/// An offset that only grows, and that threads can wait on.
+pub(super) struct Turn {
+    offset: AtomicU64,
+    /// How many threads sleep. The offset changes only under this lock, so none misses a change.
+    sleepers: Mutex<usize>,
+    changed: Condvar,
+}
+
+impl Turn {
+    pub(super) fn new(offset: u64) -> Turn {
+        Turn { offset: AtomicU64::new(offset), sleepers: Mutex::new(0), changed: Condvar::new() }
+    }
+
+    /// Waits until the offset is at least `least`, and returns it, unless the turns have stopped.
+    pub(super) fn wait_for(&self, least: u64) -> Option<u64> {
+        let mut spins = 0;
+        while self.offset() < least && spins < SPINS {
+            std::hint::spin_loop();
+            spins += 1;
+        }
+        if self.offset() < least {
+            self.sleep_until(least);
+        }
+        let offset = self.offset();
+        (offset != STOPPED).then_some(offset)
+    }
+
+    pub(super) fn advance_to(&self, offset: u64) {
+        let sleepers = self.sleepers.lock().unwrap_or_else(PoisonError::into_inner);
+        self.offset.fetch_max(offset, Ordering::Release);
+        // Waking costs a system call, even with no one to wake.
+        if *sleepers > 0 {
+            drop(sleepers);
+            self.changed.notify_all();
+        }
+    }
+
+    /// When a thread leaves, even by a panic, the others must not wait for it.
+    pub(super) fn stop_on_drop(&self) -> StopOnDrop<'_> {
+        StopOnDrop(self)
+    }
+
+    fn offset(&self) -> u64 {
+        self.offset.load(Ordering::Acquire)
+    }
+
+    fn sleep_until(&self, least: u64) {
+        let mut sleepers = self.sleepers.lock().unwrap_or_else(PoisonError::into_inner);
+        *sleepers += 1;
+        while self.offset() < least {
+            sleepers = self.changed.wait(sleepers).unwrap_or_else(PoisonError::into_inner);
+        }
+        *sleepers -= 1;
+    }
+}
+
+pub(super) struct StopOnDrop<'a>(&'a Turn);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.advance_to(STOPPED);
+    }
+}
