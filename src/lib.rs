@@ -20,6 +20,8 @@ mod encoding;
 mod engine;
 pub mod map;
 mod stream;
+#[cfg(test)]
+mod tests;
 pub mod tr;
 mod unicode;
 

@@ -112,6 +112,10 @@ impl FromIterator<Link> for Chain {
 /// Ends the links in order, so that each has had all its input.
 fn end_each(mut links: &mut [Link], end: End, sink: &mut dyn Sink) -> Result<(), Error> {
     while let Some(link) = links.split_off_first_mut() {
+        // This link may hold bytes of the source still, so for the later ones it has not ended.
+        if end == End::Source && !link.plan().wants_source_ends() {
+            break;
+        }
         link.end(end, &mut Links { links, sink })?;
     }
     Ok(())

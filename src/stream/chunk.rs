@@ -9,7 +9,7 @@ use crate::kernels::Backend;
 /// What has come to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum End {
-    /// One source, such as a file. Another may follow.
+    /// One source, such as a file. Another follows.
     Source,
     /// The last source, and so the whole stream.
     Stream,

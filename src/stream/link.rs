@@ -85,9 +85,6 @@ impl Link {
     }
 
     pub(super) fn end(&mut self, end: End, sink: &mut dyn Sink) -> Result<(), Error> {
-        if end == End::Source && !self.plan().wants_source_ends() {
-            return Ok(());
-        }
         let mut out = Output::new(&mut self.output_buffer, sink);
         let result = self.carry.empty_into(|bytes| self.feeder.feed(bytes, Some(end), &mut out));
         let result = out.drain().and(result);

@@ -27,7 +27,8 @@ pub(crate) trait Plan: Send + Sync {
         false
     }
 
-    /// Whether the stage is told of the end of each source. If not, the sources run together.
+    /// Whether the stage is told of the end of each source. If not, the sources run together, for
+    /// it and for the stages after it.
     fn wants_source_ends(&self) -> bool {
         false
     }

@@ -24,7 +24,8 @@ pub(crate) enum Opened {
     Stream(Box<dyn Read>),
 }
 
-/// Each is opened only when the one before it is done. A filter with a scan takes just one.
+/// There is at least one, and just one for a filter with a scan. Each is opened only when the one
+/// before it is done.
 pub(crate) type Sources<'a> = dyn ExactSizeIterator<Item = io::Result<Opened>> + 'a;
 
 #[derive(Clone, Copy)]
@@ -92,6 +93,7 @@ impl Driver<'_> {
 
     fn read_all(&mut self, sources: &mut Sources<'_>) -> Result<(), Error> {
         let mut chain = Chain::new(self.pipeline);
+        let count = sources.len();
         for (index, source) in sources.enumerate() {
             self.source = index;
             let source = source.map_err(Error::Read)?;
@@ -103,11 +105,12 @@ impl Driver<'_> {
                 }
                 Opened::Stream(reader) => self.read(reader, &mut chain)?,
             }
-            chain.end(End::Source, self.sink)?;
+            let is_last = index + 1 == count;
+            chain.end(if is_last { End::Stream } else { End::Source }, self.sink)?;
             // Opening the next source may wait, as for a FIFO.
             self.sink.flush()?;
         }
-        chain.end(End::Stream, self.sink)
+        Ok(())
     }
 
     fn read(&mut self, reader: impl Read, chain: &mut Chain) -> Result<(), Error> {
