@@ -1,6 +1,6 @@
-//! Nothing is allocated for each token, line or chunk.
+//! Nothing is allocated for each token, line, chunk or short input, and memory stays bounded.
 
-use std::io;
+use std::io::{self, Write};
 
 use xlat::{Filter, digits, keypad, letters, map::Table, tr::Tr};
 
@@ -47,5 +47,59 @@ fn map() {
         let mut table = Table::new();
         table.insert(key, value).unwrap();
         assert_constant(&table.compile(), |n| "ab".repeat(n));
+    }
+}
+
+fn expanding(key: &str, value: &str) -> Filter {
+    let mut table = Table::new();
+    table.insert(key, value.repeat(4096 / value.len())).unwrap();
+    table.compile()
+}
+
+#[test]
+fn a_chain_that_expands_takes_little_memory_through_every_adapter() {
+    // Eight bytes become 64 MiB, and so do 16 KiB.
+    let chain = expanding("a", "b").then(expanding("bb", "cd"));
+    for (filter, input) in [(chain, "a".repeat(8)), (expanding("a", "b"), "a".repeat(16 << 10))] {
+        let input = input.as_bytes();
+        let by_copy = allocation_counter::measure(|| filter.copy(input, io::sink()).unwrap());
+        let by_reader = allocation_counter::measure(|| {
+            assert_eq!(io::copy(&mut filter.reader(input), &mut io::sink()).unwrap(), 64 << 20);
+        });
+        let by_writer = allocation_counter::measure(|| {
+            let mut writer = filter.writer(io::sink());
+            writer.write_all(input).unwrap();
+            writer.finish().unwrap();
+        });
+        for measured in [by_copy, by_reader, by_writer] {
+            assert!(measured.bytes_max < 4 << 20, "{measured:?}");
+        }
+    }
+}
+
+#[test]
+fn an_applier_allocates_nothing_once_it_has_been_used() {
+    let key = letters::Key::from_seed(1);
+    let (phone, options) = (keypad::Key::default(), keypad::Options::new());
+    let upper = || Tr::translate_and_squeeze("[:lower:]", "[:upper:]");
+    let jobs = [
+        (upper().compile().unwrap(), "one two"),
+        (upper().utf8(true).compile().unwrap(), "привет"),
+        (expanding("a", "b").then(expanding("bc", "d")), "ac"),
+        (digits::encoder(&digits::Key::from_seed(1)), "020-341"),
+        (keypad::encoder(&phone, &options).then(keypad::decoder(&phone, &options)), "hi you"),
+        (letters::line_encoder(&key).then(letters::decoder()), "one\ntwo"),
+    ];
+    for (filter, input) in jobs {
+        let mut applier = filter.applier();
+        let mut output = Vec::new();
+        let mut apply_often = || {
+            for _ in 0..100 {
+                output.clear();
+                applier.apply_into(input.as_bytes(), &mut output).unwrap();
+            }
+        };
+        apply_often();
+        assert_eq!(allocation_counter::measure(apply_often).count_total, 0, "{input}");
     }
 }

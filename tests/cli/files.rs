@@ -10,7 +10,7 @@ use assert_cmd::assert::{Assert, OutputAssertExt};
 
 use crate::{
     process::FILTERS,
-    support::{Dir, Expect, is_installed},
+    support::{Dir, Expect, has, is_installed},
 };
 
 const ROT13: &str = "xlat map --builtin rot13";
@@ -134,11 +134,13 @@ fn backups() {
 #[test]
 fn owner_mode_and_attributes_are_kept() {
     let dir = dir();
+    // An ordinary user cannot give a file away, and so keeps its own.
     if is_root() {
         dir.sh("chown 123:456 f").success();
     }
     dir.sh("chmod 6754 f").success();
-    let has_attributes = xattr::set(dir.path("f"), "user.note", b"kept").is_ok();
+    let is_set = xattr::set(dir.path("f"), "user.note", b"kept").is_ok();
+    let has_attributes = has("extended attributes in the temporary directory", is_set);
     let facts = || {
         let metadata = fs::metadata(dir.path("f")).unwrap();
         let note = has_attributes.then(|| xattr::get(dir.path("f"), "user.note").unwrap());
@@ -174,10 +176,10 @@ fn hard_links_and_read_only_files_need_force() {
     dir.holds(&[("f", "nop"), ("g", "abc"), ("r", "nop")]);
 }
 
-/// Only root can make a file that its user could not make again.
+/// Only root can make a file that its user could not make again. `.ci/run` knows the prefix.
 #[test]
-fn an_owner_or_attribute_that_cannot_be_kept_needs_force() {
-    if !is_root() {
+fn as_root_an_owner_or_attribute_that_cannot_be_kept_needs_force() {
+    if !has("root", is_root()) {
         return;
     }
     let dir = dir().with("g", "abc");

@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod advice;
 mod codecs;
 mod gnu;
 mod manual;

@@ -40,11 +40,18 @@ fn list_and_print() {
 
 #[test]
 fn a_bad_table_exits_1_and_a_bad_command_line_2() {
-    for args in ["--table gone", "--table .", "--table /dev/zero", "--pair '' x", r"--pair '\q' x"]
-    {
-        Dir::new().sh(&format!("xlat map {args}")).fails(1, "xlat: ");
-    }
-    for args in ["", "--pair a", "--builtin rot14", "--table t --delimiter x", "--list --invert"] {
-        Dir::new().sh(&format!("xlat map {args}")).code(2);
+    for (args, status, message) in [
+        ("--table gone", 1, "xlat: gone: No such file"),
+        ("--table .", 1, "xlat: .: cannot read the table: Is a directory\n"),
+        ("--table /dev/zero", 1, "xlat: /dev/zero: the table is over 16 MiB"),
+        ("--pair '' x", 1, "xlat: pair 1: the key is empty"),
+        (r"--pair '\q' x", 1, r"xlat: pair 1: '\q': this is no escape"),
+        ("", 2, "required arguments were not provided"),
+        ("--pair a", 2, "2 values required for '--pair"),
+        ("--builtin rot14", 2, "invalid value 'rot14'"),
+        ("--table t --delimiter x", 2, "invalid value 'x'"),
+        ("--list --invert", 2, "'--list' cannot be used with"),
+    ] {
+        Dir::new().sh(&format!("xlat map {args}")).fails(status, message);
     }
 }

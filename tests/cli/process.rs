@@ -91,21 +91,22 @@ fn a_worksheet_that_changes_while_it_is_read_is_an_error() {
 fn one_endless_line_takes_little_memory() {
     let key = xlat::letters::Key::from_seed(1).to_string();
     let jobs = [
-        ("xlat digits", "67108864 ", b'7'),
-        ("xlat keypad", "23456789 ", b'z'),
-        ("xlat letters", key.as_str(), b'1'),
-        ("xlat tr --utf8 a é", "", b'a'),
-        ("xlat map --pair aaaa 0123456789", "", b'a'),
+        ("xlat digits", "67108864 ", b'7', " 0123456789".to_owned()),
+        ("xlat keypad", "23456789 ", b'z', String::new()),
+        ("xlat letters", key.as_str(), b'1', format!(" {key} end")),
+        ("xlat tr --utf8 a é", "", b'a', String::new()),
+        ("xlat map --pair aaaa 0123456789", "", b'a', String::new()),
     ];
-    for (command, head, byte) in jobs {
+    for (command, head, byte, tail) in jobs {
         let dir = Dir::new();
         let mut child = dir.spawn(&format!("{command} >/dev/null"));
         let stdin = child.stdin.as_mut().unwrap();
         stdin.write_all(head.as_bytes()).unwrap();
         io::copy(&mut io::Read::take(io::repeat(byte), 64 << 20), stdin).unwrap();
+        stdin.write_all(tail.as_bytes()).unwrap();
         let peak = crate::support::proc_field(&child, "status", "VmHWM:");
         assert!(peak.parse::<u32>().unwrap() < 16 * 1024, "{command}: {peak} KiB");
-        child.wait_with_output().unwrap();
+        child.wait_with_output().unwrap().assert().prints("");
     }
 }
 

@@ -5,6 +5,8 @@ use std::{
     io::Read,
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
+    sync::mpsc,
+    thread,
     time::{Duration, Instant},
 };
 
@@ -98,21 +100,31 @@ impl Expect for Assert {
     }
 }
 
+/// This only keeps a broken test from hanging.
+const TIME_OUT: Duration = Duration::from_secs(60);
+
 /// Waits for exactly `expected` on the child's stdout.
 #[track_caller]
 pub fn expect_output(child: &mut Child, expected: &str) {
+    let mut stdout = child.stdout.take().unwrap();
     let mut bytes = vec![0; expected.len()];
-    child.stdout.as_mut().unwrap().read_exact(&mut bytes).unwrap();
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || sender.send(stdout.read_exact(&mut bytes).map(|()| (stdout, bytes))));
+    let Ok(read) = receiver.recv_timeout(TIME_OUT) else {
+        child.kill().unwrap();
+        panic!("{expected:?} did not come");
+    };
+    let (stdout, bytes) = read.unwrap();
+    child.stdout = Some(stdout);
     assert_eq!(bytes.as_bstr(), expected);
 }
 
-/// Waits for a state. The deadline only keeps a broken test from hanging.
 #[track_caller]
 pub fn wait_until(mut is_reached: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(60);
+    let deadline = Instant::now() + TIME_OUT;
     while !is_reached() {
         assert!(Instant::now() < deadline, "the state was not reached");
-        std::thread::yield_now();
+        thread::yield_now();
     }
 }
 
@@ -122,14 +134,21 @@ pub fn proc_field(child: &Child, file: &str, label: &str) -> String {
     text.split_whitespace().skip_while(|&word| word != label).nth(1).unwrap().to_owned()
 }
 
-/// Whether `program --version` says `maker`. If not, this says so plainly, or fails where `CI` is set.
+/// Returns `is_there`. If `what` is missing, this says so plainly, or fails where `CI` is set.
+#[track_caller]
+pub fn has(what: &str, is_there: bool) -> bool {
+    if !is_there {
+        assert!(std::env::var_os("CI").is_none(), "CI needs {what}");
+        let notice = format!("SKIPPED: a test needs {what}\n");
+        std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
+    }
+    is_there
+}
+
+/// Whether `program --version` says `maker`, as [`has`] reports it.
+#[track_caller]
 pub fn is_installed(program: &str, maker: &str) -> bool {
     let version = Command::new(program).arg("--version").output();
     let found = version.is_ok_and(|version| version.stdout.contains_str(maker));
-    if !found {
-        assert!(std::env::var_os("CI").is_none(), "CI needs {program} from {maker}");
-        let notice = format!("SKIPPED: a test found no {program} from {maker}\n");
-        std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
-    }
-    found
+    has(&format!("{program} from {maker}"), found)
 }

@@ -1,6 +1,8 @@
 //! Splitting the work: between threads, and between processes by GNU parallel.
 
-use crate::support::{Dir, Expect, is_installed};
+use std::{fs::File, os::unix::fs::FileExt};
+
+use crate::support::{Dir, Expect, expect_output, is_installed};
 
 /// Large enough for threads, with no two chunks alike, and not a whole number of them.
 fn large() -> Dir {
@@ -87,6 +89,30 @@ fn threads_keep_the_shared_offset() {
         "{ read -r _; xlat tr --threads 2 0 x >out; cat; } <f; tail -n +2 f | tr 0 x | cmp - out";
     dir.sh(script).prints("");
     dir.sh("tr 1 x <f >out; xlat tr --threads 2 1 x <f 1<>f; cmp f out").prints("");
+}
+
+/// The output of two threads, for a file that `change` is done to while they wait for the pipe.
+fn output_while_changed(change: impl FnOnce(&File)) -> Vec<u8> {
+    let dir = Dir::new().with("f", "a\n".repeat(8 << 20));
+    let mut child = dir.spawn("xlat tr --threads 2 ab AB f");
+    // More than the first chunk, which one thread does alone.
+    let start = "A\n".repeat(1 << 19);
+    expect_output(&mut child, &start);
+    change(&File::options().write(true).open(dir.path("f")).unwrap());
+    let rest = child.wait_with_output().unwrap();
+    assert!(rest.status.success() && rest.stderr.is_empty(), "{}", rest.status);
+    [start.as_bytes(), &rest.stdout].concat()
+}
+
+#[test]
+fn a_file_that_shrinks_or_changes_under_threads_is_read_as_it_then_is() {
+    let shrunk = output_while_changed(|file| file.set_len((12 << 20) + 1).unwrap());
+    assert!(shrunk == ("A\n".repeat(6 << 20) + "A").as_bytes());
+
+    let new_end = "b".repeat(6 << 20);
+    let changed =
+        output_while_changed(|file| file.write_all_at(new_end.as_bytes(), 12 << 20).unwrap());
+    assert!(changed == ("A\n".repeat(6 << 20) + &new_end.to_uppercase()).as_bytes());
 }
 
 #[test]

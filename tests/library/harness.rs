@@ -106,11 +106,24 @@ pub fn large(pieces: &[&[u8]], seed: u64) -> Vec<u8> {
     text
 }
 
+/// Otherwise a back end could drop out of every test, and out of the program, unnoticed.
 #[test]
-fn the_scalar_back_end_is_always_there() {
+fn the_back_ends_are_those_that_this_cpu_can_run() {
+    let mut expected = vec!["scalar"];
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::is_x86_feature_detected as has;
+
+        expected.extend(has!("sse4.2").then_some("sse4"));
+        expected.extend(has!("avx2").then_some("avx2"));
+        expected.extend(has!("avx512vbmi2").then_some("avx512"));
+    }
+    #[cfg(target_arch = "aarch64")]
+    expected.push("neon");
+
     let names: Vec<_> = Backend::available().map(|backend| backend.to_string()).collect();
     // Straight to stderr, so that it shows without `--nocapture`.
     io::Write::write_all(&mut io::stderr(), format!("back ends: {names:?}\n").as_bytes()).unwrap();
-    assert_eq!(names[0], "scalar");
-    assert_eq!(names.last(), Some(&Backend::best().to_string()));
+    assert_eq!(names, expected);
+    assert_eq!(Backend::best().to_string(), expected[expected.len() - 1]);
 }

@@ -8,10 +8,10 @@ use std::{
 use xlat::{Error, Filter, digits, keypad, letters, map::Table, tr::Tr};
 
 /// Passes three bytes a call, and fails on one call.
-struct Flaky<'a, T> {
-    inner: T,
-    calls: &'a Cell<usize>,
-    failure: Option<(usize, ErrorKind)>,
+pub struct Flaky<'a, T> {
+    pub inner: T,
+    pub calls: &'a Cell<usize>,
+    pub failure: Option<(usize, ErrorKind)>,
 }
 
 impl<T> Flaky<'_, T> {
@@ -41,7 +41,7 @@ impl<T: Write> Write for Flaky<'_, T> {
     }
 }
 
-fn jobs() -> Vec<(Filter, Vec<u8>)> {
+pub fn jobs() -> Vec<(Filter, Vec<u8>)> {
     let utf16 = "\u{FEFF}23456789\nklor\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let mut table = Table::new();
     table.insert("abc", "<value>").unwrap();

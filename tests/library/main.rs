@@ -1,6 +1,9 @@
 //! The library through its public API, against the oracles.
 
+mod adapters;
+mod code_points;
 mod codecs;
+mod errors;
 mod harness;
 mod io_faults;
 mod keys;
@@ -9,3 +12,4 @@ mod map;
 mod oracle;
 mod tables;
 mod tr;
+mod traits;

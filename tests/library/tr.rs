@@ -1,5 +1,7 @@
 //! `tr` on bytes and characters. The set language is compared with GNU tr in `tests/cli/gnu.rs`.
 
+use std::cell::Cell;
+
 use proptest::prelude::*;
 use xlat::tr::{SetErrorKind, Tr};
 
@@ -53,22 +55,26 @@ proptest! {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(2000))]
-
-    #[test]
-    fn on_ascii_the_two_modes_agree(
-        set1 in joined(&[b"a", b"1-3", b"[b*2]", b"[:lower:]", b"[:upper:]"], 3),
-        set2 in joined(&[b"x", b"4-6", b"[y*]", b"[:lower:]", b"[:upper:]"], 4),
-    ) {
-        let count = |set: &[u8]| set.iter().filter(|&&byte| byte == b':').count();
-        let ascii: Vec<u8> = (0..128).collect();
-        let run = |utf8| Some(Tr::translate_and_squeeze(&set1, &set2).utf8(utf8).compile().ok()?.apply(&ascii).unwrap());
+#[test]
+fn on_ascii_the_two_modes_agree() {
+    let ascii: Vec<u8> = (0..128).collect();
+    let class_count = |set: &[u8]| set.iter().filter(|&&byte| byte == b':').count() / 2;
+    let set1 = joined(&[b"a", b"1-3", b"[b*2]", b"[:lower:]", b"[:upper:]"], 3);
+    let set2 = joined(&[b"x", b"4-6", b"[y*]", b"[:lower:]", b"[:upper:]"], 4);
+    let compared = Cell::new(0);
+    let compared_with_classes = Cell::new(0);
+    proptest!(seeded(2000), |(set1 in set1, set2 in set2)| {
+        let tr = Tr::translate_and_squeeze(&set1, &set2);
         // With as many classes on each side, none is mapped member by member.
-        if let (true, Some(bytes)) = (count(&set1) == count(&set2), run(false)) {
-            prop_assert_eq!(run(true), Some(bytes));
+        if class_count(&set1) == class_count(&set2) && let Ok(on_bytes) = tr.compile() {
+            let on_characters = tr.utf8(true).compile().unwrap();
+            prop_assert_eq!(on_characters.apply(&ascii).unwrap(), on_bytes.apply(&ascii).unwrap());
+            compared.update(|count| count + 1);
+            compared_with_classes.update(|count| count + class_count(&set1).min(1));
         }
-    }
+    });
+    assert!(compared.get() >= 300, "only {compared:?} pairs of sets were compared");
+    assert!(compared_with_classes.get() >= 50, "only {compared_with_classes:?} held a class");
 }
 
 #[track_caller]

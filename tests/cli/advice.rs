@@ -1,0 +1,21 @@
+//! What the program adds to the library's messages: the option or command that helps.
+
+use crate::support::{Dir, Expect};
+
+#[test]
+fn a_fault_names_its_remedy() {
+    let cases: [(&str, &[u8], &str); 9] = [
+        ("keypad encode f", b"!", "or a line end; --drop-unknown skips the rest\n"),
+        ("keypad encode f", b"\xFF\xFE", "; convert the input with `iconv -f UTF-16 -t UTF-8`\n"),
+        ("keypad f", b"23456789 a b", "; `xlat keypad encode` types spaces too\n"),
+        ("tr a '' f", b"", "SET2 is empty; use -d to delete\n"),
+        ("tr '[:lower:]1' '[:upper:]' f", b"", "end it with a character, or use -t\n"),
+        ("tr -c '[:alpha:]' xy f", b"", "give just that character, without -t\n"),
+        ("map --table f", b"Title\na,b", "f:1: found 1 cell, expected 2; --header skips a title\n"),
+        ("map --table f", b"a,b;c", "two cells; choose with --delimiter\n"),
+        ("map --table f", b"\xE9,e", "or convert it, as with `iconv -f WINDOWS-1252 -t UTF-8`\n"),
+    ];
+    for (args, file, advice) in cases {
+        Dir::new().with("f", file).sh(&format!("xlat {args}")).fails(1, advice);
+    }
+}
