@@ -1,5 +1,6 @@
 //! Each filter through the library, on each back end, at sizes ten times apart: in linear time
-//! the throughput stays level. The smallest digits worksheet has 20,000 digits.
+//! the throughput stays level. The smallest digits worksheet has 20,000 digits. Last come short
+//! strings, where set-up is what counts.
 
 mod data;
 #[path = "../tests/oracle/mod.rs"]
@@ -93,5 +94,44 @@ fn bench_map(c: &mut Criterion, name: &str, pairs: &[(&str, &str)], input: fn(us
     bench(c, name, &table.compile(), input, |input| oracle::map::replace(pairs, input));
 }
 
-criterion_group!(benches, codecs, text);
+/// A million words, each an input of its own: with one state for all, and with a new one for each.
+fn short_strings(c: &mut Criterion) {
+    const COUNT: usize = 1_000_000;
+    let text = data::accented(10 * COUNT);
+    let words: Vec<&[u8]> = text.split(u8::is_ascii_whitespace).take(COUNT).collect();
+    assert_eq!(words.len(), COUNT);
+    let upper = Tr::translate("[:lower:]", "[:upper:]");
+    let mut table = Table::new();
+    table.insert("the", "a").unwrap();
+    let filters = [
+        ("tr", upper.compile().unwrap()),
+        ("tr --utf8", upper.utf8(true).compile().unwrap()),
+        ("map", table.compile()),
+    ];
+
+    let mut group = c.benchmark_group("short strings");
+    group.throughput(Throughput::Elements(COUNT as u64)).sample_size(10);
+    for (name, filter) in filters {
+        let mut applier = filter.applier();
+        let mut by_applier = |output: &mut Vec<u8>| {
+            output.clear();
+            words.iter().for_each(|word| applier.apply_into(word, output).unwrap());
+        };
+        let by_apply = |output: &mut Vec<u8>| {
+            output.clear();
+            words.iter().for_each(|word| output.extend(filter.apply(word).unwrap()));
+        };
+        let mut output = Vec::new();
+        let mut expected = Vec::new();
+        by_applier(&mut output);
+        by_apply(&mut expected);
+        assert!(output == expected, "{name}");
+        group.bench_function(BenchmarkId::new("applier", name), |b| {
+            b.iter(|| by_applier(&mut output))
+        });
+        group.bench_function(BenchmarkId::new("apply", name), |b| b.iter(|| by_apply(&mut output)));
+    }
+}
+
+criterion_group!(benches, codecs, text, short_strings);
 criterion_main!(benches);

@@ -143,11 +143,13 @@ impl Search {
 /// Moves the offsets to `keep` to the front, with no branch for each that is dropped.
 #[inline(never)]
 fn retain(offsets: &mut [u16], keep: impl Fn(usize) -> bool) -> &mut [u16] {
+    const GROUP: usize = u64::BITS as usize;
     let mut len = 0;
-    for group_start in (0..offsets.len()).step_by(64) {
+    for group_start in (0..offsets.len()).step_by(GROUP) {
+        let group_end = offsets.len().min(group_start + GROUP);
         // The verdicts come first, so that no look-up waits for the address of a store.
         let mut kept: u64 = 0;
-        for &offset in offsets[group_start..].iter().take(64).rev() {
+        for &offset in offsets[group_start..group_end].iter().rev() {
             kept = kept << 1 | u64::from(keep(offset.into()));
         }
         while kept != 0 {
