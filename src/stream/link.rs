@@ -6,7 +6,7 @@ use super::{
     carry::Carry,
     chunk::{Chunk, End},
     error::Error,
-    output::Output,
+    output::{Output, OutputBuffer},
     position::Locator,
     sink::Sink,
     stage::{Plan, Stage},
@@ -17,7 +17,7 @@ use crate::{kernels::Backend, unicode::utf8};
 pub(super) struct Link {
     feeder: Feeder,
     carry: Carry,
-    output_buffer: Vec<u8>,
+    output_buffer: OutputBuffer,
     /// Whether its stage, or a later one, has failed.
     has_failed: bool,
 }
@@ -32,7 +32,7 @@ impl Link {
         Link {
             feeder: Feeder { plan: Arc::clone(plan), stage, backend, locator },
             carry: Carry::new(plan.max_held() + utf8::MAX_CUT_LEN),
-            output_buffer: Vec::new(),
+            output_buffer: OutputBuffer::new(),
             has_failed: false,
         }
     }
@@ -41,6 +41,10 @@ impl Link {
     pub(super) fn fork(&self) -> Option<Link> {
         let Feeder { plan, stage, backend, .. } = &self.feeder;
         Some(Link::with_stage(plan, stage.fork()?, *backend))
+    }
+
+    pub(super) fn output_buffer(&mut self) -> &mut OutputBuffer {
+        &mut self.output_buffer
     }
 
     pub(super) fn reset(&mut self) {

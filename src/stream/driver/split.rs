@@ -14,6 +14,9 @@ const DEFAULT_THREADS: usize = 2;
 /// A thread has up to half a MiB of buffers, and all of them share one memory limit.
 const MAX_THREADS: usize = 16;
 
+/// The bytes of output that all threads together may gather.
+const OUTPUT_OF_ALL_THREADS: usize = 2 * 1024 * 1024;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Threads {
     /// `None` leaves it to the number of cores.
@@ -91,6 +94,12 @@ impl<'a> Split<'a> {
         read_exactly(file, &mut overlap, start + before_overlap as u64)?;
         let lead_len = (before_overlap + after_last_fence(&fences, &overlap)?) as u64;
         Some(Split { file, threads, sizes, fences, start, lead_len })
+    }
+
+    /// How much output a thread may gather. Once that is full it must wait for its turn, and the
+    /// rest of its part runs alone. Three times a chunk is enough for keypad presses.
+    pub(super) fn output_len(&self) -> usize {
+        (3 * self.sizes.chunk).min(OUTPUT_OF_ALL_THREADS / self.threads)
     }
 
     pub(super) fn new_buffer(&self) -> ReadBuffer {

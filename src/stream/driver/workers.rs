@@ -89,6 +89,7 @@ impl<'d> Workers<'_, 'd> {
     fn work(&self, mut fork: Chain) {
         let _stop = self.turn.stop_on_drop();
         let mut buffer = self.split.new_buffer();
+        fork.last_link().output_buffer().allow(self.split.output_len());
         loop {
             let chunk_len = self.split.sizes.chunk as u64;
             let offset = self.next_chunk.fetch_add(chunk_len, Ordering::Relaxed);
