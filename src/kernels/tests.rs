@@ -94,11 +94,11 @@ fn a_splicer_copies_gaps_of_any_length_between_replacements() {
 #[test]
 fn map_matches_the_table_for_any_number_of_changed_rows() {
     for_each_case(|backend, rng, len| {
-        let (fill, changed) = (rng.bool().then(|| rng.u8(..)), rng.u8(..=16));
+        let fill = rng.bool().then(|| rng.u8(..));
+        let changed = rng.u8(..=16);
         let rows: [bool; 16] = std::array::from_fn(|_| rng.u8(..16) < changed);
-        let table: [u8; 256] = std::array::from_fn(|byte| match rows[byte / 16] {
-            true => rng.u8(..),
-            false => fill.unwrap_or(byte as u8),
+        let table: [u8; 256] = std::array::from_fn(|byte| {
+            if rows[byte / 16] { rng.u8(..) } else { fill.unwrap_or(byte as u8) }
         });
         check_map(backend, &table, any_bytes(rng, len));
     });
