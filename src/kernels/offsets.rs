@@ -29,7 +29,7 @@ impl Offsets {
         let list = &mut self.0[..];
         let Advance { read, mut written } =
             probing!(backend, set, |simd, probe| find_in_vectors(simd, probe, block, list));
-        for (at, &byte) in block.iter().enumerate().skip(read) {
+        for (at, &byte) in (read..).zip(&block[read..]) {
             list[written] = at as u16;
             written += usize::from(set.contains(byte));
         }
