@@ -92,8 +92,8 @@ impl<R: Read> Reader<R> {
 
     fn finish_scan(&mut self) -> Result<(), Error> {
         let state = std::mem::replace(&mut self.state, State::Failed(Poison::Other));
-        let State::Scanning { scan, .. } = state else { unreachable!("there is no scan") };
-        let (pipeline, spool) = scan.finish()?;
+        let State::Scanning { scan, mut buffer } = state else { unreachable!("there is no scan") };
+        let (pipeline, spool) = scan.finish(&mut buffer)?;
         self.state = State::Streaming { chain: PullChain::new(&pipeline), spool: Some(spool) };
         Ok(())
     }

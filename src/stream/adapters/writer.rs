@@ -10,7 +10,7 @@ use super::poison::Poison;
 use crate::stream::{
     chain::Chain,
     chunk::End,
-    driver::{self, CHUNK, SpooledScan, WriterSink},
+    driver::{self, CHUNK, ReadBuffer, SpooledScan, WriterSink},
     error::Error,
     pipeline::Pipeline,
     sink::Sink,
@@ -94,7 +94,7 @@ impl<W: Write> Writer<W> {
         let (pass, mut sink) = self.close(Poison::Other)?;
         let result = match pass {
             Pass::Only(mut chain) => chain.end(End::Stream, &mut sink),
-            Pass::First(scan) => driver::copy_spool(*scan, &mut sink),
+            Pass::First(scan) => driver::copy_spool(*scan, &mut ReadBuffer::new(CHUNK), &mut sink),
         };
         Ok(sink.close(result)?)
     }

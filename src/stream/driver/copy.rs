@@ -32,9 +32,13 @@ pub(in crate::stream) fn copy_slice(
 }
 
 /// Finishes a scan that has been given the whole stream, and makes the passes that remain.
-pub(in crate::stream) fn copy_spool(scan: SpooledScan, sink: &mut dyn Sink) -> Result<(), Error> {
-    let (pipeline, mut spool) = scan.finish()?;
-    last_pass(&pipeline, &mut spool, &mut ReadBuffer::new(CHUNK), sink)
+pub(in crate::stream) fn copy_spool(
+    scan: SpooledScan,
+    buffer: &mut ReadBuffer,
+    sink: &mut dyn Sink,
+) -> Result<(), Error> {
+    let (pipeline, mut spool) = scan.finish(buffer)?;
+    last_pass(&pipeline, &mut spool, buffer, sink)
 }
 
 /// For a source that can be read only once.
@@ -50,8 +54,7 @@ pub(super) fn copy_stream(
     while let Some(bytes) = buffer.read_from(source)? {
         scan.push(bytes)?;
     }
-    drop(buffer);
-    copy_spool(scan, sink)
+    copy_spool(scan, &mut buffer, sink)
 }
 
 /// For a source that can be read again, and so needs no spool.

@@ -3,11 +3,7 @@
 //! Each scan of a pipeline takes a pass over the source, through all the stages before it. So what
 //! is kept for a later pass is only the source, however much those stages expand it.
 
-use super::{
-    buffer::{CHUNK, ReadBuffer},
-    rewind::Rewind,
-    spool::Spool,
-};
+use super::{buffer::ReadBuffer, rewind::Rewind, spool::Spool};
 use crate::stream::{error::Error, pipeline::Pipeline, scan::Scan};
 
 /// Runs every scan, and gives the pipeline of the last pass. `source` is left at its start.
@@ -43,11 +39,14 @@ impl SpooledScan {
     }
 
     /// Runs any further scans, and gives the pipeline of the last pass, and its source.
-    pub(in crate::stream) fn finish(self) -> Result<(Pipeline, Spool), Error> {
+    pub(in crate::stream) fn finish(
+        self,
+        buffer: &mut ReadBuffer,
+    ) -> Result<(Pipeline, Spool), Error> {
         let SpooledScan { scan, mut spool } = self;
         let pipeline = scan.finish()?;
         spool.rewind()?;
-        let pipeline = run_scans(pipeline, &mut spool, &mut ReadBuffer::new(CHUNK))?;
+        let pipeline = run_scans(pipeline, &mut spool, buffer)?;
         Ok((pipeline, spool))
     }
 }
