@@ -113,7 +113,8 @@ impl ByteMap {
         self.table[usize::from(byte)]
     }
 
-    fn is_identity(&self) -> bool {
+    /// Whether every byte stays as it is.
+    pub fn is_identity(&self) -> bool {
         matches!(&self.method, Method::Shifts { base: 0, thresholds } if thresholds.is_empty())
     }
 

@@ -10,14 +10,19 @@ mod collapse;
 mod compact;
 mod decimal;
 mod expansions;
+mod from_utf8;
+mod line_ends;
 mod map;
 mod nibbles;
 mod offsets;
+mod pairs;
 mod repeat;
 mod set;
 mod splice;
 #[cfg(test)]
 mod tests;
+mod to_utf8;
+mod two_bytes;
 mod vector;
 
 pub use self::{
@@ -27,11 +32,15 @@ pub use self::{
     compact::{delete, squeeze},
     decimal::DecimalTable,
     expansions::Expansions,
+    from_utf8::{ByteOrder, STRAY_UNIT_HIGH, find_strays, utf8_to_utf16},
+    line_ends::unify_line_ends,
     map::ByteMap,
     nibbles::split_nibbles,
     offsets::Offsets,
     repeat::Repeat,
     set::ByteSet,
     splice::Splicer,
+    to_utf8::{CodeUnits, SplitUnits, Utf16Units, units_to_utf8, utf8_room},
+    two_bytes::TwoByteMap,
     vector::NibbleTable,
 };

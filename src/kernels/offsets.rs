@@ -26,7 +26,7 @@ impl Offsets {
     /// The offsets of the members of `set` in `block`, in order.
     pub fn find(&mut self, backend: Backend, set: &ByteSet, block: &[u8]) -> &mut [u16] {
         debug_assert!(block.len() <= Offsets::BLOCK);
-        let list = &mut self.0[..];
+        let list = self.slots();
         let Advance { read, mut written } =
             probing!(backend, set, |simd, probe| find_in_vectors(simd, probe, block, list));
         for (at, &byte) in (read..).zip(&block[read..]) {
@@ -34,6 +34,11 @@ impl Offsets {
             written += usize::from(set.contains(byte));
         }
         &mut list[..written]
+    }
+
+    /// The list's memory, for another kernel to fill.
+    pub(super) fn slots(&mut self) -> &mut [u16] {
+        &mut self.0
     }
 }
 
@@ -43,9 +48,6 @@ impl Default for Offsets {
     }
 }
 
-/// Turns each 64-bit mask into offsets without a loop over its bits. Up to four are taken one by
-/// one, however few there are; more come from a table, eight bits at a time. Either way the surplus
-/// is written over by what follows: the mask 0b101 writes 0, 2, 64, 64, and counts two.
 #[inline(always)]
 fn find_in_vectors<S: Simd>(
     simd: S,
@@ -61,25 +63,40 @@ fn find_in_vectors<S: Simd>(
         for at in (0..MASK_LEN).step_by(lanes::<S>()) {
             bits |= probe.members(load(simd, &group[at..])).to_bitmask() << at;
         }
-        let slots = &mut list[written..written + MASK_LEN];
-        let count = bits.count_ones() as usize;
-        if count <= 4 {
-            for slot in &mut slots[..4] {
-                *slot = read as u16 + bits.trailing_zeros() as u16;
-                bits &= bits.wrapping_sub(1);
-            }
-        } else {
-            let mut base = u16x8::splat(simd, read as u16);
-            let mut len = 0;
-            for mask in bits.to_le_bytes() {
-                let (indices, _) = set_bit_indices(simd, 0, mask).widen();
-                (indices + base).store_slice(&mut slots[len..len + 8]);
-                base += 8;
-                len += mask.count_ones() as usize;
-            }
-        }
+        written += push_set_bits(simd, bits, read, &mut list[written..]);
         read += MASK_LEN;
-        written += count;
     }
     Advance { read, written }
+}
+
+/// Writes `base` plus the index of each set bit to `slots`, and returns how many they are.
+///
+/// There is no loop over the bits. Up to four are taken one by one, however few there are; more
+/// come from a table, eight bits at a time. Either way the surplus is written over by what follows:
+/// the mask 0b101 writes 0, 2, 64, 64, and counts two.
+#[inline(always)]
+pub(super) fn push_set_bits<S: Simd>(
+    simd: S,
+    mut bits: u64,
+    base: usize,
+    slots: &mut [u16],
+) -> usize {
+    let slots = &mut slots[..MASK_LEN];
+    let count = bits.count_ones() as usize;
+    if count <= 4 {
+        for slot in &mut slots[..4] {
+            *slot = base as u16 + bits.trailing_zeros() as u16;
+            bits &= bits.wrapping_sub(1);
+        }
+    } else {
+        let mut base = u16x8::splat(simd, base as u16);
+        let mut len = 0;
+        for mask in bits.to_le_bytes() {
+            let (indices, _) = set_bit_indices(simd, 0, mask).widen();
+            (indices + base).store_slice(&mut slots[len..len + 8]);
+            base += 8;
+            len += mask.count_ones() as usize;
+        }
+    }
+    count
 }

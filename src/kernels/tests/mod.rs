@@ -1,5 +1,7 @@
 //! Every kernel against a plain oracle, on every back end that this CPU has.
 
+mod text;
+
 use fastrand::Rng;
 use fearless_simd::Simd;
 

@@ -1,0 +1,212 @@
+//! Reading any bytes as UTF-8. A byte from 128 up that is part of no character is *stray*.
+
+use fearless_simd::prelude::*;
+
+use super::{
+    advance::Advance,
+    backend::{Backend, vectorized},
+    offsets::{Offsets, push_set_bits},
+    pairs::write_pairs,
+    vector::{Mask, Vector, lanes, load, splat},
+};
+
+/// The order of the two bytes of a UTF-16 code unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ByteOrder {
+    /// The low byte comes first.
+    Little,
+    /// The high byte comes first.
+    Big,
+}
+
+impl ByteOrder {
+    /// Turns `[low, high]` into this order, and this order back into `[low, high]`.
+    #[inline(always)]
+    pub fn arrange<T>(self, [low, high]: [T; 2]) -> [T; 2] {
+        match self {
+            ByteOrder::Little => [low, high],
+            ByteOrder::Big => [high, low],
+        }
+    }
+}
+
+/// The high byte of the code unit for a stray byte. That is a low surrogate with no high one
+/// before it, which no character gives.
+pub const STRAY_UNIT_HIGH: u8 = 0xDC;
+
+/// Writes `input` as UTF-16, and returns the length in bytes. `out` needs twice that of `input`.
+pub fn utf8_to_utf16(backend: Backend, order: ByteOrder, input: &[u8], out: &mut [u8]) -> usize {
+    debug_assert!(out.len() >= 2 * input.len());
+    let Advance { mut read, mut written } =
+        vectorized!(backend, |simd| convert_vectors(simd, order, input, out));
+    while read < input.len() {
+        let mut units = [u16::from_le_bytes([input[read], STRAY_UNIT_HIGH]), 0];
+        let units = match bstr::decode_utf8(&input[read..]) {
+            (Some(character), len) => {
+                read += len;
+                character.encode_utf16(&mut units)
+            }
+            (None, _) => {
+                read += 1;
+                &mut units[..1]
+            }
+        };
+        for unit in units {
+            out[written..written + 2].copy_from_slice(&order.arrange(unit.to_le_bytes()));
+            written += 2;
+        }
+    }
+    written
+}
+
+/// The offsets of the stray bytes of `block`, in order.
+pub fn find_strays<'a>(backend: Backend, block: &[u8], offsets: &'a mut Offsets) -> &'a [u16] {
+    debug_assert!(block.len() <= Offsets::BLOCK);
+    let list = offsets.slots();
+    let Advance { mut read, mut written } =
+        vectorized!(backend, |simd| find_strays_in_vectors(simd, block, list));
+    while read < block.len() {
+        if let (Some(_), len) = bstr::decode_utf8(&block[read..]) {
+            read += len;
+        } else {
+            list[written] = read as u16;
+            written += 1;
+            read += 1;
+        }
+    }
+    &list[..written]
+}
+
+/// The bytes that are read for one vector: a character that starts in its last lane has three more.
+#[inline(always)]
+const fn window_len<S: Simd>() -> usize {
+    lanes::<S>() + 3
+}
+
+/// The lanes of a vector in which a valid character starts, by its length.
+struct Starts<S: Simd> {
+    /// The byte of each lane, and the two after it.
+    bytes: [Vector<S>; 3],
+    of_two: Mask<S>,
+    of_three: Mask<S>,
+    /// As bits.
+    of_four: u64,
+}
+
+impl<S: Simd> Starts<S> {
+    #[inline(always)]
+    fn new(simd: S, window: &[u8]) -> Starts<S> {
+        let first = load(simd, window);
+        let second = load(simd, &window[1..]);
+        let third = load(simd, &window[2..]);
+        let has_two = is_continuation::<S>(second);
+        let has_three = has_two & is_continuation::<S>(third);
+        // E0 80 would be an overlong form, and ED A0 a surrogate.
+        let is_low = second.cast_signed().simd_lt(0xA0_u8 as i8);
+        let barred = is_low.select(splat(simd, 0xE0), splat(simd, 0xED));
+        let of_two = has_two & (first - 0xC2).simd_le(0xDF - 0xC2);
+        let of_three = has_three & (first & 0xF0).simd_eq(0xE0) & !first.simd_eq(barred);
+        let mut of_four = 0;
+        let may_be_four = has_three & (first - 0xF0).simd_le(4);
+        if may_be_four.any_true() {
+            // F0 80 would be an overlong form, and F4 90 past the last code point.
+            let barred = second.simd_lt(0x90).select(splat(simd, 0xF0), splat(simd, 0xF4));
+            let has_four = is_continuation::<S>(load(simd, &window[3..]));
+            of_four = (may_be_four & has_four & !first.simd_eq(barred)).to_bitmask();
+        }
+        Starts { bytes: [first, second, third], of_two, of_three, of_four }
+    }
+
+    /// The lanes that start a character beyond ASCII, as bits.
+    #[inline(always)]
+    fn all(&self) -> u64 {
+        (self.of_two | self.of_three).to_bitmask() | self.of_four
+    }
+
+    /// The later bytes of these characters, as bits. The last three may lie past the vector.
+    #[inline(always)]
+    fn later_bytes(&self) -> u128 {
+        let long = self.of_three.to_bitmask() | self.of_four;
+        u128::from(self.all()) << 1 | u128::from(long) << 2 | u128::from(self.of_four) << 3
+    }
+
+    /// The low and the high byte of the code unit of each lane. A character of four bytes has one
+    /// in its first lane, and one in its second, which `second_of_four` names.
+    ///
+    /// `€` is E2 82 AC. Its high byte is E2 << 4 with bits 2 to 5 of 82, which gives 20. Its low
+    /// byte is 82 << 6 with the low six bits of AC, which gives AC.
+    #[inline(always)]
+    fn code_units(&self, simd: S, second_of_four: u64) -> [Vector<S>; 2] {
+        let [first, second, third] = self.bytes;
+        let low_of_three = second << 6 | third & 0x3F;
+        let mut low = self.of_two.select(first << 6 | second & 0x3F, first);
+        low = self.of_three.select(low_of_three, low);
+        let is_ascii = first.cast_signed().simd_gt(-1);
+        let mut high = is_ascii.select(splat(simd, 0), splat(simd, STRAY_UNIT_HIGH));
+        high = self.of_two.select(first >> 2 & 7, high);
+        high = self.of_three.select(first << 4 | second >> 2 & 15, high);
+        if self.of_four | second_of_four != 0 {
+            // The high surrogate is 0xD800, plus the code point's bits from 10 up, less 0x40.
+            let is_first = Mask::<S>::from_bitmask(simd, self.of_four);
+            let middle = second << 2 | third >> 4 & 3;
+            let base = middle.simd_lt(0x40).select(splat(simd, 0xD7), splat(simd, 0xD8));
+            low = is_first.select(middle - 0x40, low);
+            high = is_first.select(base + (first & 7), high);
+            let is_second = Mask::<S>::from_bitmask(simd, second_of_four);
+            low = is_second.select(low_of_three, low);
+            high = is_second.select(second >> 2 & 3 | 0xDC, high);
+        }
+        [low, high]
+    }
+}
+
+#[inline(always)]
+fn is_continuation<S: Simd>(bytes: Vector<S>) -> Mask<S> {
+    bytes.cast_signed().simd_lt(0xC0_u8 as i8)
+}
+
+/// Every lane works out a code unit, and those of the lanes inside a character are left out.
+#[inline(always)]
+fn convert_vectors<S: Simd>(simd: S, order: ByteOrder, input: &[u8], out: &mut [u8]) -> Advance {
+    let mut read = 0;
+    let mut written = 0;
+    // What a character of the vector before leaves to this one.
+    let mut carried_later_bytes = 0;
+    let mut carried_second_of_four = 0;
+    while let Some(window) = input.get(read..read + window_len::<S>()) {
+        let starts = Starts::new(simd, window);
+        let later_bytes = starts.later_bytes() | carried_later_bytes;
+        let second_of_four = starts.of_four << 1 | carried_second_of_four;
+        let units = order.arrange(starts.code_units(simd, second_of_four));
+        let has_unit = !later_bytes as u64 | second_of_four;
+        written += write_pairs::<S, 0>(simd, units, has_unit, &mut out[written..]);
+        carried_later_bytes = later_bytes >> lanes::<S>();
+        carried_second_of_four = starts.of_four >> (lanes::<S>() - 1);
+        read += lanes::<S>();
+    }
+    if carried_second_of_four != 0 {
+        // The last character lacks its second unit, so all of it is left to the scalar loop.
+        return Advance { read: read - 1, written: written - 2 };
+    }
+    Advance { read: read + carried_later_bytes.count_ones() as usize, written }
+}
+
+#[inline(always)]
+fn find_strays_in_vectors<S: Simd>(simd: S, block: &[u8], list: &mut [u16]) -> Advance {
+    let mut read = 0;
+    let mut written = 0;
+    let mut carried_later_bytes = 0;
+    while let Some(group) = block.get(read..read + 64 + 3) {
+        let mut strays = 0;
+        for at in (0..64).step_by(lanes::<S>()) {
+            let starts = Starts::new(simd, &group[at..]);
+            let later_bytes = starts.later_bytes() | carried_later_bytes;
+            let beyond_ascii = starts.bytes[0].cast_signed().simd_lt(0).to_bitmask();
+            strays |= (beyond_ascii & !starts.all() & !later_bytes as u64) << at;
+            carried_later_bytes = later_bytes >> lanes::<S>();
+        }
+        written += push_set_bits(simd, strays, read, &mut list[written..]);
+        read += 64;
+    }
+    Advance { read: read + carried_later_bytes.count_ones() as usize, written }
+}

@@ -1,0 +1,141 @@
+//! The kernels for UTF-8, UTF-16 and line ends.
+
+use bstr::ByteSlice;
+use fastrand::Rng;
+
+use super::for_each_case;
+use crate::kernels::*;
+
+const ORDERS: [ByteOrder; 2] = [ByteOrder::Little, ByteOrder::Big];
+
+/// `len` bytes of characters whose lengths come in any mix, with from no damage to much.
+fn any_text(rng: &mut Rng, len: usize) -> Vec<u8> {
+    const EDGES: &[u8] =
+        b"\x7F\x80\x8F\x90\x9F\xA0\xBF\xC0\xC1\xC2\xDF\xE0\xED\xEF\xF0\xF4\xF5\xFF";
+    let ends = ['\x7F', '\u{7FF}', '\u{FFFF}', char::MAX];
+    let kinds = rng.usize(1..=4);
+    let ascii_share = [0, 128, 254][rng.usize(..3)];
+    let damage = [0, 0, 8, 200][rng.usize(..4)];
+    let mut text = Vec::new();
+    while text.len() < len {
+        if rng.u8(..) < damage {
+            text.push(EDGES[rng.usize(..EDGES.len())]);
+        } else {
+            let kind = if rng.u8(..) < ascii_share { 0 } else { rng.usize(..kinds) };
+            text.extend(rng.char(..=ends[kind]).to_string().bytes());
+        }
+    }
+    text.truncate(len);
+    text
+}
+
+fn plain_units(text: &[u8]) -> Vec<u16> {
+    let mut units = Vec::new();
+    for chunk in text.utf8_chunks() {
+        units.extend(chunk.valid().encode_utf16());
+        units.extend(chunk.invalid().iter().map(|&byte| 0xDC00 + u16::from(byte)));
+    }
+    units
+}
+
+fn in_order(units: &[u16], order: ByteOrder) -> Vec<u8> {
+    let to_bytes = if order == ByteOrder::Little { u16::to_le_bytes } else { u16::to_be_bytes };
+    units.iter().copied().flat_map(to_bytes).collect()
+}
+
+#[test]
+fn utf8_becomes_utf16_and_a_stray_byte_a_lone_surrogate() {
+    for_each_case(|backend, rng, len| {
+        let text = any_text(rng, len);
+        for order in ORDERS {
+            let mut out = vec![0; 2 * len];
+            let written = utf8_to_utf16(backend, order, &text, &mut out);
+            assert_eq!(
+                out[..written],
+                in_order(&plain_units(&text), order),
+                "{:?}",
+                text.as_bstr()
+            );
+        }
+    });
+}
+
+#[test]
+fn strays_are_the_bytes_of_no_character() {
+    for_each_case(|backend, rng, len| {
+        let text = any_text(rng, len);
+        let mut expected = Vec::new();
+        let mut at = 0;
+        for chunk in text.utf8_chunks() {
+            let start = at + chunk.valid().len() as u16;
+            at = start + chunk.invalid().len() as u16;
+            expected.extend(start..at);
+        }
+        assert_eq!(find_strays(backend, &text, &mut Offsets::default()), expected);
+    });
+}
+
+#[test]
+fn code_units_become_utf8_up_to_a_lone_surrogate() {
+    for_each_case(|backend, rng, len| {
+        let mut units = plain_units(&any_text(rng, 3 * len));
+        if rng.u8(..4) == 0 {
+            units.insert(rng.usize(..=units.len()), rng.u16(0xD800..=0xDFFF));
+        }
+        let expected: String = char::decode_utf16(units.clone()).map_while(Result::ok).collect();
+        let check = |done: Advance, out: &[u8]| {
+            assert_eq!(done.read, expected.encode_utf16().count());
+            assert_eq!(out[..done.written].as_bstr(), expected);
+        };
+        let mut out = vec![0; utf8_room(units.len())];
+        for order in ORDERS {
+            let bytes = &in_order(&units, order);
+            check(units_to_utf8(backend, Utf16Units { bytes, order }, &mut out), &out);
+        }
+        let low: &Vec<u8> = &units.iter().map(|&unit| unit as u8).collect();
+        let high: &Vec<u8> = &units.iter().map(|&unit| (unit >> 8) as u8).collect();
+        check(units_to_utf8(backend, SplitUnits { low, high }, &mut out), &out);
+    });
+}
+
+#[test]
+fn a_two_byte_map_replaces_what_it_marks_as_done() {
+    for_each_case(|backend, rng, len| {
+        let mut map = TwoByteMap::default();
+        let mut rows = [[None; 64]; 256];
+        for _ in 0..rng.u8(..40) {
+            let lead = rng.u8(0xC2..=0xDF);
+            let mut result =
+                |_| (rng.u8(..8) > 0).then(|| [rng.u8(0xC2..=0xDF), rng.u8(0x80..0xC0)]);
+            rows[usize::from(lead)] = std::array::from_fn(&mut result);
+            map.insert_row(lead, rows[usize::from(lead)]);
+        }
+        let text = any_text(rng, len);
+        let vector_len = if backend.to_string() == "scalar" { 0 } else { len.max(1) - 1 } / 64 * 64;
+        let mut expected_mapped = text.clone();
+        let mut expected_left = text.clone();
+        for at in 0..vector_len {
+            let row = &rows[usize::from(text[at])];
+            if let Some(Some(result)) = row.get(usize::from(text[at + 1] ^ 0x80)) {
+                expected_mapped[at..at + 2].copy_from_slice(result);
+                expected_left[at] = TwoByteMap::DONE;
+            }
+        }
+        let mut mapped = vec![0; len];
+        let mut left = vec![0; len];
+        map.apply(backend, &text, &mut mapped, &mut left);
+        assert_eq!(mapped, expected_mapped);
+        assert_eq!(left, expected_left);
+    });
+}
+
+#[test]
+fn line_ends_become_lf() {
+    for_each_case(|backend, rng, len| {
+        let text: Vec<u8> = (0..=len).map(|_| b"\r\nab"[rng.usize(..4)]).collect();
+        let expected = text.replace("\r\n", "\n").replace("\r", "\n");
+        let mut bytes = text[1..].to_vec();
+        let new_len = unify_line_ends(backend, text[0], &mut bytes);
+        assert_eq!(bytes[..new_len], expected[1..]);
+    });
+}
