@@ -22,6 +22,7 @@ pub mod map;
 mod stream;
 #[cfg(test)]
 mod tests;
+pub mod text;
 pub mod tr;
 mod unicode;
 

@@ -9,11 +9,13 @@ use std::{
 use syn::{Item, UseTree, visit::Visit};
 
 /// From the bottom up. The folders of one layer do not know each other.
-const LAYERS: [&[&str]; 6] = [
+const LAYERS: [&[&str]; 8] = [
     &["kernels", "unicode"],
     &["stream"],
-    &["encoding", "engine"],
+    &["engine"],
+    &["encoding"],
     &["codecs", "map", "tr"],
+    &["text"],
     &["cli"],
     &["tests"],
 ];

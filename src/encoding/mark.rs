@@ -1,5 +1,10 @@
 //! Byte order marks.
 
+use crate::kernels::ByteOrder;
+
+/// Those of UTF-32, which is not read. The first starts as that of UTF-16LE does.
+pub(super) const UTF32_MARKS: [&[u8]; 2] = [b"\xFF\xFE\0\0", b"\0\0\xFE\xFF"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mark {
     Utf8,
@@ -8,7 +13,7 @@ pub(crate) enum Mark {
 }
 
 impl Mark {
-    const ALL: [Mark; 3] = [Mark::Utf8, Mark::Utf16Le, Mark::Utf16Be];
+    pub(crate) const ALL: [Mark; 3] = [Mark::Utf8, Mark::Utf16Le, Mark::Utf16Be];
 
     /// The bytes of the longest one.
     pub(crate) const MAX_LEN: usize = 3;
@@ -32,15 +37,17 @@ impl Mark {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn is_utf16(self) -> bool {
-        matches!(self, Mark::Utf16Le | Mark::Utf16Be)
+        self.utf16_order().is_some()
     }
 
-    pub(super) fn encoding(self) -> &'static encoding_rs::Encoding {
+    /// The byte order that it gives to UTF-16.
+    pub(super) fn utf16_order(self) -> Option<ByteOrder> {
         match self {
-            Mark::Utf8 => encoding_rs::UTF_8,
-            Mark::Utf16Le => encoding_rs::UTF_16LE,
-            Mark::Utf16Be => encoding_rs::UTF_16BE,
+            Mark::Utf8 => None,
+            Mark::Utf16Le => Some(ByteOrder::Little),
+            Mark::Utf16Be => Some(ByteOrder::Big),
         }
     }
 }

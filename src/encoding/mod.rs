@@ -1,12 +1,25 @@
-//! From the bytes of a source to UTF-8. Nothing else knows a byte order mark.
+//! From the bytes of a source to UTF-8, and back. Nothing else knows a byte order mark.
 
-mod decoder;
+mod by_mark;
+mod decode;
+mod ebcdic;
+mod encode;
 mod mark;
+mod name;
+mod packed;
+mod page;
+mod policy;
 mod whole;
 
 #[cfg(feature = "cli")]
 pub(crate) use self::mark::Mark;
 pub(crate) use self::{
-    decoder::Decoder,
+    by_mark::Decoder,
+    decode::Decoding,
+    encode::{encode, with_mark},
     whole::{WholeTextError, read_whole_text},
+};
+pub use self::{
+    name::{Encoding, UnknownEncodingError},
+    policy::{Invalid, Unmappable},
 };

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::decoder::Decoder;
+use super::by_mark::Decoder;
 use crate::stream::{Error, Filter};
 
 pub(crate) enum WholeTextError {

@@ -1,5 +1,10 @@
-//! Plans that any grammar may use: on bytes, on characters and on strings.
+//! Plans that any grammar may use: on bytes, characters, strings and line ends.
 
 pub(crate) mod bytes;
 pub(crate) mod chars;
+pub(crate) mod context;
+mod leads;
+mod line_ends;
+mod memo;
 pub(crate) mod strings;
+mod symbol_table;

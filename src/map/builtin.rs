@@ -66,7 +66,20 @@ impl Builtin {
             Builtin::Dna => in_both_cases(zip("ACGTURYKMBDHV".chars(), "TGCAAYRMKVHDB".chars())),
             Builtin::Crlf => all_to(&["\r\n", "\r", "\n"], "\r\n"),
             Builtin::Lf => all_to(&["\r\n", "\r"], "\n"),
-            Builtin::Quotes => zip('\u{2018}'..='\u{201F}', "''''\"\"\"\"".chars()),
+            Builtin::Quotes => {
+                let pair =
+                    |quote: char| Some((quote.into(), Builtin::straight_quote(quote)?.into()));
+                ('\u{2018}'..).map_while(pair).collect()
+            }
+        }
+    }
+
+    /// What [`Builtin::Quotes`] makes of `character`.
+    pub(crate) fn straight_quote(character: char) -> Option<&'static str> {
+        match character {
+            '\u{2018}'..='\u{201B}' => Some("'"),
+            '\u{201C}'..='\u{201F}' => Some("\""),
+            _ => None,
         }
     }
 }

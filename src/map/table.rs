@@ -20,7 +20,7 @@ use super::{
     unescape::unescape,
 };
 use crate::{
-    engine::strings::{self, MAX_KEY_LEN, PairId, Pairs},
+    engine::strings::{self, CharPairs, MAX_KEY_LEN, PairId, Pairs},
     stream::Filter,
     unicode::display::Excerpt,
 };
@@ -233,15 +233,7 @@ impl Table {
     ///
     /// If a key or a value is not UTF-8, which such a file cannot hold.
     pub fn to_csv(&self) -> Result<String, TableError> {
-        for id in self.pairs.ids() {
-            for cell in [self.pairs.key(id), self.pairs.value(id)] {
-                if str::from_utf8(cell).is_err() {
-                    let message =
-                        format!("{} is not UTF-8, so no table file can hold it", Excerpt(cell));
-                    return Err(self.error(Kind::Encoding, self.places.of(id), message));
-                }
-            }
-        }
+        self.check_utf8("so no table file can hold it")?;
         Ok(sheet::write(self.iter()))
     }
 
@@ -257,6 +249,24 @@ impl Table {
     /// ```
     pub fn compile(&self) -> Filter {
         strings::compile(&self.pairs)
+    }
+
+    /// The table as a map that others can be composed with, if the character engine suits it.
+    pub(crate) fn as_char_map(&self) -> Option<CharPairs> {
+        CharPairs::new(&self.pairs)
+    }
+
+    /// `consequence` ends the message for a key or a value that is not UTF-8.
+    pub(crate) fn check_utf8(&self, consequence: &str) -> Result<(), TableError> {
+        for id in self.pairs.ids() {
+            for cell in [self.pairs.key(id), self.pairs.value(id)] {
+                if str::from_utf8(cell).is_err() {
+                    let message = format!("{} is not UTF-8, {consequence}", Excerpt(cell));
+                    return Err(self.error(Kind::Encoding, self.places.of(id), message));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn add(&mut self, key: &[u8], value: &[u8], place: Place) -> Result<(), TableError> {

@@ -36,8 +36,10 @@ impl Chain {
 
     /// The next bytes are the first of the source with this index.
     pub(super) fn start_source(&mut self, source: usize) {
+        // What an earlier link holds has yet to reach the later ones. It is taken to keep its length.
+        let mut held = 0;
         for link in &mut self.links {
-            let held = link.held_len();
+            held += link.held_len();
             link.locator().start_source(source, held);
         }
     }

@@ -22,7 +22,8 @@ pub(crate) struct Chunk<'a> {
     pub(crate) end: Option<End>,
     /// What to run kernels on.
     pub(crate) backend: Backend,
-    pub(super) locator: &'a Locator,
+    /// For a stage that [counts its own lines](super::stage::Plan::counts_own_lines).
+    pub(crate) locator: &'a mut Locator,
 }
 
 impl Chunk<'_> {
@@ -31,7 +32,7 @@ impl Chunk<'_> {
         self.end.is_none()
     }
 
-    /// All but the first `len` bytes, for a stage that needs no positions.
+    /// All but the first `len` bytes, for a stage that needs no positions or counts its own lines.
     pub(crate) fn skip(self, len: usize) -> Self {
         Chunk { bytes: &mut self.bytes[len..], ..self }
     }

@@ -163,8 +163,10 @@ pub enum DataErrorKind {
     Count,
     /// Key presses or a pair of digits that stand for no letter.
     Token,
-    /// UTF-16 input to a filter that reads ASCII-compatible text.
+    /// Input that is not in the encoding that the filter reads, or is no text at all.
     Encoding,
+    /// A character that the output's encoding lacks.
+    Unmappable,
 }
 
 /// A way to get past a fault. The program puts it into words, since only it knows its options.
@@ -173,6 +175,11 @@ pub(crate) enum DataRemedy {
     DropUnknown,
     UseKeypadEncoder,
     ConvertFromUtf16,
+    ConvertFromUtf32,
+    Unpack,
+    ChooseForInvalid,
+    ChooseForInvalidUtf8,
+    ChooseForUnmappable,
 }
 
 /// A fault that has not been placed yet.

@@ -115,10 +115,14 @@ impl Feeder {
     ) -> Result<usize, Error> {
         let len =
             if end.is_some() { bytes.len() } else { bytes.len() - self.unfinished_len(bytes) };
-        let chunk =
-            Chunk { bytes: &mut bytes[..len], end, backend: self.backend, locator: &self.locator };
+        let chunk = Chunk {
+            bytes: &mut bytes[..len],
+            end,
+            backend: self.backend,
+            locator: &mut self.locator,
+        };
         let consumed = self.stage.transform(chunk, out)?;
-        if consumed > 0 && self.stage.needs_positions() {
+        if consumed > 0 && self.stage.needs_positions() && !self.plan.counts_own_lines() {
             self.locator.advance(&bytes[..consumed]);
         }
         Ok(consumed)

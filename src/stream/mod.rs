@@ -35,6 +35,6 @@ pub(crate) use self::{
     error::{DataRemedy, Problem},
     fence::Fence,
     output::Output,
-    position::{LineEnds, Origin, Position},
+    position::{LineEnds, Locator, Origin, Position},
     stage::{Plan, Stage},
 };

@@ -68,6 +68,11 @@ impl<'a> Output<'a> {
         Ok(())
     }
 
+    /// Appends a string of any length.
+    pub(crate) fn put_all(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        bytes.chunks(MAX_ROOM / 8).try_for_each(|piece| self.put(piece))
+    }
+
     /// Hands `bytes` to the sink without a copy. The sink may overwrite them.
     pub(crate) fn forward(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
         self.drain()?;

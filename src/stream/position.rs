@@ -54,7 +54,7 @@ pub(crate) struct Origin {
 
 /// Knows the position of the first byte that a stage has not consumed.
 #[derive(Clone, Debug)]
-pub(super) struct Locator {
+pub(crate) struct Locator {
     position: Position,
     line_ends: LineEnds,
     source_len: fn(&[u8]) -> usize,
@@ -114,6 +114,21 @@ impl Locator {
             }
         }
         self.position = self.position.advanced_by(self.measure(bytes));
+    }
+
+    /// Moves past `source_len` bytes of a source, which have been decoded to `text`.
+    pub(crate) fn advance_decoded(&mut self, source_len: usize, text: &[u8]) {
+        self.skip(Position { offset: source_len as u64, ..self.measure(text) });
+    }
+
+    /// The last `source_len` bytes have given no text, and are to be pointed at.
+    pub(crate) fn step_back(&mut self, source_len: usize) {
+        self.position.offset -= source_len as u64;
+    }
+
+    /// The place after what has been decoded.
+    pub(crate) fn position(&self) -> Position {
+        self.position
     }
 
     /// Moves past bytes that another locator has counted, from its start to `distance`.

@@ -38,6 +38,12 @@ pub(crate) trait Plan: Send + Sync {
         LineEnds::Lf
     }
 
+    /// Whether the stage moves its locator itself. A decoder does, since lines and columns are
+    /// those of the text that it writes.
+    fn counts_own_lines(&self) -> bool {
+        false
+    }
+
     /// Whether a fault of this stage ends the stream for the next one, which then writes what it
     /// holds. If not, the next stage stops with this one.
     fn fault_ends_next_stage(&self) -> bool {

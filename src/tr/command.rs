@@ -10,7 +10,7 @@ use super::{
 use crate::{
     engine::chars::{self, Rules},
     stream::Filter,
-    unicode::symbol::Unit,
+    unicode::symbol::{SymbolSet, Unit},
 };
 
 const MISPLACED_FILL: &str = "[c*] fills only SET2, and only when translating; give it a count";
@@ -191,4 +191,12 @@ impl Tr {
         let has_class = set1.items.iter().any(|item| matches!(item.form, Form::Class(_)));
         if has_class { Set1Kind::ComplementOfClass } else { Set1Kind::Complement }
     }
+}
+
+/// The members of one set of characters.
+pub(crate) fn characters_of(set: &[u8]) -> Result<SymbolSet, SetError> {
+    let operand = Operand { number: 1, text: set.to_vec() };
+    let set = Sequence::parse(&operand, Unit::Char)?;
+    set.refuse(Form::is_fill, MISPLACED_FILL)?;
+    Ok(set.members())
 }

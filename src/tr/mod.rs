@@ -20,6 +20,7 @@ mod parse;
 mod segment;
 mod sequence;
 
+pub(crate) use self::command::characters_of;
 #[cfg(feature = "cli")]
 pub(crate) use self::error::SetRemedy;
 pub use self::{

@@ -1,6 +1,10 @@
 //! Upper and lower case.
 
 use icu_casemap::CaseMapper;
+use icu_properties::{
+    CodePointSetData,
+    props::{CaseIgnorable, Cased},
+};
 
 use super::symbol::Symbol;
 
@@ -18,6 +22,28 @@ impl Case {
         match self {
             Case::Lower => mapper.simple_lowercase(character).into(),
             Case::Upper => mapper.simple_uppercase(character).into(),
+        }
+    }
+}
+
+/// What a character is to a sigma near it, which is final if it follows a cased letter and none
+/// follows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CaseRole {
+    Cased,
+    /// It is looked past, as an accent or an apostrophe is.
+    Ignorable,
+    Other,
+}
+
+impl CaseRole {
+    pub(crate) fn of(character: char) -> CaseRole {
+        if CodePointSetData::new::<CaseIgnorable>().contains(character) {
+            CaseRole::Ignorable
+        } else if CodePointSetData::new::<Cased>().contains(character) {
+            CaseRole::Cased
+        } else {
+            CaseRole::Other
         }
     }
 }

@@ -1,8 +1,11 @@
 //! Facts about characters: their numbers, classes and escapes, UTF-8, and how to show them.
 
+pub(crate) mod accents;
+pub(crate) mod ascii;
 pub(crate) mod case;
 pub(crate) mod class;
 pub(crate) mod display;
 pub(crate) mod escape;
+pub(crate) mod normal;
 pub(crate) mod symbol;
 pub(crate) mod utf8;

@@ -78,6 +78,11 @@ pub(crate) fn encode(symbol: Symbol) -> Encoded {
     Encoded { padded, len }
 }
 
+/// Appends the bytes of `symbol`.
+pub(crate) fn push(symbol: Symbol, out: &mut Vec<u8>) {
+    out.extend_from_slice(encode(symbol).as_bytes());
+}
+
 pub(crate) fn first_byte(symbol: Symbol) -> u8 {
     encode(symbol).padded[0]
 }

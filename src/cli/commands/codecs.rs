@@ -8,6 +8,7 @@ use super::keys;
 use crate::{
     Filter,
     cli::{
+        files::Guard,
         options::{
             Codec, DataArgs, DigitsArgs, DigitsVerb, KeypadArgs, KeypadVerb, LettersVerb,
             OutputArgs,
@@ -73,7 +74,7 @@ pub(super) fn letters(args: Codec<LettersVerb>) -> Result<Action> {
             };
             let filter = if lines { letters::line_encoder(&key) } else { letters::encoder(&key) };
             let mut job = data.into_job(filter);
-            job.hazard = Some("`letters encode` drops all but the letters");
+            job.guard = Guard::Bytes { hazard: Some("`letters encode` drops all but the letters") };
             Ok(Action::Transform(job))
         }
         Some(LettersVerb::Decode(data)) => Ok(Action::Transform(data.into_job(letters::decoder()))),

@@ -1,12 +1,16 @@
 //! `xlat map`.
 
-use std::fs::File;
+use std::{fs::File, path::Path};
 
 use anyhow::{Context, Result};
 
 use crate::{
-    cli::{options::MapArgs, report, run::Action},
-    map::{Builtin, CsvOptions, Table},
+    cli::{
+        options::{MapArgs, TableArgs},
+        report,
+        run::Action,
+    },
+    map::{Builtin, Table},
 };
 
 pub(super) fn action(args: MapArgs) -> Result<Action> {
@@ -22,18 +26,12 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
 }
 
 fn table(args: &MapArgs) -> Result<Table> {
-    let mut options = CsvOptions::new().header(args.header);
-    if let Some(delimiter) = args.delimiter {
-        options = options.delimiter(delimiter);
-    }
     let mut table = Table::new();
     for &builtin in &args.builtin {
         table.insert_builtin(builtin)?;
     }
     for path in &args.table {
-        let name = report::file_name(path);
-        let file = File::open(path).with_context(|| name.clone())?;
-        table.insert_csv(&name, file, &options)?;
+        insert_file(&mut table, path, &args.tables)?;
     }
     let (pairs, _) = args.pair.as_chunks();
     for [key, value] in pairs {
@@ -43,4 +41,10 @@ fn table(args: &MapArgs) -> Result<Table> {
         table = table.inverse()?;
     }
     Ok(table)
+}
+
+pub(super) fn insert_file(table: &mut Table, path: &Path, args: &TableArgs) -> Result<()> {
+    let name = report::file_name(path);
+    let file = File::open(path).with_context(|| name.clone())?;
+    Ok(table.insert_csv(&name, file, &args.csv_options())?)
 }

@@ -5,6 +5,7 @@ mod dispatch;
 mod keys;
 mod manual;
 mod map;
+mod text;
 mod tr;
 
 pub(super) use self::dispatch::action;

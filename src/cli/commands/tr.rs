@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use crate::{
     cli::{
-        files::SameFileRule,
+        files::{Guard, SameFileRule},
         options::{CalledAs, DataArgs, Operands, Operation, TrArgs, names_file, quoted},
         progress::When,
         report,
@@ -39,7 +39,7 @@ pub(super) fn action(args: TrArgs, called_as: CalledAs) -> Result<Action> {
 
     let files = operands.files.iter().map(PathBuf::from).collect();
     let mut job = DataArgs { files, output: args.output }.into_job(tr.compile()?);
-    job.hazard = hazard;
+    job.guard = Guard::Bytes { hazard };
     if called_as == CalledAs::Tr {
         job.same_file_rule = SameFileRule::AllowAll;
         job.settings.progress = When::Never;

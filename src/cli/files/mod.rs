@@ -13,7 +13,7 @@ mod temp;
 pub(super) use self::{
     descriptor::Descriptor,
     destination::Destination,
-    guards::likely_damage,
+    guards::{Guard, mark_of},
     input::Input,
     replacement::{Force, Replacement},
     same_file::{SameFile, SameFileRule},

@@ -57,7 +57,7 @@ impl DataArgs {
 }
 
 impl OutputArgs {
-    pub(super) fn is_in_place(&self) -> bool {
+    pub(crate) fn is_in_place(&self) -> bool {
         self.in_place
     }
 
@@ -84,7 +84,7 @@ impl OutputArgs {
         self.output.clone().filter(|path| path.as_os_str() != "-")
     }
 
-    fn force(&self) -> Force {
+    pub(crate) fn force(&self) -> Force {
         if self.force { Force::ReplaceAnyway } else { Force::Refuse }
     }
 }

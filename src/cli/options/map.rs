@@ -4,11 +4,11 @@ use std::{ffi::OsString, path::PathBuf};
 
 use clap::{
     ArgGroup, Args,
-    builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
+    builder::{PossibleValuesParser, TypedValueParser},
 };
 
-use super::files::DataArgs;
-use crate::map::{Builtin, Delimiter};
+use super::{files::DataArgs, tables::TableArgs};
+use crate::map::Builtin;
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("pairs").args(["pair", "table", "builtin", "list"]).multiple(true).required(true))]
@@ -25,13 +25,8 @@ pub(crate) struct MapArgs {
     /// Use a built-in table
     #[arg(long, value_name = "NAME", value_parser = builtins(), hide_possible_values = true)]
     pub(crate) builtin: Vec<Builtin>,
-    /// The tables' delimiter: comma, semicolon or tab
-    #[arg(long, value_name = "NAME", value_parser = delimiters(), hide_possible_values = true)]
-    #[arg(requires = "table")]
-    pub(crate) delimiter: Option<Delimiter>,
-    /// Skip the first row of each table
-    #[arg(long, requires = "table")]
-    pub(crate) header: bool,
+    #[command(flatten)]
+    pub(crate) tables: TableArgs,
     /// Swap the columns
     #[arg(long)]
     pub(crate) invert: bool,
@@ -48,10 +43,4 @@ pub(crate) struct MapArgs {
 fn builtins() -> impl TypedValueParser<Value = Builtin> {
     let names = Builtin::ALL.iter().map(|builtin| builtin.name());
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Builtin>())
-}
-
-fn delimiters() -> impl TypedValueParser<Value = Delimiter> {
-    let names = Delimiter::ALL
-        .map(|delimiter| PossibleValue::new(delimiter.name()).aliases(delimiter.aliases()));
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<Delimiter>())
 }

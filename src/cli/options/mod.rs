@@ -5,7 +5,10 @@ mod codecs;
 mod files;
 mod map;
 mod parse;
+mod steps;
 mod subcommands;
+mod tables;
+mod text;
 mod tr;
 mod tr_operands;
 
@@ -15,7 +18,10 @@ pub(super) use self::{
     files::{DataArgs, OutputArgs},
     map::MapArgs,
     parse::parse,
+    steps::StepArg,
     subcommands::{Cli, Command},
+    tables::TableArgs,
+    text::TextArgs,
     tr::{Operation, TrArgs},
     tr_operands::{Operands, names_file, quoted},
 };

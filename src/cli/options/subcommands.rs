@@ -5,6 +5,7 @@ use clap::{Parser, Subcommand};
 use super::{
     codecs::{Codec, DigitsVerb, KeypadVerb, LettersVerb},
     map::MapArgs,
+    text::TextArgs,
     tr::TrArgs,
 };
 
@@ -18,6 +19,9 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Convert between encodings, and clean up Unicode text
+    #[command(after_long_help = include_str!("help/text.txt"))]
+    Text(TextArgs),
     /// Translate, delete or squeeze bytes or characters, as tr does
     #[command(after_long_help = include_str!("help/tr.txt"))]
     Tr(TrArgs),

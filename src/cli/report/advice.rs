@@ -1,12 +1,22 @@
 //! What the program adds to the library's messages, which name no option or command.
 
-use crate::{map::TableRemedy, stream::DataRemedy, tr::SetRemedy};
+use crate::{map::TableRemedy, stream::DataRemedy, text::Conflict, tr::SetRemedy};
 
 pub(super) fn for_data(remedy: DataRemedy) -> &'static str {
     match remedy {
         DataRemedy::DropUnknown => "; --drop-unknown skips the rest",
         DataRemedy::UseKeypadEncoder => "; `xlat keypad encode` types spaces too",
-        DataRemedy::ConvertFromUtf16 => "; convert the input with `iconv -f UTF-16 -t UTF-8`",
+        DataRemedy::ConvertFromUtf16 => "; convert the input with `xlat text`",
+        DataRemedy::ConvertFromUtf32 => "; convert the input with `iconv -f UTF-32 -t UTF-8`",
+        DataRemedy::Unpack => "; unpack it first, or read it as text with --force",
+        DataRemedy::ChooseForInvalid => {
+            "; name the input's encoding with --from, or use --invalid drop or replace"
+        }
+        DataRemedy::ChooseForInvalidUtf8 => {
+            "; name the input's encoding with --from, read only such bytes in one with --stray, \
+             or use --invalid drop, replace or keep"
+        }
+        DataRemedy::ChooseForUnmappable => "; use --unmappable drop, replace or ascii",
     }
 }
 
@@ -22,6 +32,15 @@ pub(super) fn for_table(remedy: TableRemedy) -> &'static str {
     match remedy {
         TableRemedy::SkipTitle => "; --header skips a title",
         TableRemedy::ChooseDelimiter => "; choose with --delimiter",
-        TableRemedy::ConvertToUtf8 => ", or convert it, as with `iconv -f WINDOWS-1252 -t UTF-8`",
+        TableRemedy::ConvertToUtf8 => ", or convert it, as with `xlat text --from windows-1252`",
+    }
+}
+
+/// The options at fault.
+pub(super) fn for_conflict(conflict: Conflict) -> &'static str {
+    match conflict {
+        Conflict::KeepOutsideUtf8 => "--invalid keep",
+        Conflict::MarkOutsideUnicode => "--bom",
+        Conflict::StrayOutsideUtf8 | Conflict::StrayNotSingleByte => "--stray",
     }
 }

@@ -8,7 +8,11 @@ use super::{
     advice,
     message::{os_reason, say},
 };
-use crate::{map::TableError, tr::SetError};
+use crate::{
+    map::TableError,
+    text::{Cause, TextError},
+    tr::SetError,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Status {
@@ -36,6 +40,17 @@ pub(crate) fn filter_error(error: crate::Error, input: &str, output: &str) -> Er
         crate::Error::Read(error) => Error::new(error).context(input.to_owned()),
         crate::Error::Write(error) => write_error(error, output),
         error => Error::new(error).context(input.to_owned()),
+    }
+}
+
+/// Names the option at fault.
+pub(crate) fn text_error(error: TextError) -> Error {
+    match error.0 {
+        Cause::Conflict(conflict) => {
+            usage(format!("{}: {conflict}", advice::for_conflict(conflict)))
+        }
+        Cause::Set(error) => usage(format!("--keep: {error}")),
+        Cause::Table(error) => error.into(),
     }
 }
 

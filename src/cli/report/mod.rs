@@ -5,6 +5,6 @@ mod failure;
 mod message;
 
 pub(super) use self::{
-    failure::{Status, failure, filter_error, usage, write_error},
+    failure::{Status, failure, filter_error, text_error, usage, write_error},
     message::{file_name, os_reason, say, speak_as},
 };

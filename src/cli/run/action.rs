@@ -41,9 +41,7 @@ impl Action {
                 destination.finish()?;
                 Ok(Status::Success)
             }
-            Action::Transform(job) => {
-                transform(&Job { filter: job.filter.with_backend(backend), ..job })
-            }
+            Action::Transform(job) => transform(&job.with_backend(backend)),
         }
     }
 }

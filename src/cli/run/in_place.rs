@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 
-use super::job::Job;
+use super::job::{Job, transform};
 use crate::cli::{
     files::{Input, Replacement},
     progress::Progress,
@@ -62,7 +62,8 @@ impl InPlace<'_> {
         }
         let inputs = slice::from_ref(input);
         let output = replacement.descriptor();
-        job.transform(inputs, output, &replacement.name, job.settings.threads, &self.progress)?;
+        let filter = job.filter_for(&replacement.target);
+        transform(filter, inputs, output, &replacement.name, job.settings.threads, &self.progress)?;
         let new_file = output.file.metadata().ok().as_ref().and_then(sys::file_id);
         replacement.commit()?;
         self.new_files.extend(new_file);

@@ -4,7 +4,7 @@ use std::{fs::Metadata, num::NonZeroUsize, path::Path};
 
 use anyhow::{Context, Result};
 
-use super::job::Job;
+use super::job::{Job, transform};
 use crate::cli::{
     files::{Destination, Replacement, SameFile},
     progress::{Progress, When},
@@ -37,7 +37,7 @@ pub(super) fn run(job: &Job, path: Option<&Path>) -> Result<()> {
         SameFile::No => job.settings.threads,
     };
     let progress = Progress::start(when_to_show_progress(job, &metadata), &job.inputs);
-    job.transform(&job.inputs, output, destination.name(), threads, &progress)?;
+    transform(&job.filter, &job.inputs, output, destination.name(), threads, &progress)?;
     destination.finish()
 }
 

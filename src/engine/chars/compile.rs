@@ -7,19 +7,42 @@ use super::{
 use crate::{
     engine::bytes::BytePlan,
     stream::Filter,
-    unicode::symbol::{self, ASCII, BEYOND_ASCII, Unit},
+    unicode::symbol::{self, ASCII, BEYOND_ASCII, SymbolSet, Unit},
 };
 
 /// The filter that applies `rules` to each `unit` of its input.
 pub(crate) fn compile(rules: Rules, unit: Unit) -> Filter {
     if unit == Unit::Char && !needs_only_bytes(&rules) {
-        return Filter::new(CharPlan::new(rules));
+        return compile_for_characters(rules);
     }
     let results: [Option<u8>; 256] = std::array::from_fn(|byte| {
         rules.apply(symbol::from_byte(byte as u8)).map(symbol::first_byte)
     });
     let plan = BytePlan::new(|byte| results[usize::from(byte)]);
     Filter::new(plan.squeezing(|byte| rules.squeeze.contains(&symbol::from_byte(byte))))
+}
+
+/// ASCII is deleted and squeezed by the byte kernels, and last: sooner, that could join stray bytes
+/// into a character.
+fn compile_for_characters(mut rules: Rules) -> Filter {
+    let mut squeezed = std::mem::take(&mut rules.squeeze);
+    let squeezed_ascii = take_ascii(&mut squeezed);
+    // A deleted symbol does not part the repeats around it, so their squeeze must see it.
+    let deleted_ascii =
+        if squeezed.is_empty() { take_ascii(&mut rules.delete) } else { SymbolSet::new() };
+    let characters = Filter::new(CharPlan::squeezing(rules, squeezed));
+    if deleted_ascii.is_empty() && squeezed_ascii.is_empty() {
+        return characters;
+    }
+    let bytes = BytePlan::new(|byte| (!deleted_ascii.contains(&byte.into())).then_some(byte));
+    characters.then(Filter::new(bytes.squeezing(|byte| squeezed_ascii.contains(&byte.into()))))
+}
+
+/// Moves the ASCII of `set` to a set of its own.
+fn take_ascii(set: &mut SymbolSet) -> SymbolSet {
+    let ascii = set.iter().filter_map(|range| symbol::intersection(range, &ASCII)).collect();
+    set.remove(ASCII);
+    ascii
 }
 
 /// Whether taking every byte beyond ASCII as stray gives the same result.

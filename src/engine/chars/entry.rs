@@ -1,57 +1,68 @@
-//! What becomes of one symbol.
+//! The result of one symbol, in one word.
 
-use super::rules::Rules;
-use crate::unicode::symbol::{self, Symbol};
+use std::num::NonZeroU64;
 
-/// The bytes of a symbol as a little-endian word, padded with zeros.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Word(pub(super) u32);
+/// Up to seven bytes of a result, and above them a byte with their number and two flags. So one
+/// store writes the result, and one shift gives its length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Entry(pub(super) u64);
 
-impl Word {
-    /// No symbol has these bytes, and no look-up asks for them.
-    pub(super) const NONE: Word = Word(0xFFFF_FF00);
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub(super) symbol: Word,
-    pub(super) result: Word,
-    pub(super) symbol_len: u8,
-    /// 0 if the symbol is deleted.
-    pub(super) result_len: u8,
-    pub(super) is_squeezed: bool,
-}
+const IS_SHORT: u64 = 1 << 63;
+const IS_SQUEEZED: u64 = 1 << 62;
+const LEN_SHIFT: u32 = 56;
 
 impl Entry {
-    pub(super) const VACANT: Entry = Entry {
-        symbol: Word::NONE,
-        result: Word(0),
-        symbol_len: 0,
-        result_len: 0,
-        is_squeezed: false,
-    };
+    /// The longest *short* result, which is one that an entry holds.
+    pub(super) const MAX_LEN: usize = 7;
 
-    pub(super) fn of(symbol: Symbol, rules: &Rules) -> Entry {
-        let result = rules.apply(symbol);
-        let symbol_bytes = symbol::encode(symbol);
-        let result_bytes = result.map(symbol::encode).unwrap_or_default();
-        Entry {
-            symbol: Word(u32::from_le_bytes(symbol_bytes.padded)),
-            result: Word(u32::from_le_bytes(result_bytes.padded)),
-            symbol_len: symbol_bytes.len as u8,
-            result_len: result_bytes.len as u8,
-            is_squeezed: result.is_some_and(|result| rules.squeeze.contains(&result)),
+    /// The bytes that a store of an entry overwrites.
+    pub(super) const PADDED_LEN: usize = 8;
+
+    /// For a result that is too long, for a fault, and for a symbol that has not been met.
+    pub(super) const NOT_SHORT: Entry = Entry(1);
+
+    pub(super) fn of(result: &[u8]) -> Entry {
+        if result.len() > Entry::MAX_LEN {
+            return Entry::NOT_SHORT;
         }
+        let mut bytes = [0; Entry::PADDED_LEN];
+        bytes[..result.len()].copy_from_slice(result);
+        Entry(u64::from_le_bytes(bytes) | (result.len() as u64) << LEN_SHIFT | IS_SHORT)
+    }
+
+    /// This result, to be left out where it repeats the one before.
+    pub(super) fn squeezed(self) -> Entry {
+        Entry(self.0 | IS_SQUEEZED)
+    }
+
+    pub(super) fn to_word(self) -> NonZeroU64 {
+        NonZeroU64::new(self.0).expect("an entry has a flag")
     }
 
     #[inline(always)]
-    pub(super) fn is_deleted(&self) -> bool {
-        self.result_len == 0
+    pub(super) fn is_short(self) -> bool {
+        self.0 & IS_SHORT != 0
     }
 
-    /// The first `result_len` of these are the result.
     #[inline(always)]
-    pub(super) fn padded_result(&self) -> [u8; 4] {
-        self.result.0.to_le_bytes()
+    pub(super) fn is_squeezed(self) -> bool {
+        self.0 & IS_SQUEEZED != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn len(self) -> usize {
+        (self.0 >> LEN_SHIFT) as usize & Entry::MAX_LEN
+    }
+
+    /// The first [`len`](Entry::len) of these are the result.
+    #[inline(always)]
+    pub(super) fn padded(self) -> [u8; Entry::PADDED_LEN] {
+        self.0.to_le_bytes()
+    }
+
+    /// The result, if it has just `N` bytes and is not squeezed.
+    pub(super) fn plain_result<const N: usize>(self) -> Option<[u8; N]> {
+        let is_plain = self.is_short() && !self.is_squeezed() && self.len() == N;
+        is_plain.then(|| std::array::from_fn(|index| self.padded()[index]))
     }
 }

@@ -1,19 +1,27 @@
-//! Deleting, mapping and squeezing the characters of UTF-8.
+//! Replacing each character of UTF-8 by a string of any length.
 //!
-//! A vector scan finds the bytes that start a symbol which needs a look. What lies between them
-//! is copied, and its ASCII is mapped, deleted and squeezed by the byte kernels. What a symbol
-//! becomes is worked out from the rules when it is first met, and cached under its raw bytes. So
-//! no class is ever expanded, and common characters are never decoded.
+//! A [`CharMap`] says what a symbol becomes. It is asked when the symbol is first met, and the
+//! answer is kept in a table. So no class is ever expanded, and several maps in a row cost what one
+//! does. Each block of text goes one of two ways:
+//!
+//! - [`sparse`]: vector kernels replace ASCII and the two-byte characters that keep their length.
+//!   The few other symbols are looked up one by one, and what lies between them is copied.
+//! - [`dense`]: where those are many, a kernel decodes the block, and every symbol is looked up
+//!   with no branch.
 
-mod cache;
 mod compile;
+mod dense;
 mod entry;
+mod map;
 mod plan;
 mod rules;
+mod sparse;
 mod stage;
-mod tables;
+mod table;
 
 pub(crate) use self::{
     compile::compile,
+    map::{CharMap, Composed},
+    plan::CharPlan,
     rules::{Mapping, Rules, Target},
 };

@@ -1,29 +1,43 @@
-//! The plan for rules that bytes are not enough for.
+//! The plan for a character map.
 
 use std::sync::Arc;
 
 use super::{
-    rules::Rules,
-    stage::{CharStage, MAX_GROWTH},
-    tables::Tables,
+    entry::Entry,
+    map::CharMap,
+    sparse::Sparse,
+    stage::CharStage,
+    table::{Lookup, Table},
 };
-use crate::stream::{Fence, Plan, Stage};
+use crate::{
+    stream::{Fence, Plan, Stage},
+    unicode::symbol::SymbolSet,
+};
 
-pub(super) struct CharPlan(Arc<Tables>);
+pub(crate) struct CharPlan {
+    table: Arc<Table>,
+}
 
 impl CharPlan {
-    pub(super) fn new(rules: Rules) -> CharPlan {
-        CharPlan(Arc::new(Tables::new(rules)))
+    pub(crate) fn new(map: impl CharMap + 'static) -> CharPlan {
+        CharPlan::squeezing(map, SymbolSet::new())
+    }
+
+    /// For a map whose results are single symbols or nothing. Repeats of `squeezed` are left out.
+    pub(super) fn squeezing(map: impl CharMap + 'static, squeezed: SymbolSet) -> CharPlan {
+        CharPlan { table: Arc::new(Table::new(Box::new(map), squeezed)) }
     }
 }
 
 impl Plan for CharPlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
-        Box::new(CharStage::new(&self.0))
+        let mut lookup = Lookup::new(Arc::clone(&self.table));
+        let sparse = Sparse::new(&mut lookup);
+        Box::new(CharStage::new(lookup, sparse))
     }
 
     fn max_growth(&self) -> usize {
-        MAX_GROWTH
+        self.table.map.max_growth()
     }
 
     fn wants_whole_characters(&self) -> bool {
@@ -32,10 +46,12 @@ impl Plan for CharPlan {
 
     /// ASCII cuts no character. If it stays, and is not squeezed, it ends any run too.
     fn fence(&self, byte: u8) -> Option<Fence> {
-        let CharPlan(tables) = self;
-        let entry = &tables.single_bytes[usize::from(byte)];
-        let ends_run = !entry.is_deleted() && !entry.is_squeezed;
-        let is_fence = byte.is_ascii() && (ends_run || tables.rules.squeeze.is_empty());
-        is_fence.then(|| Fence::giving(&entry.padded_result()[..entry.result_len.into()]))
+        if !byte.is_ascii() {
+            return None;
+        }
+        let mut result = Vec::with_capacity(Entry::MAX_LEN);
+        self.table.map.write(byte.into(), &mut result).ok()?;
+        let ends_run = !result.is_empty() && !self.table.entry_of(&result).is_squeezed();
+        (ends_run || !self.table.squeezes()).then(|| Fence::giving(&result))
     }
 }

@@ -2,9 +2,13 @@
 
 use rangemap::RangeInclusiveMap;
 
-use crate::unicode::{
-    case::Case,
-    symbol::{self, BEYOND_ASCII, Symbol, SymbolRange, SymbolSet},
+use super::map::CharMap;
+use crate::{
+    stream::Problem,
+    unicode::{
+        case::Case,
+        symbol::{self, BEYOND_ASCII, Symbol, SymbolRange, SymbolSet},
+    },
 };
 
 #[derive(Debug, Default)]
@@ -48,5 +52,19 @@ impl Rules {
         named.flat_map(|range| {
             BEYOND_ASCII.iter().filter_map(|part| symbol::intersection(range, part))
         })
+    }
+}
+
+impl CharMap for Rules {
+    fn write(&self, symbol: Symbol, out: &mut Vec<u8>) -> Result<(), Problem> {
+        if let Some(result) = self.apply(symbol) {
+            symbol::push(result, out);
+        }
+        Ok(())
+    }
+
+    /// One byte becomes at most a character of four.
+    fn max_growth(&self) -> usize {
+        4
     }
 }

@@ -3,6 +3,7 @@
 //! A vector scan finds the bytes that start a key, and the rest is copied.
 
 mod automaton;
+mod characters;
 mod compile;
 mod expand;
 mod pairs;
@@ -11,6 +12,7 @@ mod search;
 mod sieve;
 
 pub(crate) use self::{
-    compile::compile,
+    characters::CharPairs,
+    compile::{compile, compile_crlf, compile_lf},
     pairs::{MAX_KEY_LEN, MAX_VALUE_LEN, PairId, Pairs},
 };

@@ -81,6 +81,12 @@ impl Pairs {
         self.ids().map(|id| self.key(id))
     }
 
+    /// The most bytes of a value for each byte of its key, and at least 1.
+    pub(super) fn max_growth(&self) -> usize {
+        let growth = |id| self.value(id).len().div_ceil(self.key(id).len());
+        self.ids().map(growth).fold(1, usize::max)
+    }
+
     /// An empty pair for [`PairId::NONE`].
     #[inline]
     pub(super) fn get(&self, id: PairId) -> Pair {

@@ -21,8 +21,7 @@ pub(super) struct ReplacePlan {
 
 impl ReplacePlan {
     pub(super) fn new(starts: ByteSet, pairs: Pairs) -> ReplacePlan {
-        let growth = |id| pairs.value(id).len().div_ceil(pairs.key(id).len());
-        let max_growth = pairs.ids().map(growth).fold(1, usize::max);
+        let max_growth = pairs.max_growth();
         ReplacePlan { starts, max_growth, fences: fences(&pairs), search: Search::new(pairs) }
     }
 }

@@ -11,8 +11,11 @@ use crate::{kernels::ByteSet, stream::pipeline::Pipeline};
 /// The most whose gain has been measured.
 const DEFAULT_THREADS: usize = 2;
 
-/// A thread has up to half a MiB of buffers, and all of them share one memory limit.
 const MAX_THREADS: usize = 16;
+
+/// On all threads together. A stage has up to a quarter of a MiB of buffers, and all of them share
+/// one memory limit.
+const MAX_STAGES: usize = 32;
 
 /// The bytes of output that all threads together may gather.
 const OUTPUT_OF_ALL_THREADS: usize = 2 * 1024 * 1024;
@@ -84,8 +87,8 @@ impl<'a> Split<'a> {
             return None;
         }
         // Counting the cores reads several files, so it waits until the input has proved large.
-        let threads = threads.resolve_count();
-        if threads == 1 {
+        let threads = threads.resolve_count().min(MAX_STAGES / pipeline.plans.len());
+        if threads < 2 {
             return None;
         }
         let fences = pipeline.fences();

@@ -1,10 +1,8 @@
-//! The stage that obeys the byte order mark at the start of each source.
+//! Reading a source by its byte order mark alone, for the codecs, keys and tables.
 
 use std::sync::Arc;
 
-use encoding_rs::CoderResult;
-
-use super::mark::Mark;
+use super::{decode::Utf16Decoder, mark::Mark, policy::Invalid};
 use crate::{
     stream::{
         Chunk, DataErrorKind, DataRemedy, Error, Fence, Filter, Origin, Output, Plan, Problem,
@@ -29,10 +27,7 @@ enum Utf8Mark {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Utf16 {
     Refuse,
-    /// What is invalid becomes U+FFFD.
-    Decode,
-    /// What is invalid is a fault.
-    DecodeStrictly,
+    Decode(Invalid),
 }
 
 impl Decoder {
@@ -43,10 +38,10 @@ impl Decoder {
     pub(crate) const UTF8: Decoder = Decoder { utf8_mark: Utf8Mark::Drop, utf16: Utf16::Refuse };
     /// For a worksheet or a key, as an editor or a shell has saved it.
     pub(crate) const SAVED_FILE: Decoder =
-        Decoder { utf8_mark: Utf8Mark::Drop, utf16: Utf16::Decode };
+        Decoder { utf8_mark: Utf8Mark::Drop, utf16: Utf16::Decode(Invalid::Replace) };
     /// As `SAVED_FILE`, where any character may stand, so that a replaced one would go unnoticed.
     pub(crate) const SAVED_FILE_STRICTLY: Decoder =
-        Decoder { utf8_mark: Utf8Mark::Drop, utf16: Utf16::DecodeStrictly };
+        Decoder { utf8_mark: Utf8Mark::Drop, utf16: Utf16::Decode(Invalid::Error) };
 
     /// The filter that decodes, and then runs `plan`.
     pub(crate) fn before(self, plan: impl Plan + 'static) -> Filter {
@@ -65,7 +60,7 @@ impl Plan for Decoder {
     }
 
     fn max_held(&self) -> usize {
-        Mark::MAX_LEN - 1
+        Utf16Decoder::MAX_HELD.max(Mark::MAX_LEN - 1)
     }
 
     fn wants_source_ends(&self) -> bool {
@@ -92,7 +87,7 @@ struct DecoderStage {
 enum Source {
     Undecided,
     PassedAsItIs,
-    Utf16(encoding_rs::Decoder),
+    Utf16(Utf16Decoder),
 }
 
 impl DecoderStage {
@@ -101,13 +96,13 @@ impl DecoderStage {
         self.source = Source::PassedAsItIs;
         let Some(mark) = Mark::starting(chunk.bytes) else { return Ok(0) };
         let mut origin = Origin { skipped: mark.bytes().len() as u64, source_len: <[u8]>::len };
-        if mark.is_utf16() {
-            if self.plan.utf16 == Utf16::Refuse {
+        if let Some(order) = mark.utf16_order() {
+            let Utf16::Decode(invalid) = self.plan.utf16 else {
                 let message = "found a UTF-16 byte order mark, expected ASCII or UTF-8";
                 let problem = Problem::new(DataErrorKind::Encoding, message);
                 return Err(chunk.fault(0, problem.with_remedy(DataRemedy::ConvertFromUtf16)));
-            }
-            self.source = Source::Utf16(mark.encoding().new_decoder_without_bom_handling());
+            };
+            self.source = Source::Utf16(Utf16Decoder { order, invalid });
             origin.source_len = len_in_utf16;
         } else if self.plan.utf8_mark == Utf8Mark::Keep {
             return Ok(0);
@@ -126,14 +121,18 @@ impl Stage for DecoderStage {
             }
             start = self.decide(&chunk, out)?;
         }
-        match &mut self.source {
-            Source::Utf16(decoder) => decode_utf16(decoder, self.plan.utf16, &chunk, start, out)?,
-            _ => out.forward(&mut chunk.bytes[start..])?,
-        }
-        if chunk.end.is_some() {
+        let has_end = chunk.end.is_some();
+        let chunk = chunk.skip(start);
+        let consumed = if let Source::Utf16(decoder) = &mut self.source {
+            decoder.transform(chunk, out)?
+        } else {
+            out.forward(chunk.bytes)?;
+            chunk.bytes.len()
+        };
+        if has_end {
             self.reset();
         }
-        Ok(chunk.bytes.len())
+        Ok(start + consumed)
     }
 
     fn reset(&mut self) {
@@ -143,30 +142,6 @@ impl Stage for DecoderStage {
     fn fork(&self) -> Option<Box<dyn Stage>> {
         let Source::PassedAsItIs = self.source else { return None };
         Some(Box::new(DecoderStage { plan: self.plan, source: Source::PassedAsItIs }))
-    }
-}
-
-/// Decodes `chunk` from the offset `at`. `decoder` itself keeps a character that is cut.
-fn decode_utf16(
-    decoder: &mut encoding_rs::Decoder,
-    utf16: Utf16,
-    chunk: &Chunk<'_>,
-    mut at: usize,
-    out: &mut Output<'_>,
-) -> Result<(), Error> {
-    const ROOM: usize = 16 * 1024;
-    loop {
-        let (result, read, written, has_replaced) =
-            decoder.decode_to_utf8(&chunk.bytes[at..], out.room(ROOM)?, chunk.end.is_some());
-        if has_replaced && utf16 == Utf16::DecodeStrictly {
-            let problem = Problem::new(DataErrorKind::Encoding, "this is not valid UTF-16");
-            return Err(chunk.fault(0, problem));
-        }
-        out.commit(written);
-        at += read;
-        if result == CoderResult::InputEmpty {
-            return Ok(());
-        }
     }
 }
 

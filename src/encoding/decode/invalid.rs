@@ -1,0 +1,44 @@
+//! Carrying out the choice for invalid bytes, which all decoders share.
+
+use std::fmt::Display;
+
+use crate::{
+    encoding::policy::Invalid,
+    stream::{DataErrorKind, DataRemedy, Error, Locator, Output, Problem},
+};
+
+pub(super) const REPLACEMENT: &[u8] = "\u{FFFD}".as_bytes();
+
+impl Invalid {
+    /// Whether invalid bytes are a fault, outside UTF-8.
+    pub(super) fn is_fault(self) -> bool {
+        matches!(self, Invalid::Error | Invalid::Keep)
+    }
+
+    /// For one invalid part, which starts where `locator` stands. It is not UTF-8.
+    pub(super) fn handle(
+        self,
+        bytes: &[u8],
+        encoding: impl Display,
+        locator: &Locator,
+        out: &mut Output<'_>,
+    ) -> Result<(), Error> {
+        match self {
+            Invalid::Drop => Ok(()),
+            Invalid::Replace => out.put(REPLACEMENT),
+            Invalid::Error | Invalid::Keep => {
+                let problem = not_valid(bytes, encoding).with_remedy(DataRemedy::ChooseForInvalid);
+                Err(problem.at(locator.position()).into())
+            }
+        }
+    }
+}
+
+pub(super) fn not_valid(bytes: &[u8], encoding: impl Display) -> Problem {
+    let numbers: Vec<String> = bytes.iter().map(|byte| format!("{byte:#04X}")).collect();
+    let message = match &numbers[..] {
+        [number] => format!("the byte {number} is not valid {encoding}"),
+        _ => format!("the bytes {} are not valid {encoding}", numbers.join(" ")),
+    };
+    Problem::new(DataErrorKind::Encoding, message)
+}

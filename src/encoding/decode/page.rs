@@ -1,0 +1,96 @@
+//! Decoding a page: two byte tables give each code unit, and a kernel writes those as UTF-8.
+
+use std::sync::Arc;
+
+use crate::{
+    encoding::{name::Encoding, page::Page, policy::Invalid},
+    kernels::{self, ByteMap, ByteSet, SplitUnits},
+    stream::{Chunk, Error, Output, Stage},
+};
+
+const BLOCK: usize = 4 * 1024;
+
+pub(super) struct PageTables {
+    encoding: Encoding,
+    invalid: Invalid,
+    /// The halves of each byte's code unit, which is U+FFFD for an invalid one.
+    low: ByteMap,
+    high: ByteMap,
+    invalid_bytes: ByteSet,
+}
+
+impl PageTables {
+    pub(super) fn new(encoding: Encoding, page: Page, invalid: Invalid) -> PageTables {
+        let characters = page.characters();
+        let character = |byte: u8| characters[usize::from(byte)];
+        let unit = |byte: u8| (character(byte).unwrap_or('\u{FFFD}') as u16).to_le_bytes();
+        PageTables {
+            encoding,
+            invalid,
+            low: ByteMap::new(|byte| unit(byte)[0]),
+            high: ByteMap::new(|byte| unit(byte)[1]),
+            invalid_bytes: ByteSet::new(|byte| character(byte).is_none()),
+        }
+    }
+
+    /// The character of `byte`, if it is valid.
+    pub(super) fn character(&self, byte: u8) -> Option<char> {
+        let unit = u16::from_le_bytes([self.low.get(byte), self.high.get(byte)]);
+        char::from_u32(unit.into()).filter(|_| !self.invalid_bytes.contains(byte))
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct PageDecoder {
+    tables: Arc<PageTables>,
+    high: Box<[u8; BLOCK]>,
+}
+
+impl PageDecoder {
+    pub(super) fn new(tables: Arc<PageTables>) -> PageDecoder {
+        PageDecoder { tables, high: Box::new([0; BLOCK]) }
+    }
+}
+
+impl Stage for PageDecoder {
+    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+        let Chunk { bytes, backend, locator, .. } = chunk;
+        let tables = &*self.tables;
+        let can_fail = self.needs_positions();
+        let mut len = bytes.len();
+        let mut fault = None;
+        if can_fail {
+            len = tables.invalid_bytes.skip(backend, bytes);
+            fault = bytes.get(len).copied();
+        } else if tables.invalid == Invalid::Drop {
+            len = kernels::delete(backend, &tables.invalid_bytes, bytes);
+        }
+        for low in bytes[..len].chunks_mut(BLOCK) {
+            let high = &mut self.high[..low.len()];
+            high.copy_from_slice(low);
+            tables.high.apply(backend, high);
+            tables.low.apply(backend, low);
+            let room = out.room(kernels::utf8_room(low.len()))?;
+            let written = kernels::units_to_utf8(backend, SplitUnits { low, high }, room).written;
+            if can_fail {
+                locator.advance_decoded(low.len(), &room[..written]);
+            }
+            out.commit(written);
+        }
+        if let Some(byte) = fault {
+            tables.invalid.handle(&[byte], tables.encoding, locator, out)?;
+        }
+        Ok(bytes.len())
+    }
+
+    /// It remembers nothing.
+    fn reset(&mut self) {}
+
+    fn needs_positions(&self) -> bool {
+        self.tables.invalid.is_fault() && !self.tables.invalid_bytes.is_empty()
+    }
+
+    fn fork(&self) -> Option<Box<dyn Stage>> {
+        Some(Box::new(self.clone()))
+    }
+}

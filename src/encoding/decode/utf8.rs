@@ -1,0 +1,119 @@
+//! Validating UTF-8, and mending its stray bytes.
+
+use std::sync::Arc;
+
+use super::invalid::{REPLACEMENT, not_valid};
+use crate::{
+    encoding::{page::Page, policy::Invalid},
+    kernels::{self, Advance, Offsets, Splicer},
+    stream::{Chunk, DataRemedy, Error, Output, Stage},
+    unicode::{
+        symbol::{self, Encoded},
+        utf8,
+    },
+};
+
+const BLOCK: usize = 4 * 1024;
+
+/// What becomes of the bytes that are part of no character.
+pub(super) struct StrayTable {
+    /// For each byte from 128 up, its result, or `None` if it is a fault.
+    results: [Option<Encoded>; 128],
+    /// Whether the bytes of a character that is cut short get one result together.
+    joins_cut_character: bool,
+    can_fail: bool,
+    keeps_all: bool,
+}
+
+impl StrayTable {
+    /// A stray byte is read in `page`, if there is one and it has the byte.
+    pub(super) fn new(page: Option<Page>, invalid: Invalid) -> StrayTable {
+        let characters = page.map_or([None; 256], Page::characters);
+        let results = std::array::from_fn(|index| match (characters[128 + index], invalid) {
+            (Some(character), _) => Some(symbol::encode(character.into())),
+            (None, Invalid::Error) => None,
+            (None, Invalid::Drop) => Some(Encoded::default()),
+            (None, Invalid::Replace) => Some(symbol::encode(char::REPLACEMENT_CHARACTER.into())),
+            (None, Invalid::Keep) => Some(symbol::encode(symbol::from_byte(128 + index as u8))),
+        });
+        StrayTable {
+            joins_cut_character: page.is_none() && invalid == Invalid::Replace,
+            can_fail: results.iter().any(Option::is_none),
+            keeps_all: page.is_none() && invalid == Invalid::Keep,
+            results,
+        }
+    }
+
+    /// Copies `block` with its `strays` replaced, up to one that is a fault.
+    fn mend(&self, block: &[u8], strays: &[u16], out: &mut [u8]) -> Advance {
+        let mut splicer = Splicer::<64>::new(block, out, Advance::default());
+        for start in strays.iter().copied().map(usize::from) {
+            if splicer.is_past(start) {
+                continue;
+            }
+            splicer.copy_gap(start);
+            let Some(result) = self.results[usize::from(block[start] & 0x7F)] else {
+                return splicer.done();
+            };
+            let may_be_cut_character = self.joins_cut_character
+                && block.get(start + 1).is_some_and(|&next| utf8::is_continuation(next));
+            let len = if may_be_cut_character { bstr::decode_utf8(&block[start..]).1 } else { 1 };
+            splicer.replace_by_word(len, result.padded, result.len);
+        }
+        splicer.finish(block.len());
+        splicer.done()
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Utf8Decoder {
+    strays: Arc<StrayTable>,
+    offsets: Offsets,
+}
+
+impl Utf8Decoder {
+    pub(super) fn new(strays: Arc<StrayTable>) -> Utf8Decoder {
+        Utf8Decoder { strays, offsets: Offsets::default() }
+    }
+}
+
+impl Stage for Utf8Decoder {
+    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+        let cut_len = if chunk.may_continue() { utf8::cut_char_len(chunk.bytes) } else { 0 };
+        let len = chunk.bytes.len() - cut_len;
+        let text = &mut chunk.bytes[..len];
+        if self.strays.keeps_all || simdutf8::basic::from_utf8(text).is_ok() {
+            if self.strays.can_fail {
+                chunk.locator.advance_decoded(len, text);
+            }
+            out.forward(text)?;
+            return Ok(len);
+        }
+        for block in utf8::blocks(text, BLOCK) {
+            let strays = kernels::find_strays(chunk.backend, block, &mut self.offsets);
+            let room = out.room(block.len() + (strays.len() + 1) * REPLACEMENT.len())?;
+            let Advance { read, written } = self.strays.mend(block, strays, room);
+            if self.strays.can_fail {
+                chunk.locator.advance_decoded(read, &room[..written]);
+            }
+            out.commit(written);
+            if read < block.len() {
+                let problem = not_valid(&block[read..=read], "UTF-8");
+                let problem = problem.with_remedy(DataRemedy::ChooseForInvalidUtf8);
+                return Err(problem.at(chunk.locator.position()).into());
+            }
+        }
+        Ok(len)
+    }
+
+    /// It remembers nothing.
+    fn reset(&mut self) {}
+
+    fn needs_positions(&self) -> bool {
+        self.strays.can_fail
+    }
+
+    fn fork(&self) -> Option<Box<dyn Stage>> {
+        Some(Box::new(self.clone()))
+    }
+}

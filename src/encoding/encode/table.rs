@@ -1,0 +1,95 @@
+//! An encoding that has no state, as a map for the character engine.
+//!
+//! `encoding_rs` searches its tables for each character. The engine asks it once for each.
+
+use encoding_rs::EncoderResult;
+
+use crate::{
+    encoding::{name::Encoding, page::Page, policy::Unmappable},
+    engine::chars::CharMap,
+    stream::Problem,
+    unicode::{
+        ascii,
+        symbol::{self, Symbol},
+    },
+};
+
+pub(super) struct EncodingMap {
+    encoding: Encoding,
+    repertoire: Repertoire,
+    unmappable: Unmappable,
+}
+
+enum Repertoire {
+    /// Each character with its byte, in order.
+    Page(Vec<(char, u8)>),
+    Library(&'static encoding_rs::Encoding),
+}
+
+impl EncodingMap {
+    pub(super) fn of_page(encoding: Encoding, page: Page, unmappable: Unmappable) -> EncodingMap {
+        let characters = page.characters().into_iter().zip(0..=u8::MAX);
+        let mut bytes: Vec<(char, u8)> =
+            characters.filter_map(|(character, byte)| Some((character?, byte))).collect();
+        bytes.sort_unstable();
+        EncodingMap { encoding, repertoire: Repertoire::Page(bytes), unmappable }
+    }
+
+    pub(super) fn of_library(
+        encoding: Encoding,
+        library: &'static encoding_rs::Encoding,
+        unmappable: Unmappable,
+    ) -> EncodingMap {
+        EncodingMap { encoding, repertoire: Repertoire::Library(library), unmappable }
+    }
+}
+
+impl Repertoire {
+    /// Appends the bytes of `character`, if it has any.
+    fn write(&self, character: char, out: &mut Vec<u8>) -> Option<()> {
+        match self {
+            Repertoire::Page(bytes) => {
+                let index = bytes.binary_search_by_key(&character, |&(key, _)| key).ok()?;
+                out.push(bytes[index].1);
+            }
+            Repertoire::Library(library) => {
+                let mut text = [0; 4];
+                let text = character.encode_utf8(&mut text);
+                let mut bytes = [0; 16];
+                let (result, _, len) = library
+                    .new_encoder()
+                    .encode_from_utf8_without_replacement(text, &mut bytes, true);
+                if result != EncoderResult::InputEmpty {
+                    return None;
+                }
+                out.extend_from_slice(&bytes[..len]);
+            }
+        }
+        Some(())
+    }
+}
+
+impl CharMap for EncodingMap {
+    fn write(&self, symbol: Symbol, out: &mut Vec<u8>) -> Result<(), Problem> {
+        let Some(character) = char::from_u32(symbol) else {
+            // The input has no stray bytes, and the engine is fastest if they would stay.
+            symbol::push(symbol, out);
+            return Ok(());
+        };
+        if self.repertoire.write(character, out).is_none() {
+            for letter in self.unmappable.substitute(character, self.encoding)?.chars() {
+                self.repertoire.write(letter, out).expect("every encoding has ASCII");
+            }
+        }
+        Ok(())
+    }
+
+    /// GB 18030 has four bytes for some characters of two.
+    fn max_growth(&self) -> usize {
+        if self.unmappable == Unmappable::Ascii { ascii::MAX_GROWTH } else { 2 }
+    }
+
+    fn can_fail(&self) -> bool {
+        self.unmappable == Unmappable::Error
+    }
+}

@@ -1,0 +1,163 @@
+//! The encodings, and their names.
+
+use std::{fmt, str::FromStr};
+
+use super::{mark::Mark, page::Page};
+use crate::{kernels::ByteOrder, unicode::display::Excerpt};
+
+/// A line for each encoding: its name, and then its other names. Most are the labels of the WHATWG
+/// Encoding Standard. As one string, they cost nothing when the program starts.
+const NAMES: &str = include_str!("names.txt");
+
+/// A character encoding. It displays as its name, and parses from any of its names, whatever their
+/// case, hyphens and underscores.
+///
+/// ```
+/// use xlat::text::Encoding;
+///
+/// assert_eq!("CP-1252".parse::<Encoding>()?.to_string(), "windows-1252");
+/// assert_eq!("utf8".parse(), Ok(Encoding::UTF_8));
+/// # Ok::<(), xlat::text::UnknownEncodingError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Encoding {
+    name: &'static str,
+}
+
+/// How an encoding is converted.
+#[derive(Clone, Copy)]
+pub(super) enum Scheme {
+    Utf8,
+    Utf16(ByteOrder),
+    Page(Page),
+    EastAsian(&'static encoding_rs::Encoding),
+}
+
+impl Encoding {
+    /// UTF-8, the default.
+    ///
+    /// ```
+    /// assert_eq!(xlat::text::Encoding::UTF_8.to_string(), "utf-8");
+    /// ```
+    pub const UTF_8: Encoding = Encoding { name: "utf-8" };
+
+    const UTF_16: Encoding = Encoding { name: "utf-16" };
+
+    /// Every encoding.
+    ///
+    /// ```
+    /// assert!(xlat::text::Encoding::all().any(|encoding| encoding.to_string() == "koi8-r"));
+    /// ```
+    pub fn all() -> impl Iterator<Item = Encoding> {
+        all_names().filter_map(|mut names| Some(Encoding { name: names.next()? }))
+    }
+
+    /// Each encoding on a line, with its other names.
+    #[cfg(feature = "cli")]
+    pub(crate) fn list() -> &'static str {
+        NAMES
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_mark(mark: Mark) -> Encoding {
+        match mark {
+            Mark::Utf8 => Encoding::UTF_8,
+            Mark::Utf16Le => Encoding { name: "utf-16le" },
+            Mark::Utf16Be => Encoding { name: "utf-16be" },
+        }
+    }
+
+    /// The byte order mark of a Unicode encoding.
+    pub(crate) fn mark(self) -> Option<Mark> {
+        match self.scheme() {
+            Scheme::Utf8 => Some(Mark::Utf8),
+            Scheme::Utf16(ByteOrder::Little) => Some(Mark::Utf16Le),
+            Scheme::Utf16(ByteOrder::Big) => Some(Mark::Utf16Be),
+            Scheme::Page(_) | Scheme::EastAsian(_) => None,
+        }
+    }
+
+    /// Whether its name leaves the byte order open, so that it is written with a mark.
+    pub(crate) fn needs_mark(self) -> bool {
+        self == Encoding::UTF_16
+    }
+
+    pub(crate) fn is_single_byte(self) -> bool {
+        matches!(self.scheme(), Scheme::Page(_))
+    }
+
+    /// Whether it reads a plain ASCII text as that text.
+    #[cfg(feature = "cli")]
+    pub(crate) fn reads_ascii(self) -> bool {
+        match self.scheme() {
+            Scheme::Utf8 | Scheme::EastAsian(_) => true,
+            Scheme::Utf16(_) => false,
+            Scheme::Page(page) => page.characters()[usize::from(b'a')] == Some('a'),
+        }
+    }
+
+    pub(super) fn scheme(self) -> Scheme {
+        match self.name {
+            "utf-8" => Scheme::Utf8,
+            "utf-16" | "utf-16le" => Scheme::Utf16(ByteOrder::Little),
+            "utf-16be" => Scheme::Utf16(ByteOrder::Big),
+            name => Page::named(name).map_or_else(
+                || {
+                    let encoding = encoding_rs::Encoding::for_label(name.as_bytes());
+                    Scheme::EastAsian(encoding.expect("any other name is a label"))
+                },
+                Scheme::Page,
+            ),
+        }
+    }
+}
+
+/// For each encoding, its names.
+fn all_names() -> impl Iterator<Item = impl Iterator<Item = &'static str> + Clone> {
+    NAMES.lines().map(str::split_ascii_whitespace)
+}
+
+/// The characters of a name that count.
+fn plain(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| !matches!(c, '-' | '_')).map(|c| c.to_ascii_lowercase())
+}
+
+impl fmt::Display for Encoding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+impl FromStr for Encoding {
+    type Err = UnknownEncodingError;
+
+    fn from_str(name: &str) -> Result<Encoding, UnknownEncodingError> {
+        let is_name = |known: &str| plain(known).eq(plain(name));
+        let found = Encoding::all().zip(all_names()).find(|(_, names)| names.clone().any(is_name));
+        found.map(|(encoding, _)| encoding).ok_or_else(|| UnknownEncodingError::new(name))
+    }
+}
+
+/// A name of no [`Encoding`]. Its message suggests the nearest.
+///
+/// ```
+/// let error = "latn1".parse::<xlat::text::Encoding>().unwrap_err();
+/// assert_eq!(error.to_string(), "there is no encoding 'latn1'; the nearest is 'latin1'");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no encoding {}; the nearest is '{nearest}'", Excerpt(name.as_bytes()))]
+pub struct UnknownEncodingError {
+    name: String,
+    nearest: &'static str,
+}
+
+impl UnknownEncodingError {
+    fn new(name: &str) -> UnknownEncodingError {
+        const LONGER_THAN_ANY: usize = 32;
+        let wanted: String = plain(name).take(LONGER_THAN_ANY).collect();
+        let distance =
+            |known: &&str| strsim::osa_distance(&wanted, &String::from_iter(plain(known)));
+        let nearest = all_names().flatten().min_by_key(distance).expect("there are names");
+        UnknownEncodingError { name: name.to_owned(), nearest }
+    }
+}

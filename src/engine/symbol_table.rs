@@ -1,0 +1,56 @@
+//! One word for each common symbol, worked out when the symbol is first met.
+
+use std::{
+    num::NonZeroU64,
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+use crate::{
+    kernels::STRAY_UNIT_HIGH,
+    unicode::symbol::{STRAYS, Symbol},
+};
+
+/// Unicode's first two planes, which hold every living script and the emoji.
+const LEN: usize = 0x2_0000;
+
+/// It is indexed directly, and all threads share it. Two that race work out the same word.
+///
+/// The memory comes zeroed from the system, so only the pages that a text touches cost anything.
+pub(super) struct SymbolTable(Box<[AtomicU64; LEN]>);
+
+impl SymbolTable {
+    pub(super) fn new() -> SymbolTable {
+        SymbolTable(bytemuck::zeroed_box())
+    }
+
+    /// Whether the word of `symbol` is kept.
+    pub(super) fn has_place_for(symbol: Symbol) -> bool {
+        index_of(symbol) < LEN
+    }
+
+    /// The word of the symbol that is this one UTF-16 code unit, or 0 if there is none yet.
+    #[inline(always)]
+    pub(super) fn peek(&self, unit: u16) -> u64 {
+        self.0[usize::from(unit)].load(Ordering::Relaxed)
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, symbol: Symbol, work_out: impl FnOnce() -> NonZeroU64) -> u64 {
+        let Some(place) = self.0.get(index_of(symbol)) else { return work_out().get() };
+        let mut word = place.load(Ordering::Relaxed);
+        if word == 0 {
+            word = work_out().get();
+            place.store(word, Ordering::Relaxed);
+        }
+        word
+    }
+}
+
+/// A stray byte has the place of the code unit that the kernels give it.
+#[inline(always)]
+fn index_of(symbol: Symbol) -> usize {
+    if STRAYS.contains(&symbol) {
+        return u16::from_le_bytes([symbol as u8, STRAY_UNIT_HIGH]).into();
+    }
+    symbol as usize
+}
