@@ -34,13 +34,14 @@ impl Leads {
         &self.starts
     }
 
-    /// If `block` has many `starts`, the one in their middle, unless it has been given before. The
-    /// commoner a byte is, the sooner it comes up.
-    pub(super) fn next_to_survey(&mut self, block: &[u8], starts: &[u16]) -> Option<Lead> {
-        if starts.len() < MANY_STARTS {
-            return None;
-        }
-        let byte = block[usize::from(starts[starts.len() / 2])];
+    /// If `block` has many `starts`, the byte at the middle one. The commoner a byte is, the sooner
+    /// it comes up.
+    pub(super) fn sample(block: &[u8], starts: &[u16]) -> Option<u8> {
+        (starts.len() >= MANY_STARTS).then(|| block[usize::from(starts[starts.len() / 2])])
+    }
+
+    /// The characters to ask about for `byte`, unless they have been given before.
+    pub(super) fn take_to_survey(&mut self, byte: u8) -> Option<Lead> {
         let characters = utf8::characters_with_lead(byte)?;
         let bit = 1 << (byte - 0xC0);
         let is_new = self.surveyed & bit == 0;

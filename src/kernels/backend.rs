@@ -39,6 +39,31 @@ pub(super) enum InstructionSet {
     Neon(Neon),
 }
 
+/// Evaluates `$body` with `$simd` bound to the back end's token and its instructions enabled.
+/// On the scalar back end the value is `Default::default()`: no progress.
+///
+/// All that `$body` calls must be `#[inline(always)]`, or it is compiled without them.
+macro_rules! vectorized {
+    ($backend:expr, |$simd:ident| $body:expr) => {{
+        use $crate::kernels::backend::InstructionSet;
+        match $backend.0 {
+            InstructionSet::Scalar => Default::default(),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            InstructionSet::Sse4($simd) => vectorized!(@enable $simd, $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            InstructionSet::Avx2($simd) => vectorized!(@enable $simd, $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            InstructionSet::Avx512($simd) => vectorized!(@enable $simd, $body),
+            #[cfg(target_arch = "aarch64")]
+            InstructionSet::Neon($simd) => vectorized!(@enable $simd, $body),
+        }
+    }};
+    (@enable $simd:ident, $body:expr) => {
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
+    };
+}
+pub(super) use vectorized;
+
 impl Backend {
     /// The fastest back end, which filters use unless told otherwise.
     ///
@@ -69,6 +94,17 @@ impl Backend {
         .into_iter()
         .flatten()
         .map(Backend)
+    }
+
+    /// Runs scalar code with this back end's instructions enabled, for their wider moves. All that
+    /// `work` calls must be `#[inline(always)]`, or it is compiled without them.
+    #[inline(always)]
+    pub(crate) fn enable<R>(self, work: impl FnOnce() -> R) -> R {
+        if let InstructionSet::Scalar = self.0 {
+            return work();
+        }
+        let result: Option<R> = vectorized!(self, |_simd| Some(work()));
+        result.expect("a vector back end does the work")
     }
 
     fn name(self) -> &'static str {
@@ -135,28 +171,3 @@ impl fmt::Display for BackendError {
         write!(f, "{reason} '{}'; choose from {}", self.name.escape_debug(), choices.join(", "))
     }
 }
-
-/// Evaluates `$body` with `$simd` bound to the back end's token and its instructions enabled.
-/// On the scalar back end the value is `Default::default()`: no progress.
-///
-/// All that `$body` calls must be `#[inline(always)]`, or it is compiled without them.
-macro_rules! vectorized {
-    ($backend:expr, |$simd:ident| $body:expr) => {{
-        use $crate::kernels::backend::InstructionSet;
-        match $backend.0 {
-            InstructionSet::Scalar => Default::default(),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            InstructionSet::Sse4($simd) => vectorized!(@enable $simd, $body),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            InstructionSet::Avx2($simd) => vectorized!(@enable $simd, $body),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            InstructionSet::Avx512($simd) => vectorized!(@enable $simd, $body),
-            #[cfg(target_arch = "aarch64")]
-            InstructionSet::Neon($simd) => vectorized!(@enable $simd, $body),
-        }
-    }};
-    (@enable $simd:ident, $body:expr) => {
-        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
-    };
-}
-pub(super) use vectorized;

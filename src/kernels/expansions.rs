@@ -1,10 +1,6 @@
 //! Expanding each byte to a short string.
 
-use super::{
-    advance::Advance,
-    backend::{Backend, vectorized},
-    splice::Splicer,
-};
+use super::{advance::Advance, backend::Backend, splice::Splicer};
 
 /// Where more than one byte in this many changes, looking up every byte is faster than splicing.
 const DENSE: usize = 5;
@@ -66,10 +62,10 @@ impl Expansions {
         if offsets.len() > input.len() / DENSE {
             return self.expand(input.iter().copied(), out);
         }
-        // The vector back ends add nothing here but wider moves.
-        let written: Option<usize> =
-            vectorized!(backend, |_simd| Some(self.splice(input, offsets, out)));
-        written.unwrap_or_else(|| self.splice(input, offsets, out))
+        backend.enable(
+            #[inline(always)]
+            || self.splice(input, offsets, out),
+        )
     }
 
     #[inline(always)]

@@ -41,6 +41,6 @@ pub use self::{
     set::ByteSet,
     splice::Splicer,
     to_utf8::{CodeUnits, SplitUnits, Utf16Units, units_to_utf8, utf8_room},
-    two_bytes::TwoByteMap,
+    two_bytes::{Replaced, TwoByteRow, replace_two_bytes},
     vector::NibbleTable,
 };

@@ -10,7 +10,7 @@ use super::{
 };
 
 /// The bytes that one bit mask covers.
-const MASK_LEN: usize = 64;
+pub(super) const MASK_LEN: usize = 64;
 
 /// A reused list of the offsets of a set's members in one block.
 ///

@@ -1,6 +1,4 @@
-//! Replacing UTF-8 characters of two bytes by two other bytes, where they stand.
-//!
-//! A *row* is the 64 characters that share a first byte. An alphabet takes two or three rows.
+//! Replacing UTF-8 characters of two bytes by others near them, where they stand.
 
 use std::array::from_fn;
 
@@ -8,146 +6,86 @@ use fearless_simd::prelude::*;
 
 use super::{
     backend::{Backend, vectorized},
+    offsets::{MASK_LEN, Offsets, push_set_bits},
     set::{ByteSet, Probe, probing},
     vector::{NibbleTable, Shuffle, Vector, lanes, load, preceding, splat, store},
 };
 
-/// The bytes whose rows are sought together.
-const GROUP: usize = 64;
-
-/// Set in the difference for a first byte if the character has a result. The two first bytes
-/// differ only in their low five bits.
-const HAS_RESULT: u8 = 0x80;
-
-/// Results for some of the characters of two bytes. Each result is such a character too.
-#[derive(Clone, Debug)]
-pub struct TwoByteMap {
-    /// The first bytes that have a row.
-    leads: ByteSet,
-    /// By the low five bits of the first byte.
-    rows: Box<[Row; 32]>,
-}
-
-/// What to XOR into the first and the second byte. Each table of 16 is XORed with the next one.
+/// Results for some of the 64 characters of two bytes that share a first byte. Two rows hold most
+/// of an alphabet.
 #[derive(Clone, Copy, Debug, Default)]
-struct Row {
-    first: [NibbleTable; 4],
-    second: [NibbleTable; 4],
+pub struct TwoByteRow {
+    lead: u8,
+    /// A character's entry is the complement of its code point XORed with that of its result, or 0
+    /// if it has no result. Each table of 16 is stored XORed with the next.
+    tables: [NibbleTable; 4],
 }
 
-impl Default for TwoByteMap {
-    fn default() -> TwoByteMap {
-        TwoByteMap { leads: ByteSet::new(|_| false), rows: Box::default() }
-    }
-}
-
-impl TwoByteMap {
-    /// What [`TwoByteMap::apply`] puts in place of the first byte of a character it has replaced.
-    pub const DONE: u8 = 0x80;
-
-    /// Whether it has no row.
-    pub fn is_empty(&self) -> bool {
-        self.leads.is_empty()
+impl TwoByteRow {
+    /// Whether `result` can be that of `character`: both have two bytes, and they lie in the same
+    /// 256 code points, as a letter's two cases nearly always do.
+    pub fn can_replace(character: char, result: char) -> bool {
+        let difference = u32::from(character) ^ u32::from(result);
+        character.len_utf8() == 2 && result.len_utf8() == 2 && difference < 0xFF
     }
 
-    /// Adds the row of the characters that start with `lead`, in their order.
-    pub fn insert_row(&mut self, lead: u8, results: [Option<[u8; 2]>; 64]) {
-        debug_assert!(matches!(lead, 0xC2..=0xDF));
-        debug_assert!(results.iter().flatten().all(|result| matches!(result[0], 0xC2..=0xDF)));
-        let differences = |index: usize| match results.get(index) {
-            Some(Some([first, second])) => {
-                [first ^ lead | HAS_RESULT, second ^ (0x80 + index as u8)]
-            }
-            _ => [0, 0],
-        };
-        let tables = |byte: usize| {
-            let entry = |index: usize| differences(index)[byte] ^ differences(index + 16)[byte];
-            from_fn(|quarter| from_fn(|column| entry(16 * quarter + column)))
-        };
-        self.rows[usize::from(lead & 31)] = Row { first: tables(0), second: tables(1) };
-        self.leads = ByteSet::new(|byte| byte == lead || self.leads.contains(byte));
-    }
-
-    /// Copies `input` twice: to `mapped` with characters replaced, and to `left` with each of those
-    /// marked as [`DONE`](TwoByteMap::DONE). Any character may be left, and those after the last
-    /// whole vector are.
-    pub fn apply(&self, backend: Backend, input: &[u8], mapped: &mut [u8], left: &mut [u8]) {
-        debug_assert!(mapped.len() == input.len() && left.len() == input.len());
-        let Progress { len, carried } = probing!(backend, self.leads, |simd, probe| {
-            self.apply_vectors(simd, probe, input, mapped, left)
-        });
-        mapped[len..].copy_from_slice(&input[len..]);
-        left[len..].copy_from_slice(&input[len..]);
-        if let Some(second) = mapped.get_mut(len) {
-            *second ^= carried;
+    /// The row that starts with `first`, from the results of its characters in order.
+    pub fn new(first: char, results: [Option<char>; 64]) -> TwoByteRow {
+        debug_assert!(first.len_utf8() == 2 && u32::from(first) % 64 == 0);
+        let mut entries = [0; 64 + 16];
+        for ((entry, character), result) in entries.iter_mut().zip(first..).zip(results) {
+            let Some(result) = result else { continue };
+            debug_assert!(TwoByteRow::can_replace(character, result));
+            *entry = !(character as u8 ^ result as u8);
+        }
+        let stored = |index: usize| entries[index] ^ entries[index + 16];
+        TwoByteRow {
+            lead: 0xC0 | (u32::from(first) >> 6) as u8,
+            tables: from_fn(|quarter| from_fn(|column| stored(16 * quarter + column))),
         }
     }
 
-    /// For each row that a group has, its characters look up both differences by their second
-    /// byte. `я` is D1 8F and `Я` is D0 AF, so entry 15 of row D1 holds 01 and 20.
-    #[inline(always)]
-    fn apply_vectors<S: Simd>(
-        &self,
-        simd: S,
-        probe: impl Probe<S>,
-        input: &[u8],
-        mapped: &mut [u8],
-        left: &mut [u8],
-    ) -> Progress {
-        let vectors = GROUP / lanes::<S>();
-        let zero = splat(simd, 0);
-        let mut earlier_second = zero;
-        let mut len = 0;
-        while let Some(group) = input.get(len..len + GROUP + 1) {
-            let mut bytes = [zero; 4];
-            let mut indices = [zero; 4];
-            let mut pending = 0;
-            for i in 0..vectors {
-                bytes[i] = load(simd, &group[i * lanes::<S>()..]);
-                indices[i] = index_of(simd, load(simd, &group[i * lanes::<S>() + 1..]));
-                pending |= probe.members(bytes[i]).to_bitmask() << (i * lanes::<S>());
-            }
-            let mut first = [zero; 4];
-            let mut second = [zero; 4];
-            while pending != 0 {
-                let lead = group[pending.trailing_zeros() as usize];
-                let row = &self.rows[usize::from(lead & 31)];
-                for i in 0..vectors {
-                    let is_in_row = bytes[i].simd_eq(lead);
-                    pending &= !(is_in_row.to_bitmask() << (i * lanes::<S>()));
-                    let mut index = is_in_row.select(indices[i], splat(simd, NO_INDEX));
-                    for quarter in (0..4).rev() {
-                        first[i] ^= Shuffle::new(simd, &row.first[quarter]).get(index);
-                        second[i] ^= Shuffle::new(simd, &row.second[quarter]).get(index);
-                        index += 16;
-                    }
-                }
-            }
-            let mapped = &mut mapped[len..len + GROUP];
-            let left = &mut left[len..len + GROUP];
-            for i in 0..vectors {
-                let difference = first[i] & !HAS_RESULT | preceding::<S>(earlier_second, second[i]);
-                store::<S>(bytes[i] ^ difference, &mut mapped[i * lanes::<S>()..]);
-                let has_result = first[i].cast_signed().simd_lt(0);
-                let marked = has_result.select(splat(simd, TwoByteMap::DONE), bytes[i]);
-                store::<S>(marked, &mut left[i * lanes::<S>()..]);
-                earlier_second = second[i];
-            }
-            len += GROUP;
-        }
-        Progress { len, carried: earlier_second.as_slice()[lanes::<S>() - 1] }
+    /// The first byte of its characters.
+    pub fn lead(&self) -> u8 {
+        self.lead
     }
 }
 
-/// An index that gives 0 in every quarter.
-const NO_INDEX: u8 = 0x80;
+/// What [`replace_two_bytes`] has done.
+#[derive(Debug)]
+pub struct Replaced<'a> {
+    /// How many characters it has replaced, if only by themselves.
+    pub count: usize,
+    /// The offsets of the other starts, in order.
+    pub left: &'a [u16],
+}
 
-/// Moves the continuation bytes to 0x40..=0x7F. Adding 16 then pushes one quarter after another
-/// over 127, where a shuffle gives 0, so a byte collects from the last quarter down to its own.
-#[inline(always)]
-fn index_of<S: Simd>(simd: S, second_bytes: Vector<S>) -> Vector<S> {
-    let is_continuation = second_bytes.cast_signed().simd_lt(0xC0_u8 as i8);
-    is_continuation.select(second_bytes - 0x40, splat(simd, NO_INDEX))
+/// Copies `block` to `out`, and replaces the characters that `rows` have results for, up to the
+/// last whole vector. `starts` are the bytes to list, and the rows' first bytes are among them.
+///
+/// Choosing the rows for each vector, from the bytes in it, measures half as fast.
+pub fn replace_two_bytes<'a>(
+    backend: Backend,
+    rows: &[TwoByteRow; 2],
+    starts: &ByteSet,
+    block: &[u8],
+    out: &mut [u8],
+    offsets: &'a mut Offsets,
+) -> Replaced<'a> {
+    debug_assert!(block.len() <= Offsets::BLOCK && out.len() == block.len());
+    let list = offsets.slots();
+    let Progress { len, carried, replaced, mut left } = probing!(backend, starts, |simd, probe| {
+        replace_in_vectors(simd, probe, rows, block, out, list)
+    });
+    out[len..].copy_from_slice(&block[len..]);
+    if let Some(second) = out.get_mut(len) {
+        *second ^= carried;
+    }
+    for (at, &byte) in (len..).zip(&block[len..]) {
+        list[left] = at as u16;
+        left += usize::from(starts.contains(byte));
+    }
+    Replaced { count: replaced, left: &list[..left] }
 }
 
 #[derive(Default)]
@@ -155,4 +93,78 @@ struct Progress {
     len: usize,
     /// What to XOR into the byte after `len`, which may be the second of a character.
     carried: u8,
+    replaced: usize,
+    left: usize,
+}
+
+/// `я` is U+044F and `Я` is U+042F, so they differ by 0x60. The top two bits of that are XORed into
+/// the first byte and the others into the second, which turns D1 8F into D0 AF.
+#[inline(always)]
+fn replace_in_vectors<S: Simd>(
+    simd: S,
+    probe: impl Probe<S>,
+    rows: &[TwoByteRow; 2],
+    block: &[u8],
+    out: &mut [u8],
+    list: &mut [u16],
+) -> Progress {
+    let rows = [LoadedRow::new(simd, &rows[0]), LoadedRow::new(simd, &rows[1])];
+    let zero = splat(simd, 0);
+    let mut progress = Progress::default();
+    let mut earlier_difference = zero;
+    for out in out.as_chunks_mut::<MASK_LEN>().0 {
+        let Some(group) = block.get(progress.len..=progress.len + MASK_LEN) else { break };
+        let mut unreplaced: u64 = 0;
+        let mut left = 0;
+        for at in (0..MASK_LEN).step_by(lanes::<S>()) {
+            let first = load(simd, &group[at..]);
+            let second = load(simd, &group[at + 1..]);
+            let entries = rows[0].look_up(first, second, rows[1].look_up(first, second, zero));
+            let has_no_result = entries.simd_eq(0);
+            let difference = has_no_result.select(zero, !entries);
+            let of_byte_before = preceding::<S>(earlier_difference, difference);
+            store::<S>(first ^ difference >> 6 ^ of_byte_before & 0x3F, &mut out[at..]);
+            unreplaced |= has_no_result.to_bitmask() << at;
+            left |= (has_no_result & probe.members(first)).to_bitmask() << at;
+            earlier_difference = difference;
+        }
+        progress.left += push_set_bits(simd, left, progress.len, &mut list[progress.left..]);
+        progress.replaced += unreplaced.count_zeros() as usize;
+        progress.len += MASK_LEN;
+    }
+    progress.carried = earlier_difference.as_slice()[lanes::<S>() - 1] & 0x3F;
+    progress
+}
+
+/// A [`TwoByteRow`] held in registers.
+struct LoadedRow<S: Simd> {
+    lead: Vector<S>,
+    tables: [Shuffle<S>; 4],
+}
+
+impl<S: Simd> LoadedRow<S> {
+    #[inline(always)]
+    fn new(simd: S, row: &TwoByteRow) -> LoadedRow<S> {
+        let mut tables = [Shuffle::new(simd, &row.tables[0]); 4];
+        for (loaded, table) in tables.iter_mut().zip(&row.tables) {
+            *loaded = Shuffle::new(simd, table);
+        }
+        LoadedRow { lead: splat(simd, row.lead), tables }
+    }
+
+    /// The entries in the lanes where a character of this row starts, and elsewhere `others`.
+    ///
+    /// The second bytes are moved to 0x40..=0x7F. Adding 16 then pushes one quarter after another
+    /// over 127, where a shuffle gives 0, so a byte collects from the last table down to its own.
+    #[inline(always)]
+    fn look_up(&self, first: Vector<S>, second: Vector<S>, others: Vector<S>) -> Vector<S> {
+        // As signed bytes, all but the continuation bytes are 0xC0 or more.
+        let mut index = second.cast_signed().min(0xC0_u8 as i8).cast_unsigned() - 0x40;
+        let mut entries = self.tables[3].get(index);
+        for table in self.tables[..3].iter().rev() {
+            index += 16;
+            entries ^= table.get(index);
+        }
+        first.simd_eq(self.lead).select(entries, others)
+    }
 }

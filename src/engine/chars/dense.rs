@@ -38,8 +38,9 @@ impl Dense {
         let (units, _) = self.decoded[..len].as_chunks();
         let mut at = 0;
         loop {
-            let Advance { read, written } =
-                write_short(&lookup.table, &units[at..], out.room(GROUP_ROOM)?);
+            let room = out.room(GROUP_ROOM)?;
+            let done = write_single_bytes(&lookup.table, &units[at..], room);
+            let Advance { read, written } = write_short(&lookup.table, &units[at..], room, done);
             out.commit(written);
             at += read;
             if at == units.len() {
@@ -62,15 +63,36 @@ impl Dense {
     }
 }
 
-/// Writes results for as long as they are short and have room.
+/// Writes groups for as long as each result is one byte, as in a code page, and returns their
+/// length. That is twice as fast as stores that overlap.
+#[inline(always)]
+fn write_single_bytes(table: &Table, units: &[CodeUnit], out: &mut [u8]) -> usize {
+    let mut len = 0;
+    for (group, out) in units.as_chunks::<GROUP>().0.iter().zip(out.as_chunks_mut::<GROUP>().0) {
+        let mut other_bits = 0;
+        for (&unit, byte) in group.iter().zip(out) {
+            let entry = table.peek(u16::from_le_bytes(unit));
+            *byte = entry.padded()[0];
+            other_bits |= entry.0 ^ Entry::ONE_NUL.0;
+        }
+        if other_bits > u8::MAX.into() {
+            break;
+        }
+        len += GROUP;
+    }
+    len
+}
+
+/// Writes results for as long as they are short and have room. The first `done` units have each
+/// given one byte.
 ///
 /// Each store is of a whole entry, and the next one starts after the result. So `щ` and `и` write
 /// `shch....` at 0 and then `i.......` at 4.
 #[inline(never)]
-fn write_short(table: &Table, units: &[CodeUnit], out: &mut [u8]) -> Advance {
-    let mut read = 0;
-    let mut written = 0;
-    for group in units.as_chunks::<GROUP>().0 {
+fn write_short(table: &Table, units: &[CodeUnit], out: &mut [u8], done: usize) -> Advance {
+    let mut read = done;
+    let mut written = done;
+    for group in units[done..].as_chunks::<GROUP>().0 {
         let Some(room) = out[written..].first_chunk_mut::<GROUP_ROOM>() else { break };
         let mut len = 0;
         let mut common_bits = u64::MAX;

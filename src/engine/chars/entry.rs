@@ -21,6 +21,9 @@ impl Entry {
     /// For a result that is too long, for a fault, and for a symbol that has not been met.
     pub(super) const NOT_SHORT: Entry = Entry(1);
 
+    /// That of any other result of one byte differs only in that byte.
+    pub(super) const ONE_NUL: Entry = Entry(IS_SHORT | 1 << LEN_SHIFT);
+
     pub(super) fn of(result: &[u8]) -> Entry {
         if result.len() > Entry::MAX_LEN {
             return Entry::NOT_SHORT;

@@ -14,6 +14,7 @@ mod dense;
 mod entry;
 mod map;
 mod plan;
+mod rows;
 mod rules;
 mod sparse;
 mod stage;

@@ -2,11 +2,12 @@
 
 use super::{
     entry::Entry,
+    rows::Rows,
     table::{Found, Lookup, Refusal, Table},
 };
 use crate::{
-    engine::leads::{Lead, Leads},
-    kernels::{Advance, Backend, ByteMap, Offsets, Splicer, TwoByteMap},
+    engine::leads::Leads,
+    kernels::{self, Advance, Backend, ByteMap, Offsets, Replaced, Splicer},
     stream::{Error, Output},
     unicode::{
         symbol::{STRAYS, Unit},
@@ -16,19 +17,22 @@ use crate::{
 
 const SHORT_GAP: usize = 64;
 
+/// The kernel for two bytes pays if more than one byte in this many is a start.
+const BUSY: usize = 24;
+
 #[derive(Clone)]
 pub(super) struct Sparse {
     /// For the ASCII that becomes one byte.
     ascii: ByteMap,
-    two_bytes: TwoByteMap,
+    rows: Rows,
+    /// Whether the last block had many starts.
+    is_busy: bool,
     leads: Leads,
     /// Then every character must be stepped over, to know which bytes are stray.
     touches_strays: bool,
     offsets: Offsets,
     /// The block, with what the kernels have replaced.
     mapped: Vec<u8>,
-    /// The block, without the first bytes of the characters that they have replaced.
-    left: Vec<u8>,
     /// The last result that was looked up, while nothing has been copied after it.
     last_result: Entry,
 }
@@ -59,14 +63,14 @@ impl Sparse {
                 Some(&Some([result])) => result,
                 _ => byte,
             }),
-            two_bytes: TwoByteMap::default(),
+            rows: Rows::default(),
+            is_busy: false,
             leads: Leads::new(|byte| {
                 ascii.get(usize::from(byte)).map_or(touches_strays, Option::is_none)
             }),
             touches_strays,
             offsets: Offsets::default(),
             mapped: Vec::new(),
-            left: Vec::new(),
             last_result: Entry::NOT_SHORT,
         }
     }
@@ -82,46 +86,52 @@ impl Sparse {
         input: &[u8],
         out: &mut Output<'_>,
     ) -> Result<Done, Error> {
-        let mut mapped = input;
-        let mut left = input;
-        if !self.two_bytes.is_empty() || !self.ascii.is_identity() {
+        let mut block = Block { input, mapped: input, starts: &[] };
+        let mut replaced = 0;
+        let rows = self.rows.chosen();
+        let skips_rows = rows.is_some() && !self.is_busy;
+        if let Some(rows) = rows.filter(|_| self.is_busy) {
             let copy = with_len(&mut self.mapped, input.len());
-            if self.two_bytes.is_empty() {
-                copy.copy_from_slice(input);
-            } else {
-                let marked = with_len(&mut self.left, input.len());
-                self.two_bytes.apply(backend, input, copy, marked);
-                left = marked;
-            }
+            let starts = self.leads.starts();
+            let Replaced { count, left } =
+                kernels::replace_two_bytes(backend, rows, starts, input, copy, &mut self.offsets);
             self.ascii.apply(backend, copy);
-            mapped = copy;
+            block = Block { input, mapped: copy, starts: left };
+            replaced = count;
+        } else {
+            block.starts = self.offsets.find(backend, self.leads.starts(), input);
+            if !self.ascii.is_identity() {
+                let copy = with_len(&mut self.mapped, input.len());
+                copy.copy_from_slice(input);
+                self.ascii.apply(backend, copy);
+                block.mapped = copy;
+            }
         }
-        let starts = self.offsets.find(backend, self.leads.starts(), left);
-        let refusal = splice(lookup, Block { input, mapped, starts }, &mut self.last_result, out)?;
-        let mut lookups = starts.len();
-        if !self.touches_strays
-            && let Some(lead) = self.leads.next_to_survey(input, starts)
-        {
-            self.survey(lookup, &lead);
-            lookups = 0;
-        }
-        Ok(Done { lookups, refusal })
+        let refusal = splice(backend, lookup, block, &mut self.last_result, out)?;
+
+        let lookups = block.starts.len();
+        self.is_busy = replaced + lookups > input.len() / BUSY;
+        let has_learnt =
+            Leads::sample(input, block.starts).is_some_and(|byte| self.learn(lookup, byte, input));
+        Ok(Done { lookups: if has_learnt || skips_rows { 0 } else { lookups }, refusal })
     }
 
-    /// Leaves the characters of `lead` to the kernels, if most of them suit one.
-    fn survey(&mut self, lookup: &mut Lookup, lead: &Lead) {
-        if lead.characters.clone().all(|character| lookup.is_untouched(character.into())) {
-            self.leads.skip(lead);
-        } else if lead.characters.start().len_utf8() == 2 {
-            let first = u32::from(*lead.characters.start());
-            let results: [Option<[u8; 2]>; 64] = std::array::from_fn(|index| {
-                let result = lookup.entry(first + index as u32).plain_result::<2>();
-                result.filter(|result| !result.is_ascii() && str::from_utf8(result).is_ok())
-            });
-            if results.iter().flatten().count() > results.len() / 2 {
-                self.two_bytes.insert_row(lead.byte, results);
-            }
+    /// Leaves the characters that start with `byte` to a kernel, if they suit one, and says whether
+    /// anything new is known.
+    fn learn(&mut self, lookup: &mut Lookup, byte: u8, block: &[u8]) -> bool {
+        if self.touches_strays {
+            return false;
         }
+        let Some(lead) = self.leads.take_to_survey(byte) else {
+            return self.rows.consider(byte, block);
+        };
+        if lead.characters.clone().all(|character| lookup.is_untouched(character.into())) {
+            self.leads.skip(&lead);
+        } else {
+            self.rows.add(lookup, &lead);
+            self.rows.consider(byte, block);
+        }
+        true
     }
 }
 
@@ -135,6 +145,7 @@ fn with_len(buffer: &mut Vec<u8>, len: usize) -> &mut [u8] {
 
 /// Writes the block with the symbols at its starts replaced.
 fn splice(
+    backend: Backend,
     lookup: &mut Lookup,
     mut block: Block<'_>,
     last_result: &mut Entry,
@@ -143,14 +154,20 @@ fn splice(
     let mut at = 0;
     loop {
         let room_len = block.input.len() - at + (block.starts.len() + 1) * Entry::PADDED_LEN;
-        let mut splicer =
-            Splicer::new(block.mapped, out.room(room_len)?, Advance { read: at, written: 0 });
-        let stop = if lookup.table.squeezes() {
-            splice_short::<true>(lookup, block, last_result, &mut splicer)
-        } else {
-            splice_short::<false>(lookup, block, last_result, &mut splicer)
-        };
-        let Advance { read, written } = splicer.done();
+        let room = out.room(room_len)?;
+        let (Advance { read, written }, stop) = backend.enable(
+            #[inline(always)]
+            || {
+                let mut splicer =
+                    Splicer::new(block.mapped, room, Advance { read: at, written: 0 });
+                let stop = if lookup.table.squeezes() {
+                    splice_short::<true>(lookup, block, last_result, &mut splicer)
+                } else {
+                    splice_short::<false>(lookup, block, last_result, &mut splicer)
+                };
+                (splicer.done(), stop)
+            },
+        );
         out.commit(written);
         let Some(index) = stop else { return Ok(None) };
         let (symbol, len) = Unit::Char.decode(&block.input[read..]);
@@ -166,7 +183,7 @@ fn splice(
 
 /// Goes to the end of the block, or to a symbol with no short result, and gives that one's index in
 /// the starts. If `SQUEEZES`, a squeezed result is left out where it repeats `last_result`.
-#[inline(never)]
+#[inline(always)]
 fn splice_short<const SQUEEZES: bool>(
     lookup: &mut Lookup,
     block: Block<'_>,

@@ -10,15 +10,16 @@ use crate::{
     unicode::utf8,
 };
 
-/// A block, its copies and its output fit the first-level cache together.
-const BLOCK: usize = 4 * 1024;
+/// A block, its copies and its output fit the first-level cache together. The kernels read a few
+/// bytes past their last vector, so it is a little more than a whole number of those.
+const BLOCK: usize = 4 * 1024 + 8;
 
 /// The dense way is faster if more than one byte in this many starts a symbol to look up.
 const DENSE: usize = 7;
 
 /// After so many dense blocks, a short one tries the sparse way again.
 const DENSE_BLOCKS: usize = 16;
-const TRIAL_BLOCK: usize = 512;
+const TRIAL_BLOCK: usize = 512 + 8;
 
 #[derive(Clone)]
 pub(super) struct CharStage {
@@ -53,8 +54,9 @@ impl Stage for CharStage {
                 self.dense.transform(chunk.backend, &mut self.lookup, block, out)?
             } else {
                 let done = self.sparse.transform(chunk.backend, &mut self.lookup, block, out)?;
-                // Only the sparse way squeezes.
-                let is_dense = done.lookups > block.len() / DENSE && !self.lookup.table.squeezes();
+                // A scrap at the end of a chunk says little. Only the sparse way squeezes.
+                let is_dense = done.lookups > block.len().max(TRIAL_BLOCK) / DENSE
+                    && !self.lookup.table.squeezes();
                 self.way = if is_dense { Way::Dense(DENSE_BLOCKS) } else { Way::Sparse };
                 done.refusal
             };

@@ -147,7 +147,8 @@ impl Stage for NormalizeStage {
                 write_normalized(plan.form, &rest[..segment.len()], &mut self.results, out)?;
                 written_to += segment.end;
             }
-            if let Some(lead) = self.leads.next_to_survey(block, starts)
+            if let Some(byte) = Leads::sample(block, starts)
+                && let Some(lead) = self.leads.take_to_survey(byte)
                 && lead.characters.clone().all(|c| plan.check(c) == QuickCheck::STABLE)
             {
                 self.leads.skip(&lead);

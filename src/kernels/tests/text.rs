@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 use fastrand::Rng;
 
-use super::for_each_case;
+use super::{any_set, for_each_case};
 use crate::kernels::*;
 
 const ORDERS: [ByteOrder; 2] = [ByteOrder::Little, ByteOrder::Big];
@@ -99,33 +99,44 @@ fn code_units_become_utf8_up_to_a_lone_surrogate() {
 }
 
 #[test]
-fn a_two_byte_map_replaces_what_it_marks_as_done() {
+fn two_rows_replace_some_starts_and_the_others_are_listed() {
     for_each_case(|backend, rng, len| {
-        let mut map = TwoByteMap::default();
-        let mut rows = [[None; 64]; 256];
-        for _ in 0..rng.u8(..40) {
-            let lead = rng.u8(0xC2..=0xDF);
-            let mut result =
-                |_| (rng.u8(..8) > 0).then(|| [rng.u8(0xC2..=0xDF), rng.u8(0x80..0xC0)]);
-            rows[usize::from(lead)] = std::array::from_fn(&mut result);
-            map.insert_row(lead, rows[usize::from(lead)]);
+        let mut results = [None; 0x800];
+        let rows = [rng.u32(2..16), rng.u32(16..32)].map(|index| {
+            let first = char::from_u32(64 * index).unwrap();
+            let mut row = [None; 64];
+            for (result, character) in row.iter_mut().zip(first..) {
+                let near = char::from_u32(u32::from(character) ^ rng.u32(..300));
+                *result = near.filter(|&near| TwoByteRow::can_replace(character, near));
+                results[character as usize] = *result;
+            }
+            TwoByteRow::new(first, row)
+        });
+        let members = any_set(rng);
+        let starts = ByteSet::new(|byte| {
+            members[usize::from(byte)] || rows.iter().any(|row| row.lead() == byte)
+        });
+        let mut text = any_text(rng, len);
+        for byte in text.iter_mut().filter(|byte| matches!(byte, 0xC2..=0xD7)) {
+            *byte = rows[rng.usize(..2)].lead();
         }
-        let text = any_text(rng, len);
         let vector_len = if backend.to_string() == "scalar" { 0 } else { len.max(1) - 1 } / 64 * 64;
-        let mut expected_mapped = text.clone();
-        let mut expected_left = text.clone();
-        for at in 0..vector_len {
-            let row = &rows[usize::from(text[at])];
-            if let Some(Some(result)) = row.get(usize::from(text[at + 1] ^ 0x80)) {
-                expected_mapped[at..at + 2].copy_from_slice(result);
-                expected_left[at] = TwoByteMap::DONE;
+        let mut expected = text.clone();
+        let mut expected_left = Vec::new();
+        for at in (0..len).filter(|&at| starts.contains(text[at])) {
+            let character = bstr::decode_utf8(&text[at..]).0.filter(|_| at < vector_len);
+            match character.and_then(|character| *results.get(character as usize)?) {
+                Some(result) => _ = result.encode_utf8(&mut expected[at..]),
+                None => expected_left.push(at as u16),
             }
         }
-        let mut mapped = vec![0; len];
-        let mut left = vec![0; len];
-        map.apply(backend, &text, &mut mapped, &mut left);
-        assert_eq!(mapped, expected_mapped);
+        let mut out = vec![0; len];
+        let mut offsets = Offsets::default();
+        let Replaced { count, left } =
+            replace_two_bytes(backend, &rows, &starts, &text, &mut out, &mut offsets);
+        assert_eq!(out, expected);
         assert_eq!(left, expected_left);
+        assert_eq!(count + left.len(), starts.count(backend, &text));
     });
 }
 
