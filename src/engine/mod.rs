@@ -3,8 +3,8 @@
 pub(crate) mod bytes;
 pub(crate) mod chars;
 pub(crate) mod context;
-mod leads;
 mod line_ends;
 mod memo;
+mod sieve;
 pub(crate) mod strings;
 mod symbol_table;

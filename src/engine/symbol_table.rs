@@ -13,7 +13,8 @@ use crate::{
 /// Unicode's first two planes, which hold every living script and the emoji.
 const LEN: usize = 0x2_0000;
 
-/// It is indexed directly, and all threads share it. Two that race work out the same word.
+/// It is indexed directly, and all threads share it. Two that race work out words that mean the
+/// same, and a thread that sees a word sees what was written before it.
 ///
 /// The memory comes zeroed from the system, so only the pages that a text touches cost anything.
 pub(super) struct SymbolTable(Box<[AtomicU64; LEN]>);
@@ -28,19 +29,19 @@ impl SymbolTable {
         index_of(symbol) < LEN
     }
 
-    /// The word of the symbol that is this one UTF-16 code unit, or 0 if there is none yet.
+    /// The word of a symbol or of a code unit from the kernels, or 0 if there is none yet.
     #[inline(always)]
-    pub(super) fn peek(&self, unit: u16) -> u64 {
-        self.0[usize::from(unit)].load(Ordering::Relaxed)
+    pub(super) fn peek(&self, symbol: Symbol) -> u64 {
+        self.0.get(index_of(symbol)).map_or(0, |place| place.load(Ordering::Acquire))
     }
 
     #[inline(always)]
     pub(super) fn get(&self, symbol: Symbol, work_out: impl FnOnce() -> NonZeroU64) -> u64 {
         let Some(place) = self.0.get(index_of(symbol)) else { return work_out().get() };
-        let mut word = place.load(Ordering::Relaxed);
+        let mut word = place.load(Ordering::Acquire);
         if word == 0 {
             word = work_out().get();
-            place.store(word, Ordering::Relaxed);
+            place.store(word, Ordering::Release);
         }
         word
     }

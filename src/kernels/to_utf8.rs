@@ -98,9 +98,13 @@ pub fn units_to_utf8(backend: Backend, units: impl CodeUnits, out: &mut [u8]) ->
 #[inline(never)]
 fn convert_singly(units: impl CodeUnits, mut done: Advance, end: usize, out: &mut [u8]) -> Advance {
     while done.read < end {
-        let rest = (done.read..units.count()).map(|index| units.get(index));
-        let Some(Ok(character)) = char::decode_utf16(rest).next() else { break };
-        done.written += character.encode_utf8(&mut out[done.written..]).len();
+        let mut code = u32::from(units.get(done.read));
+        if matches!(code, 0xD800..=0xDBFF) && done.read + 1 < units.count() {
+            let low @ 0xDC00..=0xDFFF = u32::from(units.get(done.read + 1)) else { break };
+            code = 0x1_0000 + ((code - 0xD800) << 10) + (low - 0xDC00);
+        }
+        let Some(character) = char::from_u32(code) else { break };
+        done.written += character.encode_utf8(&mut out[done.written..done.written + 4]).len();
         done.read += character.len_utf16();
     }
     done

@@ -57,7 +57,7 @@ pub struct Replaced<'a> {
     /// How many characters it has replaced, if only by themselves.
     pub count: usize,
     /// The offsets of the other starts, in order.
-    pub left: &'a [u16],
+    pub left: &'a mut [u16],
 }
 
 /// Copies `block` to `out`, and replaces the characters that `rows` have results for, up to the
@@ -85,7 +85,7 @@ pub fn replace_two_bytes<'a>(
         list[left] = at as u16;
         left += usize::from(starts.contains(byte));
     }
-    Replaced { count: replaced, left: &list[..left] }
+    Replaced { count: replaced, left: &mut list[..left] }
 }
 
 #[derive(Default)]

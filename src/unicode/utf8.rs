@@ -1,7 +1,5 @@
 //! Where UTF-8 characters start and end.
 
-use std::ops::RangeInclusive;
-
 /// The most bytes that a character can have while it is not yet complete.
 pub(crate) const MAX_CUT_LEN: usize = 3;
 
@@ -12,13 +10,6 @@ pub(crate) fn is_continuation(byte: u8) -> bool {
 /// Whether `byte` is the first of some character beyond ASCII.
 pub(crate) fn is_lead(byte: u8) -> bool {
     matches!(byte, 0xC2..=0xF4)
-}
-
-/// The characters that start with `lead`, if they have two or three bytes.
-pub(crate) fn characters_with_lead(lead: u8) -> Option<RangeInclusive<char>> {
-    let Start { first, span, len, .. } = STARTS[usize::from(lead)];
-    let first = u32::from(first);
-    (len >= 2).then_some(char::from_u32(first)?..=char::from_u32(first + u32::from(span))?)
 }
 
 /// What the first byte says of a character that is one UTF-16 code unit.
@@ -127,13 +118,6 @@ mod tests {
             let first = bytes.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
             assert_eq!(decode_unit(bytes), first.map(|c| (c as u16, c.len_utf8())), "{bytes:?}");
         }
-    }
-
-    #[test]
-    fn the_leads_share_out_the_characters_of_two_and_three_bytes() {
-        let with_lead = |lead| characters_with_lead(lead).into_iter().flatten();
-        assert!((0..=255).flat_map(with_lead).eq('\u{80}'..='\u{FFFF}'));
-        assert_eq!(characters_with_lead(0xD1), Some('р'..='ѿ'));
     }
 
     #[test]

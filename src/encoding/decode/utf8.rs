@@ -46,7 +46,22 @@ impl StrayTable {
 
     /// Copies `block` with its `strays` replaced, up to one that is a fault.
     fn mend(&self, block: &[u8], strays: &[u16], out: &mut [u8]) -> Advance {
-        let mut splicer = Splicer::<64>::new(block, out, Advance::default());
+        let are_close = strays.len() > block.len() / 8;
+        if are_close {
+            self.splice::<16>(block, strays, out)
+        } else {
+            self.splice::<64>(block, strays, out)
+        }
+    }
+
+    #[inline(never)]
+    fn splice<const SHORT_GAP: usize>(
+        &self,
+        block: &[u8],
+        strays: &[u16],
+        out: &mut [u8],
+    ) -> Advance {
+        let mut splicer = Splicer::<SHORT_GAP>::new(block, out, Advance::default());
         for start in strays.iter().copied().map(usize::from) {
             if splicer.is_past(start) {
                 continue;

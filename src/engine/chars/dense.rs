@@ -2,7 +2,8 @@
 
 use super::{
     entry::Entry,
-    table::{Found, Lookup, Refusal, Table},
+    long::LongResults,
+    table::{Lookup, Refusal, Table},
 };
 use crate::{
     kernels::{self, Advance, Backend, ByteOrder},
@@ -13,6 +14,9 @@ use crate::{
 /// Code units that share one test of their entries, and one of the room.
 const GROUP: usize = 8;
 const GROUP_ROOM: usize = GROUP * Entry::PADDED_LEN;
+
+/// After a group that has failed, so many units are taken one by one.
+const SINGLY: usize = 48;
 
 /// A UTF-16 code unit, with its low byte first.
 type CodeUnit = [u8; 2];
@@ -37,41 +41,37 @@ impl Dense {
         let len = kernels::utf8_to_utf16(backend, ByteOrder::Little, block, &mut self.decoded);
         let (units, _) = self.decoded[..len].as_chunks();
         let mut at = 0;
-        loop {
+        while at < units.len() {
+            let table = &*lookup.table;
+            let rest = &units[at..];
             let room = out.room(GROUP_ROOM)?;
-            let done = write_single_bytes(&lookup.table, &units[at..], room);
-            let Advance { read, written } = write_short(&lookup.table, &units[at..], room, done);
-            out.commit(written);
-            at += read;
-            if at == units.len() {
-                return Ok(None);
-            }
-            let (symbol, len) = decode(&units[at..]);
-            match lookup.find(symbol) {
-                Ok(Found::Short(entry)) => {
-                    let room = out.room(Entry::PADDED_LEN)?;
-                    room[..Entry::PADDED_LEN].copy_from_slice(&entry.padded());
-                    out.commit(entry.len());
-                }
-                Ok(Found::Long(result)) => out.put(result)?,
-                Err(problem) => {
+            let mut done = write_single_bytes(table, rest, room);
+            done = write_short(table, rest, room, done);
+            let singly_end = rest.len().min(done.read + SINGLY);
+            done = write_singly(table, rest, singly_end, room, done);
+            out.commit(done.written);
+            at += done.read;
+            if done.read < singly_end {
+                let (symbol, len) = decode(&units[at..]);
+                if let Some(problem) = lookup.write(symbol, out)? {
                     return Ok(Some(Refusal { offset: len_in_utf8(&units[..at]), problem }));
                 }
+                at += len;
             }
-            at += len;
         }
+        Ok(None)
     }
 }
 
-/// Writes groups for as long as each result is one byte, as in a code page, and returns their
-/// length. That is twice as fast as stores that overlap.
-#[inline(always)]
-fn write_single_bytes(table: &Table, units: &[CodeUnit], out: &mut [u8]) -> usize {
+/// Writes groups for as long as each result is one byte, as in a code page. That is twice as fast
+/// as stores that overlap.
+#[inline(never)]
+fn write_single_bytes(table: &Table, units: &[CodeUnit], out: &mut [u8]) -> Advance {
     let mut len = 0;
     for (group, out) in units.as_chunks::<GROUP>().0.iter().zip(out.as_chunks_mut::<GROUP>().0) {
         let mut other_bits = 0;
         for (&unit, byte) in group.iter().zip(out) {
-            let entry = table.peek(u16::from_le_bytes(unit));
+            let entry = table.peek(u16::from_le_bytes(unit).into());
             *byte = entry.padded()[0];
             other_bits |= entry.0 ^ Entry::ONE_NUL.0;
         }
@@ -80,24 +80,21 @@ fn write_single_bytes(table: &Table, units: &[CodeUnit], out: &mut [u8]) -> usiz
         }
         len += GROUP;
     }
-    len
+    Advance { read: len, written: len }
 }
 
-/// Writes results for as long as they are short and have room. The first `done` units have each
-/// given one byte.
+/// Goes on from `done` with groups, for as long as their results are short and have room.
 ///
 /// Each store is of a whole entry, and the next one starts after the result. So `щ` and `и` write
 /// `shch....` at 0 and then `i.......` at 4.
 #[inline(never)]
-fn write_short(table: &Table, units: &[CodeUnit], out: &mut [u8], done: usize) -> Advance {
-    let mut read = done;
-    let mut written = done;
-    for group in units[done..].as_chunks::<GROUP>().0 {
-        let Some(room) = out[written..].first_chunk_mut::<GROUP_ROOM>() else { break };
+fn write_short(table: &Table, units: &[CodeUnit], out: &mut [u8], mut done: Advance) -> Advance {
+    for group in units[done.read..].as_chunks::<GROUP>().0 {
+        let Some(room) = out[done.written..].first_chunk_mut::<GROUP_ROOM>() else { break };
         let mut len = 0;
         let mut common_bits = u64::MAX;
         for &unit in group {
-            let entry = table.peek(u16::from_le_bytes(unit));
+            let entry = table.peek(u16::from_le_bytes(unit).into());
             room[len..len + Entry::PADDED_LEN].copy_from_slice(&entry.padded());
             len += entry.len();
             common_bits &= entry.0;
@@ -105,27 +102,41 @@ fn write_short(table: &Table, units: &[CodeUnit], out: &mut [u8], done: usize) -
         if !Entry(common_bits).is_short() {
             break;
         }
-        read += GROUP;
-        written += len;
+        done.read += GROUP;
+        done.written += len;
     }
-    for &unit in &units[read..] {
-        let entry = table.peek(u16::from_le_bytes(unit));
-        let Some(room) = out[written..].first_chunk_mut().filter(|_| entry.is_short()) else {
+    done
+}
+
+/// Goes on from `done` to the unit `end`, for as long as results are in the table and have room.
+#[inline(never)]
+fn write_singly(
+    table: &Table,
+    units: &[CodeUnit],
+    end: usize,
+    out: &mut [u8],
+    mut done: Advance,
+) -> Advance {
+    while done.read < end {
+        let Some(room) = out[done.written..].first_chunk_mut::<{ LongResults::MAX_LEN }>() else {
             break;
         };
-        *room = entry.padded();
-        read += 1;
-        written += entry.len();
+        let (symbol, unit_count) = decode(&units[done.read..]);
+        let Some(len) = table.write_known(symbol, room) else { break };
+        done.read += unit_count;
+        done.written += len;
     }
-    Advance { read, written }
+    done
 }
 
 /// The first symbol of `units`, and how many of them it takes.
 #[inline(always)]
 fn decode(units: &[CodeUnit]) -> (Symbol, usize) {
-    match char::decode_utf16(units.iter().copied().map(u16::from_le_bytes)).next() {
-        Some(Ok(character)) => (character.into(), character.len_utf16()),
-        _ => (symbol::from_byte(units[0][0]), 1),
+    let unit = |index: usize| Symbol::from(u16::from_le_bytes(units[index]));
+    match unit(0) {
+        high @ 0xD800..=0xDBFF => (0x1_0000 + ((high - 0xD800) << 10) + (unit(1) - 0xDC00), 2),
+        stray @ 0xDC00..=0xDFFF => (symbol::from_byte(stray as u8), 1),
+        character => (character, 1),
     }
 }
 

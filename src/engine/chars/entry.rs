@@ -2,35 +2,55 @@
 
 use std::num::NonZeroU64;
 
-/// Up to seven bytes of a result, and above them a byte with their number and two flags. So one
-/// store writes the result, and one shift gives its length.
+/// Up to seven bytes of a result, and above them a byte with their number and the flags. So one
+/// store writes the result, and one shift gives its length. For a longer result, it has the place
+/// of that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Entry(pub(super) u64);
 
 const IS_SHORT: u64 = 1 << 63;
 const IS_SQUEEZED: u64 = 1 << 62;
+const IS_LONG: u64 = 1 << 61;
 const LEN_SHIFT: u32 = 56;
+
+/// Where a long result is kept.
+pub(super) struct LongPlace {
+    /// The index of its first word.
+    pub(super) start: usize,
+    pub(super) len: usize,
+}
 
 impl Entry {
     /// The longest *short* result, which is one that an entry holds.
-    pub(super) const MAX_LEN: usize = 7;
+    const MAX_LEN: usize = 7;
 
     /// The bytes that a store of an entry overwrites.
     pub(super) const PADDED_LEN: usize = 8;
 
-    /// For a result that is too long, for a fault, and for a symbol that has not been met.
-    pub(super) const NOT_SHORT: Entry = Entry(1);
+    /// For a fault, and for a result that there is no room for.
+    pub(super) const NOT_KEPT: Entry = Entry(1);
 
     /// That of any other result of one byte differs only in that byte.
     pub(super) const ONE_NUL: Entry = Entry(IS_SHORT | 1 << LEN_SHIFT);
 
-    pub(super) fn of(result: &[u8]) -> Entry {
+    pub(super) fn short(result: &[u8]) -> Option<Entry> {
         if result.len() > Entry::MAX_LEN {
-            return Entry::NOT_SHORT;
+            return None;
         }
         let mut bytes = [0; Entry::PADDED_LEN];
         bytes[..result.len()].copy_from_slice(result);
-        Entry(u64::from_le_bytes(bytes) | (result.len() as u64) << LEN_SHIFT | IS_SHORT)
+        Some(Entry(u64::from_le_bytes(bytes) | (result.len() as u64) << LEN_SHIFT | IS_SHORT))
+    }
+
+    pub(super) fn long(place: LongPlace) -> Entry {
+        Entry(IS_LONG | (place.start as u64) << 8 | place.len as u64)
+    }
+
+    #[inline(always)]
+    pub(super) fn long_place(self) -> Option<LongPlace> {
+        let place =
+            LongPlace { start: self.0 as u32 as usize >> 8, len: usize::from(self.0 as u8) };
+        (self.0 & IS_LONG != 0).then_some(place)
     }
 
     /// This result, to be left out where it repeats the one before.

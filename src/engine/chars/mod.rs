@@ -12,11 +12,13 @@
 mod compile;
 mod dense;
 mod entry;
+mod long;
 mod map;
 mod plan;
 mod rows;
 mod rules;
 mod sparse;
+mod splice;
 mod stage;
 mod table;
 

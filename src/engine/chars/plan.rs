@@ -49,9 +49,10 @@ impl Plan for CharPlan {
         if !byte.is_ascii() {
             return None;
         }
-        let mut result = Vec::with_capacity(Entry::MAX_LEN);
+        let mut result = Vec::new();
         self.table.map.write(byte.into(), &mut result).ok()?;
-        let ends_run = !result.is_empty() && !self.table.entry_of(&result).is_squeezed();
+        let ends_run =
+            !result.is_empty() && !self.table.short_entry(&result).is_some_and(Entry::is_squeezed);
         (ends_run || !self.table.squeezes()).then(|| Fence::giving(&result))
     }
 }

@@ -1,9 +1,11 @@
 //! Choosing the two rows of two-byte characters that the kernel replaces.
 
+use std::ops::RangeInclusive;
+
 use memchr::memchr_iter;
 
 use super::table::Lookup;
-use crate::{engine::leads::Lead, kernels::TwoByteRow};
+use crate::kernels::TwoByteRow;
 
 /// The bytes of a block in which rows are counted.
 const SAMPLE_LEN: usize = 1024;
@@ -21,16 +23,16 @@ impl Rows {
         (!self.known.is_empty()).then_some(&self.chosen)
     }
 
-    /// Makes a row for `lead`, if the kernel can replace most of its characters.
-    pub(super) fn add(&mut self, lookup: &mut Lookup, lead: &Lead) {
+    /// Makes a row of `characters`, if the kernel can replace most of them.
+    pub(super) fn add(&mut self, lookup: &mut Lookup, characters: RangeInclusive<char>) {
         let mut results = [None; 64];
-        for (result, character) in results.iter_mut().zip(lead.characters.clone()) {
+        for (result, character) in results.iter_mut().zip(characters.clone()) {
             let bytes = lookup.entry(character.into()).plain_result::<2>();
             let first = bytes.and_then(|bytes| bstr::decode_utf8(bytes).0);
             *result = first.filter(|&first| TwoByteRow::can_replace(character, first));
         }
         if results.iter().flatten().count() > results.len() / 2 {
-            self.known.push(TwoByteRow::new(*lead.characters.start(), results));
+            self.known.push(TwoByteRow::new(*characters.start(), results));
         }
     }
 

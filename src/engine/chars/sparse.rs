@@ -3,21 +3,17 @@
 use super::{
     entry::Entry,
     rows::Rows,
-    table::{Found, Lookup, Refusal, Table},
+    splice::{Block, overwrite, splice},
+    table::{Lookup, Refusal},
 };
 use crate::{
-    engine::leads::Leads,
-    kernels::{self, Advance, Backend, ByteMap, Offsets, Replaced, Splicer},
+    engine::sieve::Sieve,
+    kernels::{self, Backend, ByteMap, ByteSet, Offsets, Replaced},
     stream::{Error, Output},
-    unicode::{
-        symbol::{STRAYS, Unit},
-        utf8,
-    },
+    unicode::symbol::{self, STRAYS},
 };
 
-const SHORT_GAP: usize = 64;
-
-/// The kernel for two bytes pays if more than one byte in this many is a start.
+/// The kernel for two bytes pays if more than one byte in this many starts a character for it.
 const BUSY: usize = 24;
 
 #[derive(Clone)]
@@ -27,13 +23,13 @@ pub(super) struct Sparse {
     rows: Rows,
     /// Whether the last block had many starts.
     is_busy: bool,
-    leads: Leads,
-    /// Then every character must be stepped over, to know which bytes are stray.
-    touches_strays: bool,
+    sieve: Sieve,
+    /// If stray bytes need a look, the starts in a block that has some. Every character must then
+    /// be stepped over, to know which bytes are stray.
+    starts_with_strays: Option<ByteSet>,
     offsets: Offsets,
     /// The block, with what the kernels have replaced.
     mapped: Vec<u8>,
-    /// The last result that was looked up, while nothing has been copied after it.
     last_result: Entry,
 }
 
@@ -44,41 +40,30 @@ pub(super) struct Done {
     pub(super) refusal: Option<Refusal>,
 }
 
-#[derive(Clone, Copy)]
-struct Block<'a> {
-    input: &'a [u8],
-    /// What is copied between the symbols that are looked up.
-    mapped: &'a [u8],
-    /// The offsets at which such a symbol may start.
-    starts: &'a [u16],
-}
-
 impl Sparse {
     pub(super) fn new(lookup: &mut Lookup) -> Sparse {
         let ascii: [Option<[u8; 1]>; 128] =
             std::array::from_fn(|byte| lookup.entry(byte as u32).plain_result());
+        let single_byte = |byte: u8| ascii.get(usize::from(byte)).copied().flatten();
         let touches_strays = STRAYS.into_iter().any(|stray| !lookup.is_untouched(stray));
         Sparse {
-            ascii: ByteMap::new(|byte| match ascii.get(usize::from(byte)) {
-                Some(&Some([result])) => result,
-                _ => byte,
-            }),
+            ascii: ByteMap::new(|byte| single_byte(byte).map_or(byte, |[result]| result)),
             rows: Rows::default(),
             is_busy: false,
-            leads: Leads::new(|byte| {
-                ascii.get(usize::from(byte)).map_or(touches_strays, Option::is_none)
-            }),
-            touches_strays,
+            sieve: Sieve::new(|byte| single_byte(byte).is_none()),
+            starts_with_strays: touches_strays
+                .then(|| ByteSet::new(|byte| single_byte(byte).is_none())),
             offsets: Offsets::default(),
             mapped: Vec::new(),
-            last_result: Entry::NOT_SHORT,
+            last_result: Entry::NOT_KEPT,
         }
     }
 
     pub(super) fn reset(&mut self) {
-        self.last_result = Entry::NOT_SHORT;
+        self.last_result = Entry::NOT_KEPT;
     }
 
+    /// The block is copied to the output, and changed there for as long as its length stays.
     pub(super) fn transform(
         &mut self,
         backend: Backend,
@@ -86,149 +71,68 @@ impl Sparse {
         input: &[u8],
         out: &mut Output<'_>,
     ) -> Result<Done, Error> {
-        let mut block = Block { input, mapped: input, starts: &[] };
-        let mut replaced = 0;
-        let rows = self.rows.chosen();
-        let skips_rows = rows.is_some() && !self.is_busy;
-        if let Some(rows) = rows.filter(|_| self.is_busy) {
-            let copy = with_len(&mut self.mapped, input.len());
-            let starts = self.leads.starts();
-            let Replaced { count, left } =
-                kernels::replace_two_bytes(backend, rows, starts, input, copy, &mut self.offsets);
-            self.ascii.apply(backend, copy);
-            block = Block { input, mapped: copy, starts: left };
-            replaced = count;
-        } else {
-            block.starts = self.offsets.find(backend, self.leads.starts(), input);
-            if !self.ascii.is_identity() {
-                let copy = with_len(&mut self.mapped, input.len());
+        let copy = &mut out.room(input.len())?[..input.len()];
+        let has_strays = || simdutf8::basic::from_utf8(input).is_err();
+        let starts_with_strays = self.starts_with_strays.as_ref().filter(|_| has_strays());
+        let rows = self.rows.chosen().filter(|_| starts_with_strays.is_none());
+        let first_bytes = starts_with_strays.unwrap_or(self.sieve.first_bytes());
+        let Replaced { count, left } = match rows {
+            Some(rows) if self.is_busy => kernels::replace_two_bytes(
+                backend,
+                rows,
+                first_bytes,
+                input,
+                copy,
+                &mut self.offsets,
+            ),
+            _ => {
                 copy.copy_from_slice(input);
-                self.ascii.apply(backend, copy);
-                block.mapped = copy;
+                Replaced { count: 0, left: self.offsets.find(backend, first_bytes, input) }
             }
-        }
-        let refusal = splice(backend, lookup, block, &mut self.last_result, out)?;
-
-        let lookups = block.starts.len();
-        self.is_busy = replaced + lookups > input.len() / BUSY;
-        let has_learnt =
-            Leads::sample(input, block.starts).is_some_and(|byte| self.learn(lookup, byte, input));
-        Ok(Done { lookups: if has_learnt || skips_rows { 0 } else { lookups }, refusal })
-    }
-
-    /// Leaves the characters that start with `byte` to a kernel, if they suit one, and says whether
-    /// anything new is known.
-    fn learn(&mut self, lookup: &mut Lookup, byte: u8, block: &[u8]) -> bool {
-        if self.touches_strays {
-            return false;
-        }
-        let Some(lead) = self.leads.take_to_survey(byte) else {
-            return self.rows.consider(byte, block);
         };
-        if lead.characters.clone().all(|character| lookup.is_untouched(character.into())) {
-            self.leads.skip(&lead);
-        } else {
-            self.rows.add(lookup, &lead);
-            self.rows.consider(byte, block);
-        }
-        true
-    }
-}
+        let has_skipped_rows = rows.is_some() && !self.is_busy;
+        self.is_busy = count + left.len() > input.len() / BUSY;
+        let sample = Sieve::sample(input, left);
+        self.ascii.apply(backend, copy);
 
-/// The first `len` bytes of `buffer`, which grows if it must.
-fn with_len(buffer: &mut Vec<u8>, len: usize) -> &mut [u8] {
-    if buffer.len() < len {
-        buffer.resize(len, 0);
-    }
-    &mut buffer[..len]
-}
-
-/// Writes the block with the symbols at its starts replaced.
-fn splice(
-    backend: Backend,
-    lookup: &mut Lookup,
-    mut block: Block<'_>,
-    last_result: &mut Entry,
-    out: &mut Output<'_>,
-) -> Result<Option<Refusal>, Error> {
-    let mut at = 0;
-    loop {
-        let room_len = block.input.len() - at + (block.starts.len() + 1) * Entry::PADDED_LEN;
-        let room = out.room(room_len)?;
-        let (Advance { read, written }, stop) = backend.enable(
+        let (starts, overwritten) = backend.enable(
             #[inline(always)]
             || {
-                let mut splicer =
-                    Splicer::new(block.mapped, room, Advance { read: at, written: 0 });
-                let stop = if lookup.table.squeezes() {
-                    splice_short::<true>(lookup, block, last_result, &mut splicer)
-                } else {
-                    splice_short::<false>(lookup, block, last_result, &mut splicer)
-                };
-                (splicer.done(), stop)
+                if starts_with_strays.is_some() {
+                    return (&*left, 0);
+                }
+                let starts = self.sieve.narrow(input, left);
+                (starts, overwrite(&lookup.table, input, starts, copy))
             },
         );
-        out.commit(written);
-        let Some(index) = stop else { return Ok(None) };
-        let (symbol, len) = Unit::Char.decode(&block.input[read..]);
-        match lookup.find(symbol) {
-            Ok(Found::Long(result)) => out.put(result)?,
-            Ok(Found::Short(_)) => unreachable!("a short result is spliced"),
-            Err(problem) => return Ok(Some(Refusal { offset: read, problem })),
+        let done_len = starts.get(overwritten).map_or(input.len(), |&start| start.into());
+        let mut block = Block { input, mapped: input, starts: &starts[overwritten..] };
+        if done_len < input.len() && (count > 0 || !self.ascii.is_identity()) {
+            self.mapped.clear();
+            self.mapped.extend_from_slice(copy);
+            block.mapped = &self.mapped;
         }
-        at = read + len;
-        block.starts = &block.starts[index + 1..];
+        out.commit(done_len);
+        if done_len > 0 {
+            self.last_result = Entry::NOT_KEPT;
+        }
+        let refusal = splice(backend, lookup, block, done_len, &mut self.last_result, out)?;
+
+        let lookups = starts.len();
+        let has_learnt = sample.is_some_and(|sample| self.learn(lookup, sample, input));
+        let may_get_faster = has_learnt || has_skipped_rows;
+        Ok(Done { lookups: if may_get_faster { 0 } else { lookups }, refusal })
     }
-}
 
-/// Goes to the end of the block, or to a symbol with no short result, and gives that one's index in
-/// the starts. If `SQUEEZES`, a squeezed result is left out where it repeats `last_result`.
-#[inline(always)]
-fn splice_short<const SQUEEZES: bool>(
-    lookup: &mut Lookup,
-    block: Block<'_>,
-    last_result: &mut Entry,
-    splicer: &mut Splicer<'_, SHORT_GAP>,
-) -> Option<usize> {
-    let mut last = *last_result;
-    for (index, &start) in block.starts.iter().enumerate() {
-        let start = usize::from(start);
-        if splicer.is_past(start) {
-            continue;
+    /// Finds out what the characters around `sample` need, and says whether anything is new.
+    fn learn(&mut self, lookup: &mut Lookup, sample: char, block: &[u8]) -> bool {
+        let lead = symbol::first_byte(sample.into());
+        let surveyed = self.sieve.survey(sample, |character| lookup.is_untouched(character.into()));
+        let Some(characters) = surveyed else { return self.rows.consider(lead, block) };
+        if self.sieve.first_bytes().contains(lead) {
+            self.rows.add(lookup, characters);
+            self.rows.consider(lead, block);
         }
-        let gap = splicer.copy_gap(start);
-        let rest = &block.input[start..];
-        let Some((entry, symbol_len)) = peek(&lookup.table, rest).or_else(|| find(lookup, rest))
-        else {
-            return Some(index);
-        };
-        let mut len = entry.len();
-        if SQUEEZES {
-            last = if gap > 0 { Entry::NOT_SHORT } else { last };
-            len = if entry.is_squeezed() & (entry == last) { 0 } else { len };
-            last = if entry.len() == 0 { last } else { entry };
-        }
-        splicer.replace_by_word(symbol_len, entry.padded(), len);
-    }
-    let gap = splicer.finish(block.input.len());
-    *last_result = if gap > 0 { Entry::NOT_SHORT } else { last };
-    None
-}
-
-/// The short entry of the first symbol of `rest`, and the symbol's length, if they are at hand.
-#[inline(always)]
-fn peek(table: &Table, rest: &[u8]) -> Option<(Entry, usize)> {
-    let (unit, len) = utf8::decode_unit(rest)?;
-    let entry = table.peek(unit);
-    entry.is_short().then_some((entry, len))
-}
-
-/// As [`peek`], for any symbol.
-#[inline(never)]
-fn find(lookup: &mut Lookup, rest: &[u8]) -> Option<(Entry, usize)> {
-    let (symbol, len) = Unit::Char.decode(rest);
-    match lookup.find(symbol) {
-        Ok(Found::Short(entry)) => Some((entry, len)),
-        Ok(Found::Long(_)) | Err(_) => None,
+        true
     }
 }

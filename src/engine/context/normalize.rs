@@ -4,10 +4,14 @@
 //! that normalising cannot reach across. A long one is normalised in *pieces*, which are counted
 //! from its start, so that they do not depend on how the input arrives.
 
-use std::{convert::Infallible, ops::Range, sync::Arc};
+use std::{
+    convert::Infallible,
+    ops::Range,
+    sync::{Arc, LazyLock},
+};
 
 use crate::{
-    engine::{leads::Leads, memo::Memo, symbol_table::SymbolTable},
+    engine::{memo::Memo, sieve::Sieve, symbol_table::SymbolTable},
     kernels::Offsets,
     stream::{Chunk, Error, Fence, Output, Plan, Stage},
     unicode::{
@@ -21,12 +25,13 @@ const MAX_PIECE_LEN: usize = 1024;
 
 pub(crate) struct NormalizePlan {
     form: Form,
-    checks: SymbolTable,
+    checks: &'static SymbolTable,
 }
 
 impl NormalizePlan {
     pub(crate) fn new(form: Form) -> NormalizePlan {
-        NormalizePlan { form, checks: SymbolTable::new() }
+        static CHECKS: [LazyLock<SymbolTable>; 2] = [const { LazyLock::new(SymbolTable::new) }; 2];
+        NormalizePlan { form, checks: &CHECKS[form as usize] }
     }
 
     #[inline(always)]
@@ -39,7 +44,7 @@ impl NormalizePlan {
     #[inline(always)]
     fn check_first(&self, text: &[u8]) -> (QuickCheck, usize) {
         if let Some((unit, len)) = utf8::decode_unit(text) {
-            let word = self.checks.peek(unit);
+            let word = self.checks.peek(unit.into());
             if word != 0 {
                 return (QuickCheck::from_word(word), len);
             }
@@ -95,7 +100,7 @@ impl Plan for NormalizePlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
         Box::new(NormalizeStage {
             plan: self,
-            leads: Leads::new(|_| false),
+            sieve: Sieve::new(|_| false),
             offsets: Offsets::default(),
             results: Memo::default(),
         })
@@ -121,7 +126,7 @@ impl Plan for NormalizePlan {
 #[derive(Clone)]
 struct NormalizeStage {
     plan: Arc<NormalizePlan>,
-    leads: Leads,
+    sieve: Sieve,
     offsets: Offsets,
     results: Memo,
 }
@@ -135,8 +140,13 @@ impl Stage for NormalizeStage {
         let mut written_to = 0;
         let mut order = MarkOrder::default();
         for (index, block) in text.chunks(Offsets::BLOCK).enumerate() {
-            let starts = self.offsets.find(chunk.backend, self.leads.starts(), block);
-            for &start in &*starts {
+            let starts = self.offsets.find(chunk.backend, self.sieve.first_bytes(), block);
+            let sample = Sieve::sample(block, starts);
+            let starts = chunk.backend.enable(
+                #[inline(always)]
+                || self.sieve.narrow(block, starts),
+            );
+            for &start in starts {
                 let at = index * Offsets::BLOCK + usize::from(start);
                 if at < written_to || order.passes(at, plan.check_first(&text[at..])) {
                     continue;
@@ -147,11 +157,8 @@ impl Stage for NormalizeStage {
                 write_normalized(plan.form, &rest[..segment.len()], &mut self.results, out)?;
                 written_to += segment.end;
             }
-            if let Some(byte) = Leads::sample(block, starts)
-                && let Some(lead) = self.leads.take_to_survey(byte)
-                && lead.characters.clone().all(|c| plan.check(c) == QuickCheck::STABLE)
-            {
-                self.leads.skip(&lead);
+            if let Some(sample) = sample {
+                self.sieve.survey(sample, |character| plan.check(character) == QuickCheck::STABLE);
             }
         }
         if written_to == 0 {
