@@ -1,37 +1,53 @@
 //! Finding the few symbols of a block that need a look, and learning which those are.
 //!
-//! A vector scan for first bytes lists the *starts*. A bitmap, indexed by the first three bytes,
-//! then takes out those of characters that need nothing. To know which do, up to 4,096 characters
-//! must be asked about for one first byte. Doing that for all would slow every run, so a *survey*
-//! waits until the byte is common in the text.
+//! A character that needs none is *plain*. To know that all with some first byte are, up to 4,096
+//! must be asked about. Doing that for every byte would slow the start of each run, so it waits
+//! until the byte is common in the text. Where only some are plain, as in Hindi or Japanese, a few
+//! patterns of three bytes take in the common ones.
 
-use std::{collections::BTreeSet, ops::RangeInclusive};
+use std::ops::Range;
 
-use crate::{kernels::ByteSet, unicode::utf8};
+use crate::{
+    kernels::{Backend, ByteSet, Offsets, Pattern, Patterns},
+    unicode::utf8,
+};
 
 /// A block with fewer starts than this is cheap enough as it is.
 const MANY_STARTS: usize = 48;
 
-/// A word for each first byte from 0xC0 up, and each second byte.
-const WORDS: usize = 64 * 64;
+/// Patterns slow the scan, so they are for blocks where more than one byte in this many is a start.
+const NEEDS_PATTERNS: usize = 32;
 
-/// It lets stray bytes through or not, so they must need no look.
+/// Once all patterns are in use, one is replaced at most once in so many blocks.
+const BLOCKS_BEFORE_REPLACING: usize = 256;
+
+/// The high nibbles of the continuation bytes.
+const CONTINUATIONS: Range<u8> = 0x8..0xC;
+
+/// It lists a stray byte or not, so those must be plain.
 #[derive(Clone)]
 pub(super) struct Sieve {
     first_bytes: ByteSet,
-    /// Bit `n` of a word says that no character with the third byte 0x80 + `n` needs a look. For a
-    /// character of two bytes, all bits are alike.
-    plain: Option<Box<[u64; WORDS]>>,
-    /// The first character of each survey.
-    surveyed: BTreeSet<char>,
+    /// Bit `n` says that the characters with the first byte 0xC0 + `n` have been asked about.
+    surveyed: u64,
+    /// Of plain characters.
+    patterns: Patterns,
+    patterns_made: usize,
+    blocks_to_wait: usize,
 }
 
 impl Sieve {
     /// `is_start` says which ASCII needs a look.
     pub(super) fn new(is_start: impl Fn(u8) -> bool) -> Sieve {
-        let first_bytes =
-            ByteSet::new(|byte| utf8::is_lead(byte) || byte.is_ascii() && is_start(byte));
-        Sieve { first_bytes, plain: None, surveyed: BTreeSet::new() }
+        Sieve {
+            first_bytes: ByteSet::new(|byte| {
+                utf8::is_lead(byte) || byte.is_ascii() && is_start(byte)
+            }),
+            surveyed: 0,
+            patterns: Patterns::default(),
+            patterns_made: 0,
+            blocks_to_wait: 0,
+        }
     }
 
     /// The bytes at which a symbol that needs a look may start.
@@ -39,80 +55,109 @@ impl Sieve {
         &self.first_bytes
     }
 
-    /// `starts`, without those of the characters that are known to need nothing. No branch depends
-    /// on them: each is stored, and the next is stored over it unless it stays.
-    #[inline(always)]
-    pub(super) fn narrow<'a>(&self, block: &[u8], starts: &'a mut [u16]) -> &'a [u16] {
-        let Some(plain) = &self.plain else { return starts };
-        let mut len = 0;
-        for index in 0..starts.len() {
-            let start = starts[index];
-            let is_plain = match block.get(usize::from(start)..usize::from(start) + 3) {
-                Some(&[first, second, third]) => plain[word_of(first, second)] >> (third % 64) & 1,
-                _ => 0,
-            };
-            starts[len] = start;
-            len += 1 - is_plain as usize;
+    /// The *starts* of `block`: the offsets of all symbols that need a look, and of some others.
+    pub(super) fn find<'a>(
+        &self,
+        backend: Backend,
+        block: &[u8],
+        offsets: &'a mut Offsets,
+    ) -> &'a [u16] {
+        if self.patterns_made == 0 {
+            return offsets.find(backend, &self.first_bytes, block);
         }
-        &starts[..len]
+        self.patterns.find_others(backend, &self.first_bytes, block, offsets)
     }
 
-    /// If `block` has many `starts`, the character at the middle one. The commoner a character is,
+    /// If `block` has many `starts`, its bytes from the middle one. The commoner a character is,
     /// the sooner it comes up.
-    pub(super) fn sample(block: &[u8], starts: &[u16]) -> Option<char> {
+    pub(super) fn sample<'a>(block: &'a [u8], starts: &[u16]) -> Option<&'a [u8]> {
         let middle = starts.get(starts.len() / 2).filter(|_| starts.len() >= MANY_STARTS)?;
-        bstr::decode_utf8(&block[usize::from(*middle)..]).0
+        Some(&block[usize::from(*middle)..]).filter(|sample| utf8::is_lead(sample[0]))
     }
 
-    /// Asks which characters around `sample` are plain, and gives them all, unless it has before.
-    pub(super) fn survey(
+    /// Stops listing `lead` if all its characters are plain. Says whether it is new.
+    pub(super) fn survey(&mut self, lead: u8, mut is_plain: impl FnMut(char) -> bool) -> bool {
+        let bit = 1 << (lead - 0xC0);
+        if self.surveyed & bit != 0 {
+            return false;
+        }
+        self.surveyed |= bit;
+        let continuation = [CONTINUATIONS.map(|nibble| 1 << nibble).sum(), u16::MAX];
+        let mut any_later_bytes = Pattern::of([lead, 0, 0]);
+        any_later_bytes.0[1..].fill(continuation);
+        if lead < 0xF0 && is_all_plain(any_later_bytes, &mut is_plain) {
+            self.first_bytes = ByteSet::new(|byte| byte != lead && self.first_bytes.contains(byte));
+        }
+        true
+    }
+
+    /// Makes a pattern around the sample of `block` if that is plain, and says whether it has.
+    pub(super) fn add_pattern(
         &mut self,
-        sample: char,
-        mut is_plain: impl FnMut(char) -> bool,
-    ) -> Option<RangeInclusive<char>> {
-        let characters = surveyed_with(sample)?;
-        if !self.surveyed.insert(*characters.start()) {
-            return None;
+        block: &[u8],
+        starts: &[u16],
+        is_plain: impl FnMut(char) -> bool,
+    ) -> bool {
+        self.blocks_to_wait = self.blocks_to_wait.saturating_sub(1);
+        if self.blocks_to_wait > 0 || starts.len() <= block.len() / NEEDS_PATTERNS {
+            return false;
         }
-        let mut words = [u64::MAX; 64];
-        let mut bytes = [0; 4];
-        for character in characters.clone().filter(|&character| !is_plain(character)) {
-            let len = character.encode_utf8(&mut bytes).len();
-            words[usize::from(bytes[1] % 64)] &= if len == 2 { 0 } else { !(1 << (bytes[2] % 64)) };
+        let sample = Sieve::sample(block, starts);
+        let Some(pattern) = sample.and_then(|sample| widest_pattern(sample, is_plain)) else {
+            return false;
+        };
+        self.patterns.set(self.patterns_made % Patterns::LEN, pattern);
+        self.patterns_made += 1;
+        if self.patterns_made >= Patterns::LEN {
+            self.blocks_to_wait = BLOCKS_BEFORE_REPLACING;
         }
-        let len = sample.encode_utf8(&mut bytes).len();
-        let [first, second, ..] = bytes;
-        if len < 4 && words == [u64::MAX; 64] {
-            self.first_bytes =
-                ByteSet::new(|byte| byte != first && self.first_bytes.contains(byte));
-            return Some(characters);
-        }
-        let plain = self.plain.get_or_insert_with(bytemuck::zeroed_box);
-        if len < 4 {
-            plain[word_of(first, 0)..][..64].copy_from_slice(&words);
-        } else {
-            plain[word_of(first, second)] = words[usize::from(second % 64)];
-        }
-        Some(characters)
+        true
     }
 }
 
-/// ASCII gets the words of 0xC0, which starts no character.
-#[inline(always)]
-fn word_of(first: u8, second: u8) -> usize {
-    usize::from(first.saturating_sub(0xC0)) * 64 + usize::from(second % 64)
+/// From the first character of `sample`, allows one more nibble after another, from the last byte
+/// backwards, wherever all characters stay plain.
+fn widest_pattern(sample: &[u8], mut is_plain: impl FnMut(char) -> bool) -> Option<Pattern> {
+    let len = bstr::decode_utf8(sample).0?.len_utf8();
+    let mut pattern = Pattern::of(*sample.first_chunk()?);
+    if !is_all_plain(pattern, &mut is_plain) {
+        return None;
+    }
+    // A third byte of four stands for 64 characters, so the second is left as it is.
+    let widened_bytes: &[usize] = match len {
+        2 => &[1],
+        3 => &[2, 1],
+        _ => &[2],
+    };
+    for &index in widened_bytes {
+        for (half, nibbles) in [(1, 0..16), (0, CONTINUATIONS)] {
+            for nibble in nibbles {
+                let mut added = pattern;
+                added.0[index][half] = 1 << nibble;
+                if is_all_plain(added, &mut is_plain) {
+                    pattern.0[index][half] |= 1 << nibble;
+                }
+            }
+        }
+    }
+    if len == 2 {
+        pattern.0[2] = [u16::MAX; 2];
+    }
+    Some(pattern)
 }
 
-/// The characters with the same first byte, and for one of four bytes the same second too.
-fn surveyed_with(sample: char) -> Option<RangeInclusive<char>> {
-    let count = match sample.len_utf8() {
-        1 => return None,
-        2 => 64,
-        _ => 64 * 64,
-    };
-    let first = u32::from(sample) / count * count;
-    let mut characters = (first..first + count)
-        .filter_map(char::from_u32)
-        .filter(|c| c.len_utf8() == sample.len_utf8());
-    Some(characters.next()?..=characters.next_back()?)
+/// Whether every character that starts as `pattern` does is plain. It has one first byte.
+fn is_all_plain(pattern: Pattern, is_plain: &mut impl FnMut(char) -> bool) -> bool {
+    let first = pattern.bytes_at(0).next().expect("it has one");
+    let third_count = if first < 0xE0 { 1 } else { usize::MAX };
+    let fourths = if first < 0xF0 { 0x80..=0x80 } else { 0x80..=0xBF };
+    for second in pattern.bytes_at(1) {
+        for third in pattern.bytes_at(2).take(third_count) {
+            let character = |fourth| bstr::decode_utf8([first, second, third, fourth]).0;
+            if !fourths.clone().filter_map(character).all(&mut *is_plain) {
+                return false;
+            }
+        }
+    }
+    true
 }

@@ -16,6 +16,7 @@ mod map;
 mod nibbles;
 mod offsets;
 mod pairs;
+mod patterns;
 mod repeat;
 mod set;
 mod splice;
@@ -37,10 +38,11 @@ pub use self::{
     map::ByteMap,
     nibbles::split_nibbles,
     offsets::Offsets,
+    patterns::{Pattern, Patterns},
     repeat::Repeat,
     set::ByteSet,
     splice::Splicer,
     to_utf8::{CodeUnits, SplitUnits, Utf16Units, units_to_utf8, utf8_room},
-    two_bytes::{Replaced, TwoByteRow, replace_two_bytes},
+    two_bytes::{TwoByteRow, replace_two_bytes},
     vector::NibbleTable,
 };

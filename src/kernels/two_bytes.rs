@@ -16,7 +16,7 @@ use super::{
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TwoByteRow {
     lead: u8,
-    /// A character's entry is the complement of its code point XORed with that of its result, or 0
+    /// A character's entry is 1 more than its code point XORed with that of its result, or 0
     /// if it has no result. Each table of 16 is stored XORed with the next.
     tables: [NibbleTable; 4],
 }
@@ -36,7 +36,7 @@ impl TwoByteRow {
         for ((entry, character), result) in entries.iter_mut().zip(first..).zip(results) {
             let Some(result) = result else { continue };
             debug_assert!(TwoByteRow::can_replace(character, result));
-            *entry = !(character as u8 ^ result as u8);
+            *entry = (character as u8 ^ result as u8) + 1;
         }
         let stored = |index: usize| entries[index] ^ entries[index + 16];
         TwoByteRow {
@@ -51,17 +51,8 @@ impl TwoByteRow {
     }
 }
 
-/// What [`replace_two_bytes`] has done.
-#[derive(Debug)]
-pub struct Replaced<'a> {
-    /// How many characters it has replaced, if only by themselves.
-    pub count: usize,
-    /// The offsets of the other starts, in order.
-    pub left: &'a mut [u16],
-}
-
 /// Copies `block` to `out`, and replaces the characters that `rows` have results for, up to the
-/// last whole vector. `starts` are the bytes to list, and the rows' first bytes are among them.
+/// last whole vector. Returns the offsets of the other members of `starts`, in order.
 ///
 /// Choosing the rows for each vector, from the bytes in it, measures half as fast.
 pub fn replace_two_bytes<'a>(
@@ -71,10 +62,10 @@ pub fn replace_two_bytes<'a>(
     block: &[u8],
     out: &mut [u8],
     offsets: &'a mut Offsets,
-) -> Replaced<'a> {
+) -> &'a [u16] {
     debug_assert!(block.len() <= Offsets::BLOCK && out.len() == block.len());
     let list = offsets.slots();
-    let Progress { len, carried, replaced, mut left } = probing!(backend, starts, |simd, probe| {
+    let Progress { len, carried, mut left } = probing!(backend, starts, |simd, probe| {
         replace_in_vectors(simd, probe, rows, block, out, list)
     });
     out[len..].copy_from_slice(&block[len..]);
@@ -85,7 +76,7 @@ pub fn replace_two_bytes<'a>(
         list[left] = at as u16;
         left += usize::from(starts.contains(byte));
     }
-    Replaced { count: replaced, left: &mut list[..left] }
+    &list[..left]
 }
 
 #[derive(Default)]
@@ -93,7 +84,6 @@ struct Progress {
     len: usize,
     /// What to XOR into the byte after `len`, which may be the second of a character.
     carried: u8,
-    replaced: usize,
     left: usize,
 }
 
@@ -109,27 +99,25 @@ fn replace_in_vectors<S: Simd>(
     list: &mut [u16],
 ) -> Progress {
     let rows = [LoadedRow::new(simd, &rows[0]), LoadedRow::new(simd, &rows[1])];
-    let zero = splat(simd, 0);
     let mut progress = Progress::default();
-    let mut earlier_difference = zero;
+    let mut earlier_difference = splat(simd, 0);
     for out in out.as_chunks_mut::<MASK_LEN>().0 {
         let Some(group) = block.get(progress.len..=progress.len + MASK_LEN) else { break };
-        let mut unreplaced: u64 = 0;
         let mut left = 0;
         for at in (0..MASK_LEN).step_by(lanes::<S>()) {
             let first = load(simd, &group[at..]);
             let second = load(simd, &group[at + 1..]);
-            let entries = rows[0].look_up(first, second, rows[1].look_up(first, second, zero));
-            let has_no_result = entries.simd_eq(0);
-            let difference = has_no_result.select(zero, !entries);
+            let entries =
+                rows[0].look_up(simd, first, second) | rows[1].look_up(simd, first, second);
+            let difference = entries.saturating_sub(1);
             let of_byte_before = preceding::<S>(earlier_difference, difference);
             store::<S>(first ^ difference >> 6 ^ of_byte_before & 0x3F, &mut out[at..]);
-            unreplaced |= has_no_result.to_bitmask() << at;
-            left |= (has_no_result & probe.members(first)).to_bitmask() << at;
+            left |= (entries.simd_eq(0) & probe.members(first)).to_bitmask() << at;
             earlier_difference = difference;
         }
-        progress.left += push_set_bits(simd, left, progress.len, &mut list[progress.left..]);
-        progress.replaced += unreplaced.count_zeros() as usize;
+        if left != 0 {
+            progress.left += push_set_bits(simd, left, progress.len, &mut list[progress.left..]);
+        }
         progress.len += MASK_LEN;
     }
     progress.carried = earlier_difference.as_slice()[lanes::<S>() - 1] & 0x3F;
@@ -152,12 +140,12 @@ impl<S: Simd> LoadedRow<S> {
         LoadedRow { lead: splat(simd, row.lead), tables }
     }
 
-    /// The entries in the lanes where a character of this row starts, and elsewhere `others`.
+    /// The entries in the lanes where a character of this row starts, and elsewhere 0.
     ///
     /// The second bytes are moved to 0x40..=0x7F. Adding 16 then pushes one quarter after another
     /// over 127, where a shuffle gives 0, so a byte collects from the last table down to its own.
     #[inline(always)]
-    fn look_up(&self, first: Vector<S>, second: Vector<S>, others: Vector<S>) -> Vector<S> {
+    fn look_up(&self, simd: S, first: Vector<S>, second: Vector<S>) -> Vector<S> {
         // As signed bytes, all but the continuation bytes are 0xC0 or more.
         let mut index = second.cast_signed().min(0xC0_u8 as i8).cast_unsigned() - 0x40;
         let mut entries = self.tables[3].get(index);
@@ -165,6 +153,6 @@ impl<S: Simd> LoadedRow<S> {
             index += 16;
             entries ^= table.get(index);
         }
-        first.simd_eq(self.lead).select(entries, others)
+        first.simd_eq(self.lead).select(entries, splat(simd, 0))
     }
 }

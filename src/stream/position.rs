@@ -150,7 +150,7 @@ impl Locator {
 
     /// The place after `bytes`, counted from their start.
     fn measure(&self, bytes: &[u8]) -> Position {
-        let mut line_ends = memchr_iter(b'\n', bytes).count();
+        let mut line_ends = bytecount::count(bytes, b'\n');
         let mut last_end = if line_ends > 0 { memrchr(b'\n', bytes) } else { None };
         if self.line_ends == LineEnds::LfOrCr {
             for cr in memchr_iter(b'\r', bytes).filter(|cr| bytes.get(cr + 1) != Some(&b'\n')) {

@@ -15,33 +15,31 @@ pub(crate) fn is_lead(byte: u8) -> bool {
 /// What the first byte says of a character that is one UTF-16 code unit.
 #[derive(Clone, Copy)]
 struct Start {
-    /// The characters with this first byte are `first` and the `span` after it.
-    first: u16,
-    span: u16,
-    /// The top two bits of each later byte that they have, in the next two bytes.
-    later_bits: u16,
-    /// The bits of the first byte that belong to the code point.
-    bits: u8,
-    /// 0 if there are no such characters.
+    /// The first byte's share of the code point.
+    base: u16,
+    /// In the next two bytes, these bits must be as in `expected`.
+    mask: u16,
+    expected: u16,
+    /// How many of those bytes' twelve bits of data belong to the next character.
+    surplus_bits: u8,
     len: u8,
 }
 
 static STARTS: [Start; 256] = {
-    const fn start(first: u16, span: u16, len: u8) -> Start {
-        let bits = [0, 0x7F, 0x1F, 0x0F][len as usize];
-        let later_bits = [0, 0, 0xC000, 0xC0C0][len as usize];
-        Start { first, span, later_bits, bits, len }
+    const fn start(base: u16, mask: u16, expected: u16, len: u8) -> Start {
+        Start { base, mask, expected, surplus_bits: 6 * (3 - len), len }
     }
-    // With no bits and no length, any byte decodes to 0, which this range lacks.
-    let mut starts = [start(1, 0, 0); 256];
+    // No bytes are as this expects.
+    let mut starts = [start(0, 0, 1, 1); 256];
     let mut byte = 0;
     while byte < 0xF0 {
         starts[byte as usize] = match byte {
-            0x00..=0x7F => start(byte, 0, 1),
-            0xC2..=0xDF => start((byte & 0x1F) << 6, 0x3F, 2),
-            0xE0 => start(0x800, 0x7FF, 3),
-            0xED => start(0xD000, 0x7FF, 3),
-            0xE1..=0xEF => start((byte & 0x0F) << 12, 0xFFF, 3),
+            0x00..=0x7F => start(byte, 0, 0, 1),
+            0xC2..=0xDF => start((byte & 0x1F) << 6, 0xC000, 0x8000, 2),
+            // E0 80 would be an overlong form, and ED A0 a surrogate.
+            0xE0 => start(0, 0xE0C0, 0xA080, 3),
+            0xED => start(0xD000, 0xE0C0, 0x8080, 3),
+            0xE1..=0xEF => start((byte & 0x0F) << 12, 0xC0C0, 0x8080, 3),
             _ => starts[byte as usize],
         };
         byte += 1;
@@ -56,13 +54,10 @@ static STARTS: [Start; 256] = {
 pub(crate) fn decode_unit(bytes: &[u8]) -> Option<(u16, usize)> {
     let &[first, second, third] = bytes.first_chunk()?;
     let start = &STARTS[usize::from(first)];
-    let bits = u32::from(first & start.bits) << 12
-        | u32::from(second & 0x3F) << 6
-        | u32::from(third & 0x3F);
-    let unit = (bits >> (18 - 6 * start.len)) as u16;
-    let has_later_bytes = (u16::from_be_bytes([second, third]) ^ 0x8080) & start.later_bits == 0;
-    let is_valid = has_later_bytes & (unit.wrapping_sub(start.first) <= start.span);
-    is_valid.then_some((unit, start.len.into()))
+    let later = u16::from_be_bytes([second, third]);
+    let data = later >> 2 & 0xFC0 | later & 0x3F;
+    let unit = start.base | data >> start.surplus_bits;
+    (later & start.mask == start.expected).then_some((unit, start.len.into()))
 }
 
 /// All of `bytes`, or as much of the first `max_len` as cuts no character.

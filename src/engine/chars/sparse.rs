@@ -8,21 +8,16 @@ use super::{
 };
 use crate::{
     engine::sieve::Sieve,
-    kernels::{self, Backend, ByteMap, ByteSet, Offsets, Replaced},
+    kernels::{self, Backend, ByteMap, ByteSet, Offsets},
     stream::{Error, Output},
-    unicode::symbol::{self, STRAYS},
+    unicode::symbol::STRAYS,
 };
-
-/// The kernel for two bytes pays if more than one byte in this many starts a character for it.
-const BUSY: usize = 24;
 
 #[derive(Clone)]
 pub(super) struct Sparse {
     /// For the ASCII that becomes one byte.
     ascii: ByteMap,
     rows: Rows,
-    /// Whether the last block had many starts.
-    is_busy: bool,
     sieve: Sieve,
     /// If stray bytes need a look, the starts in a block that has some. Every character must then
     /// be stepped over, to know which bytes are stray.
@@ -49,7 +44,6 @@ impl Sparse {
         Sparse {
             ascii: ByteMap::new(|byte| single_byte(byte).map_or(byte, |[result]| result)),
             rows: Rows::default(),
-            is_busy: false,
             sieve: Sieve::new(|byte| single_byte(byte).is_none()),
             starts_with_strays: touches_strays
                 .then(|| ByteSet::new(|byte| single_byte(byte).is_none())),
@@ -74,40 +68,30 @@ impl Sparse {
         let copy = &mut out.room(input.len())?[..input.len()];
         let has_strays = || simdutf8::basic::from_utf8(input).is_err();
         let starts_with_strays = self.starts_with_strays.as_ref().filter(|_| has_strays());
-        let rows = self.rows.chosen().filter(|_| starts_with_strays.is_none());
-        let first_bytes = starts_with_strays.unwrap_or(self.sieve.first_bytes());
-        let Replaced { count, left } = match rows {
-            Some(rows) if self.is_busy => kernels::replace_two_bytes(
-                backend,
-                rows,
-                first_bytes,
-                input,
-                copy,
-                &mut self.offsets,
-            ),
-            _ => {
-                copy.copy_from_slice(input);
-                Replaced { count: 0, left: self.offsets.find(backend, first_bytes, input) }
-            }
+        let mut has_used_rows = false;
+        let starts = if let Some(set) = starts_with_strays {
+            copy.copy_from_slice(input);
+            self.offsets.find(backend, set, input)
+        } else if let Some(rows) = self.rows.for_next_block() {
+            has_used_rows = true;
+            let first_bytes = self.sieve.first_bytes();
+            kernels::replace_two_bytes(backend, rows, first_bytes, input, copy, &mut self.offsets)
+        } else {
+            copy.copy_from_slice(input);
+            self.sieve.find(backend, input, &mut self.offsets)
         };
-        let has_skipped_rows = rows.is_some() && !self.is_busy;
-        self.is_busy = count + left.len() > input.len() / BUSY;
-        let sample = Sieve::sample(input, left);
         self.ascii.apply(backend, copy);
 
-        let (starts, overwritten) = backend.enable(
-            #[inline(always)]
-            || {
-                if starts_with_strays.is_some() {
-                    return (&*left, 0);
-                }
-                let starts = self.sieve.narrow(input, left);
-                (starts, overwrite(&lookup.table, input, starts, copy))
-            },
-        );
+        let mut overwritten = 0;
+        if starts_with_strays.is_none() {
+            overwritten = backend.enable(
+                #[inline(always)]
+                || overwrite(&lookup.table, input, starts, copy),
+            );
+        }
         let done_len = starts.get(overwritten).map_or(input.len(), |&start| start.into());
         let mut block = Block { input, mapped: input, starts: &starts[overwritten..] };
-        if done_len < input.len() && (count > 0 || !self.ascii.is_identity()) {
+        if done_len < input.len() && (has_used_rows || !self.ascii.is_identity()) {
             self.mapped.clear();
             self.mapped.extend_from_slice(copy);
             block.mapped = &self.mapped;
@@ -118,21 +102,21 @@ impl Sparse {
         }
         let refusal = splice(backend, lookup, block, done_len, &mut self.last_result, out)?;
 
-        let lookups = starts.len();
-        let has_learnt = sample.is_some_and(|sample| self.learn(lookup, sample, input));
-        let may_get_faster = has_learnt || has_skipped_rows;
-        Ok(Done { lookups: if may_get_faster { 0 } else { lookups }, refusal })
-    }
-
-    /// Finds out what the characters around `sample` need, and says whether anything is new.
-    fn learn(&mut self, lookup: &mut Lookup, sample: char, block: &[u8]) -> bool {
-        let lead = symbol::first_byte(sample.into());
-        let surveyed = self.sieve.survey(sample, |character| lookup.is_untouched(character.into()));
-        let Some(characters) = surveyed else { return self.rows.consider(lead, block) };
-        if self.sieve.first_bytes().contains(lead) {
-            self.rows.add(lookup, characters);
-            self.rows.consider(lead, block);
+        let mut may_get_faster = false;
+        if let Some(&[lead, ..]) = Sieve::sample(input, starts) {
+            if self.sieve.survey(lead, |character| lookup.is_untouched(character.into())) {
+                may_get_faster = true;
+                if self.sieve.first_bytes().contains(lead) {
+                    self.rows.add(lookup, lead);
+                }
+            }
+            may_get_faster |= self.rows.consider(lead, input);
         }
-        true
+        // The kernel for rows has no patterns.
+        if !may_get_faster && !has_used_rows && starts_with_strays.is_none() {
+            let is_plain = |character: char| lookup.is_untouched(character.into());
+            may_get_faster = self.sieve.add_pattern(input, starts, is_plain);
+        }
+        Ok(Done { lookups: if may_get_faster { 0 } else { starts.len() }, refusal })
     }
 }

@@ -23,6 +23,9 @@ use crate::{
 /// In bytes. It has room for 255 marks of any length.
 const MAX_PIECE_LEN: usize = 1024;
 
+/// The kernels read two bytes past their last vector.
+const BLOCK: usize = 4 * 1024 + 2;
+
 pub(crate) struct NormalizePlan {
     form: Form,
     checks: &'static SymbolTable,
@@ -139,15 +142,10 @@ impl Stage for NormalizeStage {
         let text = &mut chunk.bytes[..len];
         let mut written_to = 0;
         let mut order = MarkOrder::default();
-        for (index, block) in text.chunks(Offsets::BLOCK).enumerate() {
-            let starts = self.offsets.find(chunk.backend, self.sieve.first_bytes(), block);
-            let sample = Sieve::sample(block, starts);
-            let starts = chunk.backend.enable(
-                #[inline(always)]
-                || self.sieve.narrow(block, starts),
-            );
+        for (index, block) in text.chunks(BLOCK).enumerate() {
+            let starts = self.sieve.find(chunk.backend, block, &mut self.offsets);
             for &start in starts {
-                let at = index * Offsets::BLOCK + usize::from(start);
+                let at = index * BLOCK + usize::from(start);
                 if at < written_to || order.passes(at, plan.check_first(&text[at..])) {
                     continue;
                 }
@@ -157,8 +155,10 @@ impl Stage for NormalizeStage {
                 write_normalized(plan.form, &rest[..segment.len()], &mut self.results, out)?;
                 written_to += segment.end;
             }
-            if let Some(sample) = sample {
-                self.sieve.survey(sample, |character| plan.check(character) == QuickCheck::STABLE);
+            let is_stable = |character| plan.check(character) == QuickCheck::STABLE;
+            let sample = Sieve::sample(block, starts);
+            if !sample.is_some_and(|sample| self.sieve.survey(sample[0], is_stable)) {
+                self.sieve.add_pattern(block, starts, is_stable);
             }
         }
         if written_to == 0 {

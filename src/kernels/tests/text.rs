@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 use fastrand::Rng;
 
-use super::{any_set, for_each_case};
+use super::{any_bytes, any_set, for_each_case};
 use crate::kernels::*;
 
 const ORDERS: [ByteOrder; 2] = [ByteOrder::Little, ByteOrder::Big];
@@ -132,11 +132,9 @@ fn two_rows_replace_some_starts_and_the_others_are_listed() {
         }
         let mut out = vec![0; len];
         let mut offsets = Offsets::default();
-        let Replaced { count, left } =
-            replace_two_bytes(backend, &rows, &starts, &text, &mut out, &mut offsets);
+        let left = replace_two_bytes(backend, &rows, &starts, &text, &mut out, &mut offsets);
         assert_eq!(out, expected);
         assert_eq!(left, expected_left);
-        assert_eq!(count + left.len(), starts.count(backend, &text));
     });
 }
 
@@ -148,5 +146,34 @@ fn line_ends_become_lf() {
         let mut bytes = text[1..].to_vec();
         let new_len = unify_line_ends(backend, text[0], &mut bytes);
         assert_eq!(bytes[..new_len], expected[1..]);
+    });
+}
+
+#[test]
+fn members_are_listed_unless_a_pattern_starts_at_them() {
+    for_each_case(|backend, rng, len| {
+        let any_pattern =
+            |rng: &mut Rng| Pattern([(); 3].map(|()| [(); 2].map(|()| rng.u16(..) | rng.u16(..))));
+        let mut patterns = Patterns::default();
+        let mut current = [None; Patterns::LEN];
+        for _ in 0..rng.u8(..12) {
+            let index = rng.usize(..Patterns::LEN);
+            patterns.set(index, *current[index].insert(any_pattern(rng)));
+        }
+        let members = any_set(rng);
+        let set = ByteSet::new(|byte| members[usize::from(byte)]);
+        let bytes = any_bytes(rng, len);
+        let is_at = |pattern: &Pattern, at: usize| {
+            (0..3).all(|index| {
+                pattern.bytes_at(index).any(|byte| bytes.get(at + index) == Some(&byte))
+            })
+        };
+        let expected: Vec<u16> = (0..len)
+            .filter(|&at| {
+                set.contains(bytes[at]) && !current.iter().flatten().any(|p| is_at(p, at))
+            })
+            .map(|at| at as u16)
+            .collect();
+        assert_eq!(patterns.find_others(backend, &set, &bytes, &mut Offsets::default()), expected);
     });
 }
