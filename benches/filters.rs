@@ -10,7 +10,12 @@ use std::io;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use data::{DIGITS_KEY, KEYPAD_KEY, LETTERS_KEY};
-use xlat::{Backend, Filter, digits, keypad, letters, map::Table, tr::Tr};
+use xlat::{
+    Backend, Filter, digits, keypad, letters,
+    map::Table,
+    text::{Step, Text},
+    tr::Tr,
+};
 
 fn bench(
     c: &mut Criterion,
@@ -79,6 +84,13 @@ fn text(c: &mut Criterion) {
     let plain = |input: &[u8]| str::from_utf8(input).unwrap().to_uppercase().into_bytes();
     bench(c, "tr --utf8 accented", &upper, data::accented, plain);
     bench(c, "tr --utf8 cyrillic", &upper, data::cyrillic, plain);
+
+    for step in [Step::Upper, Step::Nfc, Step::Nfd, Step::Ascii] {
+        let filter = Text::new().step(step).compile().unwrap();
+        let plain = |input: &[u8]| oracle::steps::run(step, "", input);
+        bench(c, &format!("text {step:?} cyrillic"), &filter, data::cyrillic, plain);
+        bench(c, &format!("text {step:?} mixed"), &filter, data::scripts::mixed, plain);
+    }
 
     bench_map(c, "map entities", &data::ENTITIES, data::markup);
     bench_map(c, "map words", &[("the", "a"), ("there", "here"), ("of", "off")], data::text);

@@ -10,7 +10,8 @@ use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_mai
 use xlat::{
     Backend,
     kernels::{
-        self, ByteMap, ByteSet, Collapse, DecimalTable, Expansions, Offsets, Repeat, RunRule,
+        self, ByteMap, ByteOrder, ByteSet, Collapse, DecimalTable, Expansions, Offsets, Repeat,
+        RunRule, Utf16Units,
     },
 };
 
@@ -125,5 +126,26 @@ fn codecs(c: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, map, sets, codecs);
+fn text(c: &mut Criterion) {
+    let order = ByteOrder::Little;
+    let texts = [
+        ("English", data::text(LEN)),
+        ("Russian", data::cyrillic(LEN)),
+        ("mixed", data::scripts::mixed(LEN)),
+    ];
+    for (name, text) in texts {
+        bench(c, &format!("UTF-8 to UTF-16/{name}"), &text, |backend, bytes, out| {
+            kernels::utf8_to_utf16(backend, order, bytes, out)
+        });
+        let units = str::from_utf8(&text).unwrap().encode_utf16();
+        let utf16: Vec<u8> = units.flat_map(u16::to_le_bytes).collect();
+        bench(c, &format!("UTF-16 to UTF-8/{name}"), &utf16, |backend, bytes, out| {
+            kernels::units_to_utf8(backend, Utf16Units { bytes, order }, out).written
+        });
+    }
+    let dos = oracle::map::replace(&[("\n", "\r\n")], &data::text(LEN));
+    bench(c, "line ends", &dos, |backend, bytes, _| kernels::unify_line_ends(backend, 0, bytes));
+}
+
+criterion_group!(benches, map, sets, codecs, text);
 criterion_main!(benches);

@@ -2,7 +2,12 @@
 
 use std::io::{self, Write};
 
-use xlat::{Filter, digits, keypad, letters, map::Table, tr::Tr};
+use xlat::{
+    Filter, digits, keypad, letters,
+    map::Table,
+    text::{Invalid, Step, Text, Unmappable},
+    tr::Tr,
+};
 
 #[track_caller]
 fn assert_constant(filter: &Filter, input: impl Fn(usize) -> String) {
@@ -38,6 +43,30 @@ fn tr() {
     for utf8 in [false, true] {
         let tr = Tr::translate_and_squeeze("[:lower:]", "[:upper:]").utf8(utf8);
         assert_constant(&tr.compile().unwrap(), |n| "aa éé\n".repeat(n));
+    }
+}
+
+#[test]
+fn text() {
+    let line = "Ｅ\u{301}é ΟΔΟΣ 한 😀 𠀀\r\n";
+    let steps = [Step::Crlf, Step::Nfd, Step::Nfkc, Step::Unaccent, Step::Lower, Step::Ascii];
+    let mut texts = Vec::from(steps.map(|step| Text::new().step(step)));
+    for name in ["utf-16le", "cp1252", "gbk", "iso-2022-jp"] {
+        let encoding = name.parse().unwrap();
+        texts.push(Text::new().decode_from(encoding).invalid(Invalid::Replace));
+        texts.push(Text::new().encode_to(encoding).unmappable(Unmappable::Ascii));
+    }
+    for text in texts {
+        let filter = text.compile().unwrap();
+        // What is worked out for each new character is kept in the filter.
+        filter.apply(line.repeat(100_000).as_bytes()).unwrap();
+        let [small, large] = [200_000, 600_000].map(|count| {
+            let input = line.repeat(count);
+            allocation_counter::measure(|| filter.copy(input.as_bytes(), io::sink()).unwrap())
+        });
+        // That is a hundred more chunks. A stage takes a few buffers only when a block needs them.
+        assert!(large.count_total <= small.count_total + 3, "{text:?}");
+        assert!(large.bytes_max < 3 << 20, "{large:?}");
     }
 }
 
@@ -85,6 +114,7 @@ fn an_applier_allocates_nothing_once_it_has_been_used() {
     let jobs = [
         (upper().compile().unwrap(), "one two"),
         (upper().utf8(true).compile().unwrap(), "привет"),
+        (Text::new().step(Step::Nfc).step(Step::Lower).compile().unwrap(), "E\u{301}Σ"),
         (expanding("a", "b").then(expanding("bc", "d")), "ac"),
         (digits::encoder(&digits::Key::from_seed(1)), "020-341"),
         (keypad::encoder(&phone, &options).then(keypad::decoder(&phone, &options)), "hi you"),

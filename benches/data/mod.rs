@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each benchmark needs only some")]
 
+pub mod scripts;
+
 use fastrand::Rng;
 
 use crate::oracle;

@@ -13,6 +13,7 @@ mod jobs;
 mod oracle;
 mod others;
 mod scripts;
+mod text;
 mod throughput;
 
 use std::{
@@ -62,6 +63,12 @@ fn main() {
     }
     println!("\n{}", others::HEADER);
     others::ALL.iter().filter(|other| is_chosen(other.0)).for_each(|other| other.1(&scratch));
+    if is_chosen("iconv, uconv and dos2unix") {
+        text::beside_other_programs(&scratch);
+    }
+    if is_chosen("writing systems") {
+        text::in_each_script(&scratch);
+    }
     if is_chosen("sed and perl") {
         scripts::measure(&scratch);
     }

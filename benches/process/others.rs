@@ -16,10 +16,12 @@ pub const HEADER: &str = "| measure | result | required | aim |\n|---|---|---|--
 
 type Measure = fn(&Scratch);
 
-pub const ALL: [(&str, Measure); 6] = [
+pub const ALL: [(&str, Measure); 8] = [
     ("pipe", pipe),
     ("start-up", start_up),
+    ("start-up of text", text_start_up),
     ("memory", memory),
+    ("memory of text", text_memory),
     ("scaling", scaling),
     ("in-place", in_place),
     ("threads", threads),
@@ -62,6 +64,37 @@ fn start_up(scratch: &Scratch) {
     println!(
         "| start-up of `tr --utf8`: case, and two large classes | {:.1} ms, {:.1} ms | under 5 | |",
         ms[2], ms[3]
+    );
+}
+
+fn text_start_up(scratch: &Scratch) {
+    let path = scratch.file("input", "Ｅ\u{301}é ΟΔΟΣ 한 😀\r\n".as_bytes());
+    let steps = [
+        ["--lf", "--spaces", "--upper"],
+        ["--nfkc", "--unaccent", "--lower"],
+        ["--nfd", "--ascii", "--nfc"],
+    ];
+    let programs = steps.map(|steps| Program::xlat(&["text"]).args(&steps));
+    let slowest = race_for(500, &programs, &path).into_iter().fold(0.0, f64::max);
+    println!(
+        "| start-up of `text` with three steps, the slowest of three such | {:.1} ms | under 5 | under 2 |",
+        slowest * 1e3
+    );
+}
+
+/// The tables fill up with the characters that they meet, so one input has them all.
+fn text_memory(scratch: &Scratch) {
+    let steps =
+        "--lf --nfc --quotes --nfkd --lower --spaces --nfkc --unaccent --fold --nfd --ascii --crlf";
+    let xlat = Program::xlat(&["text"]).args(&Vec::from_iter(steps.split(' ')));
+    let every_character = String::from_iter(' '..=char::MAX);
+    let peaks = [every_character, "\u{301}\u{323}".to_owned()].map(|sample| {
+        let line = sample.repeat(SIZE / 4 / sample.len());
+        xlat.clone().peak_memory(&scratch.file("input", line.as_bytes()))
+    });
+    println!(
+        "| peak memory of `text` with twelve steps, on one line of every character, and of marks | {:.1} MiB, {:.1} MiB | 16 MiB | 8 MiB |",
+        peaks[0], peaks[1]
     );
 }
 

@@ -94,17 +94,21 @@ struct Starts<S: Simd> {
 }
 
 impl<S: Simd> Starts<S> {
+    /// For a vector in which no longer character starts.
+    #[inline(always)]
+    fn up_to_two(simd: S, window: &[u8]) -> Starts<S> {
+        let bytes = [load(simd, window), load(simd, &window[1..]), load(simd, &window[2..])];
+        let of_two = is_continuation::<S>(bytes[1]) & (bytes[0] - 0xC2).simd_le(0xDF - 0xC2);
+        Starts { bytes, of_two, of_three: Mask::<S>::splat(simd, false), of_four: 0 }
+    }
+
     #[inline(always)]
     fn new(simd: S, window: &[u8]) -> Starts<S> {
-        let first = load(simd, window);
-        let second = load(simd, &window[1..]);
-        let third = load(simd, &window[2..]);
-        let has_two = is_continuation::<S>(second);
-        let has_three = has_two & is_continuation::<S>(third);
+        let Starts { bytes: [first, second, third], of_two, .. } = Starts::up_to_two(simd, window);
+        let has_three = is_continuation::<S>(second) & is_continuation::<S>(third);
         // E0 80 would be an overlong form, and ED A0 a surrogate.
         let is_low = second.cast_signed().simd_lt(0xA0_u8 as i8);
         let barred = is_low.select(splat(simd, 0xE0), splat(simd, 0xED));
-        let of_two = has_two & (first - 0xC2).simd_le(0xDF - 0xC2);
         let of_three = has_three & (first & 0xF0).simd_eq(0xE0) & !first.simd_eq(barred);
         let mut of_four = 0;
         let may_be_four = has_three & (first - 0xF0).simd_le(4);
@@ -130,8 +134,18 @@ impl<S: Simd> Starts<S> {
         u128::from(self.all()) << 1 | u128::from(long) << 2 | u128::from(self.of_four) << 3
     }
 
-    /// The low and the high byte of the code unit of each lane. A character of four bytes has one
-    /// in its first lane, and one in its second, which `second_of_four` names.
+    /// The low and the high byte of the code unit of each lane, if no longer character starts there.
+    #[inline(always)]
+    fn units_up_to_two(&self, simd: S) -> [Vector<S>; 2] {
+        let [first, second, _] = self.bytes;
+        let is_ascii = first.cast_signed().simd_gt(-1);
+        let high_of_one = is_ascii.select(splat(simd, 0), splat(simd, STRAY_UNIT_HIGH));
+        let low = self.of_two.select(first << 6 | second & 0x3F, first);
+        [low, self.of_two.select(first >> 2 & 7, high_of_one)]
+    }
+
+    /// The same for every lane. A character of four bytes has one unit in its first lane, and one in
+    /// its second, which `second_of_four` names.
     ///
     /// `€` is E2 82 AC. Its high byte is E2 << 4 with bits 2 to 5 of 82, which gives 20. Its low
     /// byte is 82 << 6 with the low six bits of AC, which gives AC.
@@ -139,11 +153,8 @@ impl<S: Simd> Starts<S> {
     fn code_units(&self, simd: S, second_of_four: u64) -> [Vector<S>; 2] {
         let [first, second, third] = self.bytes;
         let low_of_three = second << 6 | third & 0x3F;
-        let mut low = self.of_two.select(first << 6 | second & 0x3F, first);
+        let [mut low, mut high] = self.units_up_to_two(simd);
         low = self.of_three.select(low_of_three, low);
-        let is_ascii = first.cast_signed().simd_gt(-1);
-        let mut high = is_ascii.select(splat(simd, 0), splat(simd, STRAY_UNIT_HIGH));
-        high = self.of_two.select(first >> 2 & 7, high);
         high = self.of_three.select(first << 4 | second >> 2 & 15, high);
         if self.of_four | second_of_four != 0 {
             // The high surrogate is 0xD800, plus the code point's bits from 10 up, less 0x40.
@@ -174,6 +185,17 @@ fn convert_vectors<S: Simd>(simd: S, order: ByteOrder, input: &[u8], out: &mut [
     let mut carried_later_bytes = 0;
     let mut carried_second_of_four = 0;
     while let Some(window) = input.get(read..read + window_len::<S>()) {
+        // Most alphabets have no longer character, and half the work is for those.
+        let has_long = load(simd, window).simd_ge(0xE0).any_true() || carried_second_of_four != 0;
+        if !has_long {
+            let starts = Starts::up_to_two(simd, window);
+            let later_bytes = u128::from(starts.of_two.to_bitmask()) << 1 | carried_later_bytes;
+            let units = order.arrange(starts.units_up_to_two(simd));
+            written += write_pairs::<S, 0>(simd, units, !later_bytes as u64, &mut out[written..]);
+            carried_later_bytes = later_bytes >> lanes::<S>();
+            read += lanes::<S>();
+            continue;
+        }
         let starts = Starts::new(simd, window);
         let later_bytes = starts.later_bytes() | carried_later_bytes;
         let second_of_four = starts.of_four << 1 | carried_second_of_four;

@@ -39,7 +39,10 @@ impl Link {
 
     /// A link for another thread, which counts lines from where it starts.
     pub(super) fn fork(&self) -> Option<Link> {
-        let Feeder { plan, stage, backend, .. } = &self.feeder;
+        let Feeder { plan, stage, backend, locator } = &self.feeder;
+        if stage.needs_positions() && locator.is_between_sources() {
+            return None;
+        }
         Some(Link::with_stage(plan, stage.fork()?, *backend))
     }
 

@@ -91,6 +91,11 @@ impl Locator {
         }
     }
 
+    /// Whether bytes of an earlier source have yet to be counted.
+    pub(super) fn is_between_sources(&self) -> bool {
+        self.next_source.is_some()
+    }
+
     /// For the latest source, none of which has been counted yet.
     pub(super) fn set_origin(&mut self, origin: Origin) {
         let start = match &mut self.next_source {
@@ -118,12 +123,15 @@ impl Locator {
 
     /// Moves past `source_len` bytes of a source, which have been decoded to `text`.
     pub(crate) fn advance_decoded(&mut self, source_len: usize, text: &[u8]) {
+        if let Some(next) = self.next_source.take() {
+            self.position = next.start;
+        }
         self.skip(Position { offset: source_len as u64, ..self.measure(text) });
     }
 
     /// The last `source_len` bytes have given no text, and are to be pointed at.
     pub(crate) fn step_back(&mut self, source_len: usize) {
-        self.position.offset -= source_len as u64;
+        self.position.offset = self.position.offset.saturating_sub(source_len as u64);
     }
 
     /// The place after what has been decoded.

@@ -5,7 +5,12 @@ use std::fmt;
 use bstr::ByteSlice;
 use fastrand::Rng;
 
-use crate::{Backend, Filter, digits, keypad, letters, map::Table, tr::Tr};
+use crate::{
+    Backend, Filter, digits, keypad, letters,
+    map::Table,
+    text::{self, Invalid, Text, Unmappable},
+    tr::Tr,
+};
 
 pub(super) struct Case {
     pub(super) steps: Vec<Step>,
@@ -103,6 +108,9 @@ fn input(sort: Sort, rng: &mut Rng) -> Vec<u8> {
     let count = if rng.bool() { rng.usize(..12) } else { rng.usize(..400) };
     let key = letters_key();
     let text = match sort {
+        Sort::Text if rng.usize(..4) == 0 => {
+            joined(rng, &["a", "Σ", "'", "\u{301}", "\u{323}", " ", "\n"], count)
+        }
         Sort::Text if rng.bool() => joined(rng, &SYMBOLS, count),
         Sort::Text => joined(rng, &["a", "ab", "d", " ", "\n", "\r\n"], count),
         Sort::Presses => joined(rng, &["2#", "22 ", "333-", "0", "\n", "\r\n"], count),
@@ -156,7 +164,7 @@ fn step(sort: Sort, rng: &mut Rng) -> (Step, Sort) {
 
 fn text_step(rng: &mut Rng) -> (Step, Sort) {
     let key = letters_key();
-    match rng.usize(..12) {
+    match rng.usize(..15) {
         0 | 1 => {
             let options = keypad::Options::new().drop_unknown(rng.bool()).separate_all(rng.bool());
             let filter = keypad::encoder(&keypad::Key::default(), &options);
@@ -166,8 +174,26 @@ fn text_step(rng: &mut Rng) -> (Step, Sort) {
         3 => (Step::new("letters encode lines", letters::line_encoder(&key)), Sort::Ciphertext),
         4 => (Step::new("digits encode", digits::encoder(&digits::Key::from_seed(1))), Sort::Text),
         5..9 => (tr_step(rng), Sort::Text),
-        _ => (map_step(rng), Sort::Text),
+        9..12 => (map_step(rng), Sort::Text),
+        _ => (conversion_step(rng), Sort::Text),
     }
+}
+
+fn conversion_step(rng: &mut Rng) -> Step {
+    use text::Step::*;
+    let mut encoding = || {
+        let others = ["utf-16", "ascii", "cp1253", "ibm037", "gbk", "iso-2022-jp"];
+        if rng.usize(..4) > 0 { "utf-8" } else { pick(rng, &others) }.parse().unwrap()
+    };
+    let mut text = Text::new()
+        .decode_from(encoding())
+        .encode_to(encoding())
+        .invalid(pick(rng, &[Invalid::Error, Invalid::Drop, Invalid::Replace]))
+        .unmappable(pick(rng, &[Unmappable::Error, Unmappable::Ascii]));
+    for _ in 0..rng.usize(..=3) {
+        text = text.step(pick(rng, &[Lf, Crlf, Lower, Upper, Nfc, Nfd, Unaccent, Ascii]));
+    }
+    Step::new(format!("{text:?}"), text.compile().unwrap())
 }
 
 fn tr_step(rng: &mut Rng) -> Step {

@@ -6,7 +6,7 @@ use icu_properties::{
 };
 
 /// The most bytes of a spelling for each byte of its character.
-pub(crate) const MAX_GROWTH: usize = 16;
+pub(crate) const MAX_GROWTH: usize = 11;
 
 /// The spelling of the `any_ascii` crate. Where that would drop a line end, an ideograph or an
 /// unknown character in silence, it is LF or `?`.

@@ -4,16 +4,21 @@ use crate::support::{Dir, Expect};
 
 #[test]
 fn a_fault_names_its_remedy() {
-    let cases: [(&str, &[u8], &str); 9] = [
+    let cases: [(&str, &[u8], &str); 14] = [
         ("keypad encode f", b"!", "or a line end; --drop-unknown skips the rest\n"),
-        ("keypad encode f", b"\xFF\xFE", "; convert the input with `iconv -f UTF-16 -t UTF-8`\n"),
+        ("keypad encode f", b"\xFF\xFE", "; convert the input with `xlat text`\n"),
+        ("text f", b"\xFF", "with --stray, or use --invalid drop, replace or keep\n"),
+        ("text --from ascii f", b"\xFF", "with --from, or use --invalid drop or replace\n"),
+        ("text --to ascii f", b"\xC3\xA9", "; use --unmappable drop, replace or ascii\n"),
+        ("text f", b"\x1F\x8B\x08", "; unpack it first, or read it as text with --force\n"),
+        ("text f", b"\xFF\xFE\0\0", "; convert the input with `iconv -f UTF-32 -t UTF-8`\n"),
         ("keypad f", b"23456789 a b", "; `xlat keypad encode` types spaces too\n"),
         ("tr a '' f", b"", "SET2 is empty; use -d to delete\n"),
         ("tr '[:lower:]1' '[:upper:]' f", b"", "end it with a character, or use -t\n"),
         ("tr -c '[:alpha:]' xy f", b"", "give just that character, without -t\n"),
         ("map --table f", b"Title\na,b", "f:1: found 1 cell, expected 2; --header skips a title\n"),
         ("map --table f", b"a,b;c", "two cells; choose with --delimiter\n"),
-        ("map --table f", b"\xE9,e", "or convert it, as with `iconv -f WINDOWS-1252 -t UTF-8`\n"),
+        ("map --table f", b"\xE9,e", "or convert it, as with `xlat text --from windows-1252`\n"),
     ];
     for (args, file, advice) in cases {
         Dir::new().with("f", file).sh(&format!("xlat {args}")).fails(1, advice);

@@ -197,7 +197,7 @@ fn as_root_an_owner_or_attribute_that_cannot_be_kept_needs_force() {
 fn likely_damage_needs_force_or_a_backup() {
     let cases: [(&str, &str, &[u8], &str); 3] = [
         ("tr", "é e --", "é".as_bytes(), "--utf8"),
-        ("map --builtin lf", "", b"\xFF\xFEa\0\r\0", "iconv"),
+        ("map --builtin lf", "", b"\xFF\xFEa\0\r\0", "xlat text"),
         ("letters encode", "", b"a, b", "drops all but the letters"),
     ];
     for (command, sets, content, reason) in cases {

@@ -7,8 +7,11 @@ mod codecs;
 mod gnu;
 mod manual;
 mod map;
+#[path = "../support/needs.rs"]
+mod needs;
 mod process;
 mod support;
+mod text;
 mod threads;
 mod tr;
 

@@ -14,6 +14,8 @@ use assert_cmd::assert::{Assert, OutputAssertExt};
 use bstr::ByteSlice;
 use tempfile::TempDir;
 
+pub use crate::needs::has;
+
 /// The program. `XLAT_TEST_BINARY` names a copy, for a user who cannot reach the build.
 pub fn xlat() -> String {
     std::env::var("XLAT_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_xlat").to_owned())
@@ -132,17 +134,6 @@ pub fn wait_until(mut is_reached: impl FnMut() -> bool) {
 pub fn proc_field(child: &Child, file: &str, label: &str) -> String {
     let text = fs::read_to_string(format!("/proc/{}/{file}", child.id())).unwrap();
     text.split_whitespace().skip_while(|&word| word != label).nth(1).unwrap().to_owned()
-}
-
-/// Returns `is_there`. If `what` is missing, this says so plainly, or fails where `CI` is set.
-#[track_caller]
-pub fn has(what: &str, is_there: bool) -> bool {
-    if !is_there {
-        assert!(std::env::var_os("CI").is_none(), "CI needs {what}");
-        let notice = format!("SKIPPED: a test needs {what}\n");
-        std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
-    }
-    is_there
 }
 
 /// Whether `program --version` says `maker`, as [`has`] reports it.

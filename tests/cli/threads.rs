@@ -21,6 +21,9 @@ fn any_number_of_threads_gives_the_same_bytes() {
         ("tr --utf8 -s", "'é ' è_"),
         ("map --pair 1 one", ""),
         ("map --pair 11 eleven --pair 'é\\n8' ''", ""),
+        ("text --crlf --nfd --upper", ""),
+        ("text --from latin1 --unaccent --lower --to utf-16", ""),
+        ("text --from gbk --to ibm037 --unmappable ascii", ""),
         ("digits decode --key 9012345678", ""),
         ("keypad encode --drop-unknown", ""),
         ("letters encode --lines --key-file key", ""),
@@ -46,6 +49,7 @@ fn threads_are_started_only_where_they_pay() {
     };
     assert_eq!(starts("xlat tr --threads 3 a b f"), 2);
     assert_eq!(starts("xlat keypad encode --drop-unknown --threads 3 <f"), 2);
+    assert_eq!(starts("xlat text --lf --nfc --lower --to cp1252 --threads 3 f"), 2);
     assert_eq!(starts("xlat tr --threads 1 a b f"), 0);
     assert_eq!(starts("xlat tr --threads 3 a b small"), 0);
     assert_eq!(starts("xlat letters encode --threads 3 f"), 0);

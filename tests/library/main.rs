@@ -3,13 +3,18 @@
 mod adapters;
 mod code_points;
 mod codecs;
+mod encodings;
 mod errors;
 mod harness;
 mod io_faults;
 mod keys;
 mod map;
+#[path = "../support/needs.rs"]
+mod needs;
+mod normalization;
 #[path = "../oracle/mod.rs"]
 mod oracle;
+mod steps;
 mod tables;
 mod tr;
 mod traits;

@@ -12,6 +12,9 @@ use xlat::{
     Applier, Backend, BackendError, DataError, DataErrorKind, Error, Filter, Reader, Writer,
     digits, keypad, letters,
     map::{Builtin, CsvOptions, Delimiter, ParseNameError, Table, TableError, TableErrorKind},
+    text::{
+        Encoding, Invalid, Step, Text, TextError, TextErrorKind, UnknownEncodingError, Unmappable,
+    },
     tr::{SetError, SetErrorKind, SetWarning, Tr},
 };
 
@@ -28,6 +31,8 @@ const _: () = {
     shared::<Writer<io::Sink>>();
 
     value::<Tr>();
+    value::<Text>();
+    value::<TextError>();
     value::<Table>();
     value::<CsvOptions>();
     value::<keypad::Options>();
@@ -37,12 +42,18 @@ const _: () = {
     value::<TableError>();
 
     kind::<DataErrorKind>();
+    kind::<Encoding>();
+    kind::<Invalid>();
+    kind::<Step>();
+    kind::<TextErrorKind>();
+    kind::<Unmappable>();
     kind::<SetErrorKind>();
     kind::<TableErrorKind>();
 
     named::<Backend>();
     named::<Builtin>();
     named::<Delimiter>();
+    named::<Encoding>();
     named::<digits::Key>();
     named::<keypad::Key>();
     named::<letters::Key>();
@@ -53,6 +64,8 @@ const _: () = {
     error::<ParseNameError>();
     error::<SetError>();
     error::<TableError>();
+    error::<TextError>();
+    error::<UnknownEncodingError>();
 };
 
 const _: fn(&mut Reader<io::Empty>) -> &mut dyn BufRead = |reader| reader;

@@ -1,14 +1,17 @@
 //! Plain, slow versions of every filter, written from the formats' descriptions. They share no
-//! code with the library. The tests, the benchmarks and the fuzz targets all check against them.
+//! code with the library, only the crates that hold the data of Unicode and of encodings.
+//! The tests, the benchmarks and the fuzz targets all check against them.
 
 #![allow(dead_code, reason = "each user needs only some")]
 
+pub mod decoding;
 pub mod digits;
 pub mod keypad;
 pub mod letters;
 pub mod map;
 pub mod sets;
 pub mod sheet;
+pub mod steps;
 pub mod tr;
 
 /// What a filter should do with an input.

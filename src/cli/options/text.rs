@@ -16,7 +16,7 @@ Steps, in the order given: --lf --crlf --quotes --spaces --dashes --invisible
   --pair FROM TO, --table FILE";
 
 #[derive(Args)]
-#[command(mut_arg("delimiter", only_in_long_help), mut_arg("header", only_in_long_help))]
+#[command(mut_args(hide_table_options_in_short_help))]
 #[command(override_usage = "xlat text [OPTIONS] [STEP]... [FILE]...", after_help = STEPS_IN_SHORT)]
 pub(crate) struct TextArgs {
     /// The encoding of the input [default: utf-8]
@@ -53,8 +53,9 @@ pub(crate) struct TextArgs {
     pub(crate) steps: StepArgs,
 }
 
-fn only_in_long_help(arg: Arg) -> Arg {
-    arg.hide_short_help(true)
+fn hide_table_options_in_short_help(arg: Arg) -> Arg {
+    let is_for_tables = matches!(arg.get_id().as_str(), "delimiter" | "header");
+    if is_for_tables { arg.hide_short_help(true) } else { arg }
 }
 
 fn encoding(name: &str) -> Result<Encoding, String> {

@@ -1,6 +1,10 @@
 //! Choosing the encoder for an encoding.
 
-use super::{iso_2022_jp::Iso2022JpPlan, table::EncodingMap, utf16::Utf16Encoder};
+use super::{
+    iso_2022_jp::Iso2022JpPlan,
+    table::{EncodingMap, Repertoire},
+    utf16::Utf16Encoder,
+};
 use crate::{
     encoding::{
         name::{Encoding, Scheme},
@@ -12,18 +16,16 @@ use crate::{
 
 /// `to_utf8`, with its output in `encoding`. That has no byte order mark.
 pub(crate) fn encode(to_utf8: Filter, encoding: Encoding, unmappable: Unmappable) -> Filter {
+    let by_table =
+        |repertoire| Filter::new(CharPlan::new(EncodingMap { encoding, repertoire, unmappable }));
     let encoder = match encoding.scheme() {
         Scheme::Utf8 => return to_utf8,
         Scheme::Utf16(order) => Filter::new(Utf16Encoder(order)),
-        Scheme::Page(page) => {
-            Filter::new(CharPlan::new(EncodingMap::of_page(encoding, page, unmappable)))
-        }
+        Scheme::Page(page) => by_table(Repertoire::of_page(page)),
         Scheme::EastAsian(library) if library == encoding_rs::ISO_2022_JP => {
-            Filter::new(Iso2022JpPlan { encoding, unmappable })
+            by_table(Repertoire::LeftAsUtf8(library)).then(Filter::new(Iso2022JpPlan))
         }
-        Scheme::EastAsian(library) => {
-            Filter::new(CharPlan::new(EncodingMap::of_library(encoding, library, unmappable)))
-        }
+        Scheme::EastAsian(library) => by_table(Repertoire::Library(library)),
     };
     to_utf8.then(encoder)
 }

@@ -1,4 +1,4 @@
-//! An encoding that has no state, as a map for the character engine.
+//! An encoding as a map for the character engine.
 //!
 //! `encoding_rs` searches its tables for each character. The engine asks it once for each.
 
@@ -15,58 +15,57 @@ use crate::{
 };
 
 pub(super) struct EncodingMap {
-    encoding: Encoding,
-    repertoire: Repertoire,
-    unmappable: Unmappable,
+    pub(super) encoding: Encoding,
+    pub(super) repertoire: Repertoire,
+    pub(super) unmappable: Unmappable,
 }
 
-enum Repertoire {
-    /// Each character with its byte, in order.
+/// The characters that an encoding has, and their bytes.
+pub(super) enum Repertoire {
+    /// In the order of the characters.
     Page(Vec<(char, u8)>),
     Library(&'static encoding_rs::Encoding),
+    /// For an encoding with a state, whose bytes a later stage writes.
+    LeftAsUtf8(&'static encoding_rs::Encoding),
 }
 
-impl EncodingMap {
-    pub(super) fn of_page(encoding: Encoding, page: Page, unmappable: Unmappable) -> EncodingMap {
+impl Repertoire {
+    pub(super) fn of_page(page: Page) -> Repertoire {
         let characters = page.characters().into_iter().zip(0..=u8::MAX);
         let mut bytes: Vec<(char, u8)> =
             characters.filter_map(|(character, byte)| Some((character?, byte))).collect();
         bytes.sort_unstable();
-        EncodingMap { encoding, repertoire: Repertoire::Page(bytes), unmappable }
+        Repertoire::Page(bytes)
     }
 
-    pub(super) fn of_library(
-        encoding: Encoding,
-        library: &'static encoding_rs::Encoding,
-        unmappable: Unmappable,
-    ) -> EncodingMap {
-        EncodingMap { encoding, repertoire: Repertoire::Library(library), unmappable }
-    }
-}
-
-impl Repertoire {
     /// Appends the bytes of `character`, if it has any.
     fn write(&self, character: char, out: &mut Vec<u8>) -> Option<()> {
+        let mut buffer = [0; 16];
         match self {
             Repertoire::Page(bytes) => {
                 let index = bytes.binary_search_by_key(&character, |&(key, _)| key).ok()?;
                 out.push(bytes[index].1);
             }
-            Repertoire::Library(library) => {
-                let mut text = [0; 4];
-                let text = character.encode_utf8(&mut text);
-                let mut bytes = [0; 16];
-                let (result, _, len) = library
-                    .new_encoder()
-                    .encode_from_utf8_without_replacement(text, &mut bytes, true);
-                if result != EncoderResult::InputEmpty {
-                    return None;
-                }
-                out.extend_from_slice(&bytes[..len]);
+            Repertoire::Library(library) => out.extend(encoded(library, character, &mut buffer)?),
+            Repertoire::LeftAsUtf8(library) => {
+                encoded(library, character, &mut buffer)?;
+                symbol::push(character.into(), out);
             }
         }
         Some(())
     }
+}
+
+fn encoded<'a>(
+    library: &'static encoding_rs::Encoding,
+    character: char,
+    buffer: &'a mut [u8],
+) -> Option<&'a [u8]> {
+    let mut text = [0; 4];
+    let text = character.encode_utf8(&mut text);
+    let (result, _, len) =
+        library.new_encoder().encode_from_utf8_without_replacement(text, buffer, true);
+    (result == EncoderResult::InputEmpty).then_some(&buffer[..len])
 }
 
 impl CharMap for EncodingMap {

@@ -3,6 +3,7 @@
 use super::{
     entry::Entry,
     long::LongResults,
+    splice::Block,
     table::{Lookup, Refusal, Table},
 };
 use crate::{
@@ -35,9 +36,7 @@ impl Dense {
         block: &[u8],
         out: &mut Output<'_>,
     ) -> Result<Option<Refusal>, Error> {
-        if self.decoded.len() < 2 * block.len() {
-            self.decoded.resize(2 * block.len(), 0);
-        }
+        self.decoded.resize(2 * Block::MAX_LEN, 0);
         let len = kernels::utf8_to_utf16(backend, ByteOrder::Little, block, &mut self.decoded);
         let (units, _) = self.decoded[..len].as_chunks();
         let mut at = 0;
@@ -69,13 +68,13 @@ impl Dense {
 fn write_single_bytes(table: &Table, units: &[CodeUnit], out: &mut [u8]) -> Advance {
     let mut len = 0;
     for (group, out) in units.as_chunks::<GROUP>().0.iter().zip(out.as_chunks_mut::<GROUP>().0) {
-        let mut other_bits = 0;
+        let mut common_bits = u64::MAX;
         for (&unit, byte) in group.iter().zip(out) {
             let entry = table.peek(u16::from_le_bytes(unit).into());
             *byte = entry.padded()[0];
-            other_bits |= entry.0 ^ Entry::ONE_NUL.0;
+            common_bits &= entry.0;
         }
-        if other_bits > u8::MAX.into() {
+        if !Entry(common_bits).is_one_byte() {
             break;
         }
         len += GROUP;

@@ -11,6 +11,7 @@ pub(super) struct Entry(pub(super) u64);
 const IS_SHORT: u64 = 1 << 63;
 const IS_SQUEEZED: u64 = 1 << 62;
 const IS_LONG: u64 = 1 << 61;
+const IS_ONE_BYTE: u64 = 1 << 60;
 const LEN_SHIFT: u32 = 56;
 
 /// Where a long result is kept.
@@ -30,16 +31,14 @@ impl Entry {
     /// For a fault, and for a result that there is no room for.
     pub(super) const NOT_KEPT: Entry = Entry(1);
 
-    /// That of any other result of one byte differs only in that byte.
-    pub(super) const ONE_NUL: Entry = Entry(IS_SHORT | 1 << LEN_SHIFT);
-
     pub(super) fn short(result: &[u8]) -> Option<Entry> {
         if result.len() > Entry::MAX_LEN {
             return None;
         }
         let mut bytes = [0; Entry::PADDED_LEN];
         bytes[..result.len()].copy_from_slice(result);
-        Some(Entry(u64::from_le_bytes(bytes) | (result.len() as u64) << LEN_SHIFT | IS_SHORT))
+        let flags = if result.len() == 1 { IS_SHORT | IS_ONE_BYTE } else { IS_SHORT };
+        Some(Entry(u64::from_le_bytes(bytes) | (result.len() as u64) << LEN_SHIFT | flags))
     }
 
     pub(super) fn long(place: LongPlace) -> Entry {
@@ -65,6 +64,11 @@ impl Entry {
     #[inline(always)]
     pub(super) fn is_short(self) -> bool {
         self.0 & IS_SHORT != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn is_one_byte(self) -> bool {
+        self.0 & IS_ONE_BYTE != 0
     }
 
     #[inline(always)]

@@ -16,6 +16,8 @@ use crate::{
 
 pub(crate) struct CharPlan {
     table: Arc<Table>,
+    /// Each stream starts with a copy.
+    sparse: Sparse,
 }
 
 impl CharPlan {
@@ -25,15 +27,14 @@ impl CharPlan {
 
     /// For a map whose results are single symbols or nothing. Repeats of `squeezed` are left out.
     pub(super) fn squeezing(map: impl CharMap + 'static, squeezed: SymbolSet) -> CharPlan {
-        CharPlan { table: Arc::new(Table::new(Box::new(map), squeezed)) }
+        let table = Arc::new(Table::new(Box::new(map), squeezed));
+        CharPlan { sparse: Sparse::new(&mut Lookup::new(Arc::clone(&table))), table }
     }
 }
 
 impl Plan for CharPlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
-        let mut lookup = Lookup::new(Arc::clone(&self.table));
-        let sparse = Sparse::new(&mut lookup);
-        Box::new(CharStage::new(lookup, sparse))
+        Box::new(CharStage::new(Lookup::new(Arc::clone(&self.table)), self.sparse.clone()))
     }
 
     fn max_growth(&self) -> usize {

@@ -93,6 +93,7 @@ impl Sparse {
         let mut block = Block { input, mapped: input, starts: &starts[overwritten..] };
         if done_len < input.len() && (has_used_rows || !self.ascii.is_identity()) {
             self.mapped.clear();
+            self.mapped.reserve(Block::MAX_LEN);
             self.mapped.extend_from_slice(copy);
             block.mapped = &self.mapped;
         }

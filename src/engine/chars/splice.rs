@@ -21,6 +21,12 @@ pub(super) struct Block<'a> {
     pub(super) starts: &'a [u16],
 }
 
+impl Block<'_> {
+    /// A block, its copies and its output fit the first-level cache together. The kernels read a
+    /// few bytes past their last vector, so this is a little more than a whole number of those.
+    pub(super) const MAX_LEN: usize = 4 * 1024 + 8;
+}
+
 /// Replaces characters of `input` in `out`, which is a copy of it, for as long as that keeps their
 /// length, as a change of case mostly does. Returns how many of `starts` that were.
 #[inline(always)]

@@ -3,16 +3,13 @@
 use super::{
     dense::Dense,
     sparse::Sparse,
+    splice::Block,
     table::{Lookup, Refusal},
 };
 use crate::{
     stream::{Chunk, Error, Output, Stage},
     unicode::utf8,
 };
-
-/// A block, its copies and its output fit the first-level cache together. The kernels read a few
-/// bytes past their last vector, so it is a little more than a whole number of those.
-const BLOCK: usize = 4 * 1024 + 8;
 
 /// The dense way is faster if more than one byte in this many starts a symbol to look up.
 const DENSE: usize = 7;
@@ -47,7 +44,7 @@ impl Stage for CharStage {
     fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
         let mut at = 0;
         while at < chunk.bytes.len() {
-            let max_len = if let Way::Trial = self.way { TRIAL_BLOCK } else { BLOCK };
+            let max_len = if let Way::Trial = self.way { TRIAL_BLOCK } else { Block::MAX_LEN };
             let block = utf8::whole_prefix(&chunk.bytes[at..], max_len);
             let refusal = if let Way::Dense(blocks) = self.way {
                 self.way = if blocks > 1 { Way::Dense(blocks - 1) } else { Way::Trial };

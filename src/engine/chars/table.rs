@@ -76,7 +76,11 @@ pub(super) struct Refusal {
 
 impl Lookup {
     pub(super) fn new(table: Arc<Table>) -> Lookup {
-        Lookup { table, scratch: Vec::new(), rare_results: Memo::default() }
+        Lookup {
+            table,
+            scratch: Vec::with_capacity(LongResults::MAX_LEN),
+            rare_results: Memo::default(),
+        }
     }
 
     pub(super) fn entry(&mut self, symbol: Symbol) -> Entry {

@@ -1,0 +1,181 @@
+//! `xlat text` beside iconv, uconv and dos2unix, and in many scripts.
+//!
+//! If `XLAT_BENCH_TEXT` names a folder, its files of UTF-8 take the place of the generated text.
+
+use std::{env, fs};
+
+use xlat::text::{Step, Text, Unmappable};
+
+use crate::{
+    SIZE, Scratch,
+    command::{Program, race},
+    data::{self, scripts::Generator},
+    oracle,
+};
+
+const SAMPLE_LEN: usize = 1 << 20;
+
+/// The name and the content of each file of real text, if there are any.
+fn real_texts() -> Option<Vec<(String, Vec<u8>)>> {
+    let entries = fs::read_dir(env::var_os("XLAT_BENCH_TEXT")?).unwrap().map(Result::unwrap);
+    let read = |entry: fs::DirEntry| {
+        // A byte order mark would be dropped from the first of its repeats only.
+        let text = fs::read_to_string(entry.path()).unwrap().replace('\u{FEFF}', "") + "\n";
+        (entry.file_name().display().to_string(), text.into_bytes())
+    };
+    let mut texts: Vec<_> = entries.map(read).collect();
+    texts.sort();
+    Some(texts)
+}
+
+fn repeated(sample: &[u8], len: usize) -> Vec<u8> {
+    sample.repeat(len.div_ceil(sample.len()))
+}
+
+fn split(words: &str) -> Vec<&str> {
+    words.split_whitespace().collect()
+}
+
+fn on_one_thread(args: &str) -> Program {
+    Program::xlat(&["text", "--threads=1"]).args(&split(args)).on_avx2()
+}
+
+/// The encodings from and to, and the text to generate.
+const CONVERSIONS: [(&str, &str, &str, Generator); 8] = [
+    ("cp1251", "utf-8", "Russian", data::cyrillic),
+    ("utf-8", "cp1251", "Russian", data::cyrillic),
+    ("latin1", "utf-8", "0.8% accented", data::accented),
+    ("ibm037", "utf-8", "English", data::text),
+    ("utf-16le", "utf-8", "0.8% accented", data::accented),
+    ("utf-8", "utf-16le", "Russian", data::cyrillic),
+    ("gb18030", "utf-8", "Chinese", data::scripts::chinese),
+    ("utf-8", "gb18030", "Chinese", data::scripts::chinese),
+];
+
+/// The step, uconv's name for it, and the text to generate.
+const TRANSFORMS: [(&str, &str, &str, Generator); 3] = [
+    ("--nfc", "nfc", "Russian", data::cyrillic),
+    ("--nfd", "nfd", "Russian", data::cyrillic),
+    ("--upper", "upper", "Russian", data::cyrillic),
+];
+
+pub fn beside_other_programs(scratch: &Scratch) {
+    let iconv = Program::new(&["iconv"]);
+    let uconv = Program::new(&["uconv"]);
+    println!();
+    for program in [&iconv, &uconv, &Program::new(&["dos2unix"])] {
+        println!("- {}", program.clone().version());
+    }
+    println!("\n| `xlat text` | text | xlat | AVX2, one thread | iconv | uconv | dos2unix |");
+    println!("|---|---|--:|--:|--:|--:|--:|");
+    let real =
+        real_texts().map(|texts| Vec::from_iter(texts.into_iter().flat_map(|(_, text)| text)));
+    let sample = |name, generate: Generator| match &real {
+        Some(text) => ("real", text.clone()),
+        None => (name, generate(SAMPLE_LEN)),
+    };
+
+    for (from, to, name, generate) in CONVERSIONS {
+        let (name, text) = sample(name, generate);
+        let other = if from == "utf-8" { to } else { from };
+        let mut input = convert("utf-8", other, &text);
+        if from == "utf-8" {
+            input = convert(other, "utf-8", &input);
+        }
+        let args = ["-f", from, "-t", to];
+        let rivals = [Some(iconv.clone().args(&args)), Some(uconv.clone().args(&args)), None];
+        let job = format!("--from {from} --to {to}")
+            .replace("--from utf-8 ", "")
+            .replace(" --to utf-8", "");
+        row(&job, name, &repeated(&input, SIZE), rivals, scratch);
+    }
+    for (step, transform, name, generate) in TRANSFORMS {
+        let (name, text) = sample(name, generate);
+        let uconv = uconv.clone().args(&["-f", "utf-8", "-t", "utf-8", "-x", transform]);
+        // It takes minutes for the usual size.
+        row(step, name, &repeated(&text, SIZE / 8), [None, Some(uconv), None], scratch);
+    }
+    let (name, text) = sample("English", data::text);
+    let unix = oracle::steps::run(Step::Lf, "", &text);
+    let dos = oracle::steps::run(Step::Crlf, "", &text);
+    for (step, program, input) in [("--lf", "dos2unix", dos), ("--crlf", "unix2dos", unix)] {
+        row(
+            step,
+            name,
+            &repeated(&input, SIZE),
+            [None, None, Some(Program::new(&[program]))],
+            scratch,
+        );
+    }
+}
+
+/// Leaves out what the encoding lacks.
+fn convert(from: &str, to: &str, text: &[u8]) -> Vec<u8> {
+    let conversion = Text::new().decode_from(from.parse().unwrap()).encode_to(to.parse().unwrap());
+    conversion.unmappable(Unmappable::Drop).compile().unwrap().apply(text).unwrap()
+}
+
+/// In GB/s of input. All outputs must agree.
+fn row(job: &str, text: &str, input: &[u8], rivals: [Option<Program>; 3], scratch: &Scratch) {
+    let path = scratch.file("input", input);
+    let mut programs = vec![Program::xlat(&["text"]).args(&split(job)), on_one_thread(job)];
+    programs.extend(rivals.iter().flatten().cloned());
+    let expected = programs[0].output(&path);
+    assert!(programs[1..].iter().all(|program| program.output(&path) == expected), "{job}");
+    let mut times = race(&programs, &path).into_iter();
+    print!("| `{job}` | {text} |");
+    for is_run in [true, true].into_iter().chain(rivals.map(|rival| rival.is_some())) {
+        match if is_run { times.next() } else { None } {
+            Some(time) => print!(" {:.2} |", input.len() as f64 / time / 1e9),
+            None => print!(" |"),
+        }
+    }
+    println!();
+}
+
+/// In GB/s of input, on one thread with AVX2. Invalid bytes are kept.
+pub fn in_each_script(scratch: &Scratch) {
+    use Step::*;
+    let jobs: [(&str, &[Step]); 7] = [
+        ("--lower", &[Lower]),
+        ("--upper", &[Upper]),
+        ("--nfc", &[Nfc]),
+        ("--nfd", &[Nfd]),
+        ("--unaccent", &[Unaccent]),
+        ("--ascii", &[Ascii]),
+        (
+            "--quotes --spaces --dashes --invisible --upper",
+            &[Quotes, Spaces, Dashes, Invisible, Upper],
+        ),
+    ];
+    let names =
+        jobs.map(
+            |(job, steps)| {
+                if steps.len() == 1 { format!("`{job}`") } else { "five steps".to_owned() }
+            },
+        );
+    println!("\n| text | {} |\n|---|{}", names.join(" | "), "--:|".repeat(jobs.len()));
+    let generated =
+        data::scripts::ALL.map(|(name, generate)| (name.to_owned(), generate(SAMPLE_LEN)));
+    for (name, mut sample) in real_texts().unwrap_or(generated.into()) {
+        sample.push(b'\n');
+        let input = repeated(&sample, SIZE / 4);
+        let path = scratch.file("input", &input);
+        let options = if str::from_utf8(&sample).is_ok() { "" } else { "--invalid keep" };
+        let programs = jobs.map(|(job, _)| on_one_thread(&format!("{options} {job}")));
+        for (program, (job, steps)) in programs.iter().zip(jobs) {
+            let result = steps
+                .iter()
+                .fold(sample.clone(), |text, &step| oracle::steps::run(step, "", &text));
+            assert!(
+                program.output(&path) == result.repeat(input.len() / sample.len()),
+                "{job} on {name}"
+            );
+        }
+        print!("| {name} |");
+        for time in race(&programs, &path) {
+            print!(" {:.2} |", input.len() as f64 / time / 1e9);
+        }
+        println!();
+    }
+}

@@ -1,0 +1,223 @@
+//! The steps of `text`, alone and in chains.
+
+use bstr::ByteSlice;
+use fastrand::Rng;
+use proptest::{prelude::*, sample::select};
+use xlat::{
+    Backend, Filter,
+    map::Table,
+    text::{Invalid, Step, Text},
+};
+
+use crate::{
+    harness::{check, joined, large, seeded},
+    oracle::{self, Outcome, steps::ALL},
+};
+
+/// What the steps change, and what stands near that. No run of marks in them gets long.
+const PIECES: &[&[u8]] = &[
+    b"a",
+    b"E",
+    b" ",
+    b"'",
+    b"\r",
+    b"\n",
+    b"\x01",
+    b"=",
+    "é".as_bytes(),
+    "Ö".as_bytes(),
+    "ǿ".as_bytes(),
+    "ø".as_bytes(),
+    "ß".as_bytes(),
+    "İ".as_bytes(),
+    "\u{301}".as_bytes(),
+    "\u{323}".as_bytes(),
+    "\u{338}".as_bytes(),
+    "\u{345}".as_bytes(),
+    "Σ".as_bytes(),
+    "ς".as_bytes(),
+    "Ά".as_bytes(),
+    "Щ".as_bytes(),
+    "й".as_bytes(),
+    "\u{85}".as_bytes(),
+    "\u{A0}".as_bytes(),
+    "\u{200B}".as_bytes(),
+    "’".as_bytes(),
+    "—".as_bytes(),
+    "ﬁ".as_bytes(),
+    "Å".as_bytes(),
+    "ﷺ".as_bytes(),
+    "ｶﾞ".as_bytes(),
+    "क्".as_bytes(),
+    "\u{93C}".as_bytes(),
+    "한".as_bytes(),
+    "ᄀ".as_bytes(),
+    "ᅡ".as_bytes(),
+    "ᆨ".as_bytes(),
+    "北".as_bytes(),
+    "😀".as_bytes(),
+    "𐐀".as_bytes(),
+    "𠀀".as_bytes(),
+];
+
+/// Deleting what stands between them joins some of these into a character.
+const WITH_STRAYS: &[&[u8]] = &[
+    b"\xC3",
+    b"\xA9",
+    b"\xCC",
+    b"\x81",
+    b"\xCE",
+    b"\xA3",
+    b"\x01",
+    b"e",
+    b"\r",
+    b"\xE2\x80",
+    b"\x8B",
+];
+
+const KEPT: &str = "Öø\u{323}’\u{A0}北";
+
+#[derive(Clone, Copy, Debug)]
+enum Action {
+    Step(Step),
+    Table(&'static [(&'static str, &'static str)]),
+}
+
+/// Of single characters, of ASCII, of strings, and with a long value.
+const TABLES: [&[(&str, &str)]; 4] = [
+    &[("é", "ΣΑ"), ("a", "\u{301}"), ("😀", ""), ("Щ", "щ")],
+    &[("a", "E"), ("E", "")],
+    &[("aE", "é"), ("éé", "\r")],
+    &[("ß", "a value that no entry has room for, by far")],
+];
+
+fn actions() -> impl Strategy<Value = Vec<Action>> {
+    let all = ALL.map(Action::Step).into_iter().chain(TABLES.map(Action::Table));
+    prop::collection::vec(select(Vec::from_iter(all)), 1..=5)
+}
+
+fn compile(actions: &[Action], kept: &str, invalid: Invalid) -> Filter {
+    let mut text = Text::new().keep(kept).invalid(invalid);
+    for &action in actions {
+        text = match action {
+            Action::Step(step) => text.step(step),
+            Action::Table(pairs) => {
+                let mut table = Table::new();
+                pairs.iter().for_each(|(key, value)| table.insert(key, value).unwrap());
+                text.table(table)
+            }
+        };
+    }
+    text.compile().unwrap()
+}
+
+fn expected(actions: &[Action], kept: &str, input: &[u8]) -> Outcome {
+    Outcome::ok(actions.iter().fold(input.to_vec(), |text, &action| match action {
+        Action::Step(step) => oracle::steps::run(step, kept, &text),
+        Action::Table(pairs) => oracle::map::replace(pairs, &text),
+    }))
+}
+
+#[test]
+fn each_step_is_right_on_every_code_point_alone_and_after_a_letter() {
+    // In groups, so that no run of marks is longer than the steps promise to follow.
+    let all: Vec<char> = ('\0'..=char::MAX).collect();
+    let mut input: String = all.chunks(32).flat_map(|group| group.iter().chain(&['.'])).collect();
+    input.extend(all[..0x2_0000].iter().flat_map(|&c| ['e', c, 'Σ', ' ']));
+    for step in ALL {
+        let expected = oracle::steps::run(step, "", input.as_bytes());
+        for backend in Backend::available() {
+            let filter = Text::new().step(step).compile().unwrap().with_backend(backend);
+            let output = filter.apply(input.as_bytes()).unwrap();
+            let difference = || output.chars().zip(expected.chars()).find(|(a, b)| a != b);
+            assert!(output == expected, "{step:?} on {backend}: {:?}", difference());
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn a_chain_gives_what_its_steps_give_one_by_one(
+        actions in actions(),
+        kept in select(&["", KEPT][..]),
+        input in joined(PIECES, 30),
+    ) {
+        let expected = expected(&actions, kept, &input);
+        check(&compile(&actions, kept, Invalid::Error), &input, &expected);
+        let each_alone = actions.iter().map(|&action| compile(&[action], kept, Invalid::Error));
+        let unfused = each_alone.reduce(Filter::then).unwrap();
+        prop_assert_eq!(unfused.apply(&input).unwrap(), expected.output);
+    }
+
+    #[test]
+    fn kept_bytes_pass_every_step(actions in actions(), input in joined(WITH_STRAYS, 20)) {
+        check(&compile(&actions, "", Invalid::Keep), &input, &expected(&actions, "", &input));
+    }
+}
+
+/// The stages learn from the text and change their ways, so each section has another few pieces,
+/// sparse or dense.
+#[test]
+fn a_text_whose_script_and_density_change_gives_the_same() {
+    let mut rng = Rng::with_seed(1);
+    let mut input = Vec::new();
+    for _ in 0..24 {
+        let pieces = rng.choose_multiple(PIECES.iter().chain(WITH_STRAYS), 4);
+        let ascii = b"Some plain words. ".repeat(4);
+        let gap = [0, 2, 12, 70][rng.usize(..4)];
+        for count in 0..20_000 / (gap + 3) {
+            input.extend(*pieces[rng.usize(..pieces.len())]);
+            input.extend(&ascii[..rng.usize(..=gap).max(usize::from(count % 16 == 0))]);
+        }
+    }
+    for action in ALL.map(Action::Step).into_iter().chain(TABLES.map(Action::Table)) {
+        check(&compile(&[action], "", Invalid::Keep), &input, &expected(&[action], "", &input));
+    }
+}
+
+#[test]
+fn whole_alphabets_change_case_and_lose_accents() {
+    for (first, last) in [('Ѐ', 'ӿ'), ('А', 'я'), ('Ά', 'ώ'), ('À', 'ſ'), ('Ա', 'և'), ('Ḁ', 'ỹ')]
+    {
+        let letters: Vec<String> =
+            (first..=last).chain([' ', '’', 'Q']).map(String::from).collect();
+        let input = large(&Vec::from_iter(letters.iter().map(String::as_bytes)), 1);
+        for step in [Step::Lower, Step::Upper, Step::Unaccent, Step::Nfd] {
+            let actions = [Action::Step(Step::Quotes), Action::Step(step)];
+            check(&compile(&actions, "", Invalid::Error), &input, &expected(&actions, "", &input));
+        }
+    }
+}
+
+#[test]
+fn a_sigma_sees_a_letter_past_a_hundred_accents() {
+    let filter = Text::new().step(Step::Lower).compile().unwrap();
+    let accents = "\u{301}".repeat(100);
+    for (input, output) in [("A_Σ_B", "a_σ_b"), ("A_Σ_.", "a_ς_."), (" _Σ_", " _σ_")] {
+        let output = Outcome::ok(output.replace('_', &accents).into());
+        check(&filter, input.replace('_', &accents).as_bytes(), &output);
+    }
+}
+
+#[test]
+fn tables_that_multiply_are_not_built_whole() {
+    let mut table = Table::new();
+    table.insert("é", "é".repeat(2048)).unwrap();
+    let tables = Text::new().table(table.clone()).table(table.clone());
+    assert_eq!(tables.compile().unwrap().apply("é".as_bytes()).unwrap().len(), 2 * 2048 * 2048);
+    let many = (0..8).fold(Text::new(), |text, _| text.table(table.clone()));
+    assert_eq!(many.compile().unwrap().apply(b"plain").unwrap(), b"plain");
+}
+
+#[test]
+fn more_long_results_than_a_table_keeps_are_still_right() {
+    let keys = '\u{4E00}'..='\u{9FFF}';
+    let value = |key: char| format!("{:032}", u32::from(key));
+    let mut table = Table::new();
+    keys.clone().for_each(|key| table.insert(key.to_string(), value(key)).unwrap());
+    let input = String::from_iter(keys).repeat(2);
+    let expected: String = input.chars().map(value).collect();
+    check(&table.compile(), input.as_bytes(), &Outcome::ok(expected.into()));
+}

@@ -1,0 +1,125 @@
+//! The steps of `text`, each on a whole text at once. Unicode's data is ICU4X's here too.
+
+use icu_casemap::CaseMapper;
+use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
+use icu_properties::{
+    CodePointMapData, CodePointSetData,
+    props::{
+        CaseIgnorable, GeneralCategory, GeneralCategoryGroup, GraphemeClusterBreak, Ideographic,
+        Script,
+    },
+};
+use xlat::text::Step;
+
+pub const ALL: [Step; 16] = {
+    use Step::*;
+    [
+        Lf, Crlf, Quotes, Spaces, Dashes, Invisible, Controls, Lower, Upper, Fold, Nfc, Nfd, Nfkc,
+        Nfkd, Unaccent, Ascii,
+    ]
+};
+
+/// Invalid bytes stay, and part the text around them.
+pub fn run(step: Step, kept: &str, text: &[u8]) -> Vec<u8> {
+    let mut output = Vec::new();
+    for chunk in text.utf8_chunks() {
+        output.extend(on_valid(step, kept, chunk.valid()).bytes());
+        output.extend(chunk.invalid());
+    }
+    output
+}
+
+/// Whether `text` may have more marks or case-ignorable characters in a row than the steps promise
+/// to follow.
+pub fn has_long_run(text: &[u8]) -> bool {
+    let may_go_on = |c: char| {
+        let part = CodePointMapData::<GraphemeClusterBreak>::new().get(c);
+        CodePointSetData::new::<CaseIgnorable>().contains(c)
+            || GeneralCategoryGroup::Mark.contains(category(c))
+            || [GraphemeClusterBreak::V, GraphemeClusterBreak::T].contains(&part)
+            || on_valid(Step::Nfkd, "", &c.to_string())
+                .starts_with(|c| ('\u{1161}'..='\u{11FF}').contains(&c))
+    };
+    String::from_utf8_lossy(text).split(|c| !may_go_on(c)).any(|run| run.chars().count() > 64)
+}
+
+fn on_valid(step: Step, kept: &str, text: &str) -> String {
+    let replace = |is_hit: &dyn Fn(char) -> bool, result: &str| {
+        text.replace(|c| is_hit(c) && !kept.contains(c), result)
+    };
+    let no_language = &"und".parse().unwrap();
+    match step {
+        Step::Lf => text.replace("\r\n", "\n").replace('\r', "\n"),
+        Step::Crlf => on_valid(Step::Lf, kept, text).replace('\n', "\r\n"),
+        Step::Quotes => replace(&|c| "‘’‚‛".contains(c), "'")
+            .replace(|c| "“”„‟".contains(c) && !kept.contains(c), "\""),
+        Step::Spaces => replace(&|c| category(c) == GeneralCategory::SpaceSeparator, " "),
+        Step::Dashes => replace(&|c| "‐‑‒–—―−﹘﹣－".contains(c), "-"),
+        Step::Invisible => replace(&is_invisible, ""),
+        Step::Controls => {
+            replace(&|c| category(c) == GeneralCategory::Control && !"\t\n\r\u{85}".contains(c), "")
+        }
+        Step::Lower => CaseMapper::new().lowercase_to_string(text, no_language).into(),
+        Step::Upper => CaseMapper::new().uppercase_to_string(text, no_language).into(),
+        Step::Fold => CaseMapper::new().fold_string(text).into(),
+        Step::Nfc => ComposingNormalizer::new_nfc().normalize(text).into(),
+        Step::Nfd => DecomposingNormalizer::new_nfd().normalize(text).into(),
+        Step::Nfkc => ComposingNormalizer::new_nfkc().normalize(text).into(),
+        Step::Nfkd => DecomposingNormalizer::new_nfkd().normalize(text).into(),
+        Step::Unaccent => unaccent(kept, text),
+        Step::Ascii => {
+            text.chars().map(|c| if kept.contains(c) { c.into() } else { ascii(c) }).collect()
+        }
+        _ => panic!("{step:?} has no oracle"),
+    }
+}
+
+fn category(c: char) -> GeneralCategory {
+    CodePointMapData::<GeneralCategory>::new().get(c)
+}
+
+fn is_invisible(c: char) -> bool {
+    "\u{AD}\u{61C}\u{180E}\u{200B}\u{200E}\u{200F}\u{FEFF}".contains(c)
+        || ('\u{202A}'..='\u{202E}').contains(&c)
+        || ('\u{2060}'..='\u{206F}').contains(&c) && c != '\u{2065}'
+}
+
+pub fn ascii(c: char) -> String {
+    let spelling = any_ascii::any_ascii_char(c);
+    let is_unknown = [GeneralCategory::Unassigned, GeneralCategory::PrivateUse]
+        .contains(&category(c))
+        || spelling.is_empty() && CodePointSetData::new::<Ideographic>().contains(c);
+    match c {
+        '\u{85}' => "\n".to_owned(),
+        _ if is_unknown => "?".to_owned(),
+        _ => spelling.to_owned(),
+    }
+}
+
+fn unaccent(kept: &str, text: &str) -> String {
+    let is_accent = |c: char| ('\u{300}'..='\u{36F}').contains(&c);
+    let mut output = String::new();
+    let mut is_after_letter = false;
+    for c in text.chars() {
+        if is_accent(c) {
+            output.extend((!is_after_letter || kept.contains(c)).then_some(c));
+            continue;
+        }
+        let script = CodePointMapData::<Script>::new().get(c);
+        is_after_letter = [Script::Latin, Script::Greek].contains(&script)
+            && GeneralCategoryGroup::Letter.contains(category(c))
+            && !kept.contains(c);
+        if !is_after_letter {
+            output.push(c);
+            continue;
+        }
+        let parts = on_valid(Step::Nfd, "", &c.to_string());
+        let bare = if parts.contains(is_accent) { parts.replace(is_accent, "") } else { c.into() };
+        for letter in bare.chars() {
+            let stroked = "øłđħŧıØŁĐĦŦ".chars().position(|other| other == letter);
+            let plain = stroked.and_then(|index| "oldhtiOLDHT".chars().nth(index));
+            output.push(plain.filter(|_| !kept.contains(letter)).unwrap_or(letter));
+        }
+    }
+    output
+}
