@@ -1,6 +1,6 @@
 //! The results for short strings that have been met, where working one out is slow.
 
-const SLOT_BITS: u32 = 12;
+const SLOT_BITS: u32 = 11;
 const MAX_KEY_LEN: usize = 15;
 const MAX_RESULT_LEN: usize = 31;
 

@@ -5,6 +5,8 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
+use icu_properties::{CodePointMapData, props::GeneralCategory};
+
 use crate::{
     kernels::STRAY_UNIT_HIGH,
     unicode::symbol::{STRAYS, Symbol},
@@ -24,24 +26,28 @@ impl SymbolTable {
         SymbolTable(bytemuck::zeroed_box())
     }
 
-    /// Whether the word of `symbol` is kept.
-    pub(super) fn has_place_for(symbol: Symbol) -> bool {
-        index_of(symbol) < LEN
-    }
-
     /// The word of a symbol or of a code unit from the kernels, or 0 if there is none yet.
     #[inline(always)]
     pub(super) fn peek(&self, symbol: Symbol) -> u64 {
         self.0.get(index_of(symbol)).map_or(0, |place| place.load(Ordering::Acquire))
     }
 
+    /// Whether the word of `symbol` is kept. Leaving out what is unassigned or for private use saves
+    /// a third of the memory on a text that has every code point.
+    pub(super) fn has_place_for(symbol: Symbol) -> bool {
+        let category = CodePointMapData::<GeneralCategory>::new().get32(symbol);
+        let is_rare = matches!(category, GeneralCategory::Unassigned | GeneralCategory::PrivateUse);
+        STRAYS.contains(&symbol) || index_of(symbol) < LEN && !is_rare
+    }
+
     #[inline(always)]
     pub(super) fn get(&self, symbol: Symbol, work_out: impl FnOnce() -> NonZeroU64) -> u64 {
-        let Some(place) = self.0.get(index_of(symbol)) else { return work_out().get() };
-        let mut word = place.load(Ordering::Acquire);
+        let mut word = self.peek(symbol);
         if word == 0 {
             word = work_out().get();
-            place.store(word, Ordering::Release);
+            if SymbolTable::has_place_for(symbol) {
+                self.0[index_of(symbol)].store(word, Ordering::Release);
+            }
         }
         word
     }

@@ -39,8 +39,8 @@ impl<'a> Pipeline<'a> {
             Step::Quotes => self.change(Change::Quotes),
             Step::Spaces => self.change(Change::Spaces),
             Step::Dashes => self.change(Change::Dashes),
-            Step::Invisible => self.change(Change::Invisible),
-            Step::Controls => self.change(Change::Controls),
+            Step::Invisible => self.change(Change::Invisible).after_deletion(),
+            Step::Controls => self.change(Change::Controls).after_deletion(),
             Step::Lower => self.change(Change::Lower).then(Filter::new(SigmaPlan::new())),
             Step::Upper => self.change(Change::Upper),
             Step::Fold => self.change(Change::Fold),
@@ -53,13 +53,13 @@ impl<'a> Pipeline<'a> {
             Step::Unaccent => {
                 self.then(Filter::new(LooseAccentsPlan::new(kept.clone()))).change(Change::Unaccent)
             }
-            Step::Ascii => self.change(Change::Ascii),
+            Step::Ascii => self.change(Change::Ascii).after_deletion(),
         }
     }
 
     pub(super) fn table(self, table: &Table) -> Self {
         match table.as_char_map() {
-            Some(map) => self.map(map),
+            Some(map) => self.map(map).after_deletion(),
             None => self.then(table.compile()),
         }
     }
@@ -73,9 +73,13 @@ impl<'a> Pipeline<'a> {
         self.map(map)
     }
 
+    /// A deletion may join kept bytes into a character, which only a later stage would see.
+    fn after_deletion(self) -> Self {
+        if self.invalid == Invalid::Keep { self.without_open_maps() } else { self }
+    }
+
     fn map(mut self, map: impl CharMap + 'static) -> Self {
-        // A deletion may join kept bytes into a character, which only a later stage would see.
-        if self.invalid == Invalid::Keep || !self.maps.has_room_for(&map) {
+        if !self.maps.has_room_for(&map) {
             self = self.without_open_maps();
         }
         self.maps.push(Box::new(map));

@@ -85,7 +85,7 @@ impl Lookup {
 
     pub(super) fn entry(&mut self, symbol: Symbol) -> Entry {
         let table = &*self.table;
-        if !SymbolTable::has_place_for(symbol) {
+        if table.entries.peek(symbol) == 0 && !SymbolTable::has_place_for(symbol) {
             let result = rare_result(&mut self.rare_results, table, symbol).ok();
             return result.and_then(|result| table.short_entry(result)).unwrap_or(Entry::NOT_KEPT);
         }
