@@ -12,6 +12,7 @@
 mod compile;
 mod dense;
 mod entry;
+mod finder;
 mod long;
 mod map;
 mod plan;
