@@ -1,5 +1,7 @@
 //! From UTF-16 code units to UTF-8.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::{
@@ -24,6 +26,9 @@ pub trait CodeUnits: Copy {
     /// The one at `index`.
     fn get(self, index: usize) -> u16;
 
+    /// Those in `range`.
+    fn slice(self, range: Range<usize>) -> Self;
+
     /// The low and the high bytes of a vector of them, from `index`.
     fn load<S: Simd>(self, simd: S, index: usize) -> [Vector<S>; 2];
 }
@@ -46,6 +51,11 @@ impl CodeUnits for Utf16Units<'_> {
     #[inline(always)]
     fn get(self, index: usize) -> u16 {
         u16::from_le_bytes(self.order.arrange([self.bytes[2 * index], self.bytes[2 * index + 1]]))
+    }
+
+    #[inline(always)]
+    fn slice(self, range: Range<usize>) -> Self {
+        Utf16Units { bytes: &self.bytes[2 * range.start..][..2 * range.len()], ..self }
     }
 
     #[inline(always)]
@@ -74,6 +84,11 @@ impl CodeUnits for SplitUnits<'_> {
     #[inline(always)]
     fn get(self, index: usize) -> u16 {
         u16::from_le_bytes([self.low[index], self.high[index]])
+    }
+
+    #[inline(always)]
+    fn slice(self, range: Range<usize>) -> Self {
+        SplitUnits { low: &self.low[range.clone()], high: &self.high[range] }
     }
 
     #[inline(always)]
@@ -116,10 +131,11 @@ fn convert_vectors<S: Simd>(simd: S, units: impl CodeUnits, out: &mut [u8]) -> A
     let group_len = GROUP * lanes::<S>();
     let mut done = Advance::default();
     while done.read + group_len <= units.count() {
+        let group_units = units.slice(done.read..done.read + group_len);
         let mut group = [[splat(simd, 0); 2]; GROUP];
         let mut beyond_ascii = splat(simd, 0);
         for (i, vector) in group.iter_mut().enumerate() {
-            *vector = units.load(simd, done.read + i * lanes::<S>());
+            *vector = group_units.load(simd, i * lanes::<S>());
             beyond_ascii |= vector[0] & 0x80 | vector[1];
         }
         if beyond_ascii.simd_eq(0).all_true() {
