@@ -24,6 +24,7 @@ mod splice;
 mod tests;
 mod to_utf8;
 mod two_bytes;
+mod validate;
 mod vector;
 
 pub use self::{
@@ -44,5 +45,6 @@ pub use self::{
     splice::Splicer,
     to_utf8::{CodeUnits, SplitUnits, Utf16Units, units_to_utf8, utf8_room},
     two_bytes::{TwoByteRow, replace_two_bytes},
+    validate::is_utf8,
     vector::NibbleTable,
 };

@@ -101,6 +101,9 @@ fn replace_in_vectors<S: Simd>(
     let rows = [LoadedRow::new(simd, &rows[0]), LoadedRow::new(simd, &rows[1])];
     let mut progress = Progress::default();
     let mut earlier_difference = splat(simd, 0);
+    // The start and the bits of each group with something left. A branch on that is unpredictable.
+    let mut groups_left = [(0, 0); Offsets::BLOCK / MASK_LEN];
+    let mut group_count = 0;
     for out in out.as_chunks_mut::<MASK_LEN>().0 {
         let Some(group) = block.get(progress.len..=progress.len + MASK_LEN) else { break };
         let mut left = 0;
@@ -115,10 +118,12 @@ fn replace_in_vectors<S: Simd>(
             left |= (entries.simd_eq(0) & probe.members(first)).to_bitmask() << at;
             earlier_difference = difference;
         }
-        if left != 0 {
-            progress.left += push_set_bits(simd, left, progress.len, &mut list[progress.left..]);
-        }
+        groups_left[group_count] = (progress.len, left);
+        group_count += usize::from(left != 0);
         progress.len += MASK_LEN;
+    }
+    for &(start, left) in &groups_left[..group_count] {
+        progress.left += push_set_bits(simd, left, start, &mut list[progress.left..]);
     }
     progress.carried = earlier_difference.as_slice()[lanes::<S>() - 1] & 0x3F;
     progress

@@ -97,7 +97,7 @@ impl Stage for Utf8Decoder {
         let cut_len = if chunk.may_continue() { utf8::cut_char_len(chunk.bytes) } else { 0 };
         let len = chunk.bytes.len() - cut_len;
         let text = &mut chunk.bytes[..len];
-        if self.strays.keeps_all || simdutf8::basic::from_utf8(text).is_ok() {
+        if self.strays.keeps_all || kernels::is_utf8(chunk.backend, text) {
             if self.strays.can_fail {
                 chunk.locator.advance_decoded(len, text);
             }

@@ -33,7 +33,7 @@ struct Iso2022JpStage(Encoder);
 impl Stage for Iso2022JpStage {
     /// At the end of the stream, the encoder switches back to ASCII.
     fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
-        let mut text = simdutf8::basic::from_utf8(chunk.bytes).expect("the text has been decoded");
+        let mut text = str::from_utf8(chunk.bytes).expect("the text has been decoded");
         loop {
             let (result, read, written) = self.0.encode_from_utf8_without_replacement(
                 text,

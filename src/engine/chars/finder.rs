@@ -47,7 +47,7 @@ impl Finder {
         offsets: &'a mut Offsets,
     ) -> (Scan, &'a [u16]) {
         if let Some(set) = &self.starts_with_strays
-            && simdutf8::basic::from_utf8(block).is_err()
+            && !kernels::is_utf8(backend, block)
         {
             copy.copy_from_slice(block);
             return (Scan::EverySymbol, offsets.find(backend, set, block));

@@ -177,3 +177,30 @@ fn members_are_listed_unless_a_pattern_starts_at_them() {
         assert_eq!(patterns.find_others(backend, &set, &bytes, &mut Offsets::default()), expected);
     });
 }
+
+#[test]
+fn validation_agrees_with_the_standard_library() {
+    for_each_case(|backend, rng, len| {
+        let mut text = any_text(rng, 3 * len).to_str_lossy().into_owned().into_bytes();
+        assert!(is_utf8(backend, &text));
+        text.truncate(text.len() / 256 * 256 + rng.usize(..3));
+        assert_eq!(is_utf8(backend, &text), text.is_utf8(), "{:?}", text.as_bstr());
+    });
+}
+
+/// Every two bytes, with none to three continuation bytes after them, at the edges of the groups.
+#[test]
+fn validation_finds_every_fault_wherever_it_stands() {
+    for backend in Backend::available() {
+        for pair in 0..=u16::MAX {
+            for len in 2..=5 {
+                let sequence = [pair.to_be_bytes(), [0x80; 2], [0xBF; 2]].concat();
+                let places = [0, 253, 254, 255, 256, 300, 510, 768 - len];
+                let at = places[usize::from(pair) % 7 + usize::from(pair % 3 == 0)];
+                let mut text = [b'a'; 768];
+                text[at..at + len].copy_from_slice(&sequence[..len]);
+                assert_eq!(is_utf8(backend, &text), text.is_utf8(), "{pair:X} {len} at {at}");
+            }
+        }
+    }
+}
