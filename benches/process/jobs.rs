@@ -116,7 +116,7 @@ pub const JOBS: &[Job] = &[
         args: UPPER_CASE,
         input: data::cyrillic,
         against: Yardstick(upper_case),
-        targets: (0.15, 0.5),
+        targets: (1.2, 3.0),
     },
     Job {
         name: "map, HTML entities",

@@ -56,7 +56,7 @@ fn start_up(scratch: &Scratch) {
     assert_eq!(programs[0].output(&path), programs[1].output(&path));
     let ms: Vec<f64> = race_for(500, &programs, &path).iter().map(|time| time * 1e3).collect();
     println!(
-        "| start-up on 20 bytes, time against GNU tr | {:.2} ({:.2} ms, {:.2} ms) | at most 1.7 | 1.1 |",
+        "| start-up on 20 bytes, time against GNU tr | {:.2} ({:.2} ms, {:.2} ms) | at most 1.3 | 1.0 |",
         ms[1] / ms[0],
         ms[1],
         ms[0]
