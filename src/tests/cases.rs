@@ -179,19 +179,27 @@ fn text_step(rng: &mut Rng) -> (Step, Sort) {
     }
 }
 
+/// Only its last stage may fail. After a fault in an earlier one, the later ones would write what
+/// they hold, and the definition of a chain cannot tell that from the output before the fault.
 fn conversion_step(rng: &mut Rng) -> Step {
     use text::Step::*;
     let mut encoding = || {
         let others = ["utf-16", "ascii", "cp1253", "ibm037", "gbk", "iso-2022-jp"];
-        if rng.usize(..4) > 0 { "utf-8" } else { pick(rng, &others) }.parse().unwrap()
+        if rng.usize(..4) > 0 { "utf-8" } else { pick(rng, &others) }
     };
-    let mut text = Text::new()
-        .decode_from(encoding())
-        .encode_to(encoding())
-        .invalid(pick(rng, &[Invalid::Error, Invalid::Drop, Invalid::Replace]))
-        .unmappable(pick(rng, &[Unmappable::Error, Unmappable::Ascii]));
-    for _ in 0..rng.usize(..=3) {
-        text = text.step(pick(rng, &[Lf, Crlf, Lower, Upper, Nfc, Nfd, Unaccent, Ascii]));
+    let from = encoding();
+    let to = encoding();
+    let mut text = Text::new().decode_from(from.parse().unwrap());
+    if rng.usize(..3) > 0 {
+        let may_fail = to != "iso-2022-jp" && rng.bool();
+        text = text
+            .invalid(pick(rng, &[Invalid::Drop, Invalid::Replace]))
+            .allow_packed(true)
+            .encode_to(to.parse().unwrap())
+            .unmappable(if may_fail { Unmappable::Error } else { Unmappable::Ascii });
+        for _ in 0..rng.usize(..=3) {
+            text = text.step(pick(rng, &[Lf, Crlf, Lower, Upper, Nfc, Nfd, Unaccent, Ascii]));
+        }
     }
     Step::new(format!("{text:?}"), text.compile().unwrap())
 }
