@@ -25,8 +25,7 @@ impl Mark {
 
     /// Whether more bytes could make a mark of `bytes`.
     pub(super) fn is_unfinished(bytes: &[u8]) -> bool {
-        let mut marks = Mark::ALL.into_iter().map(Mark::bytes);
-        marks.any(|mark| mark.len() > bytes.len() && mark.starts_with(bytes))
+        Mark::ALL.into_iter().any(|mark| could_become(bytes, mark.bytes()))
     }
 
     pub(super) fn bytes(self) -> &'static [u8] {
@@ -50,4 +49,9 @@ impl Mark {
             Mark::Utf16Be => Some(ByteOrder::Big),
         }
     }
+}
+
+/// Whether more bytes could make `whole` of `bytes`.
+pub(super) fn could_become(bytes: &[u8], whole: &[u8]) -> bool {
+    whole.len() > bytes.len() && whole.starts_with(bytes)
 }

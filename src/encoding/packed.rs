@@ -5,6 +5,8 @@
 
 use std::sync::LazyLock;
 
+use super::mark::could_become;
+
 /// The bytes of the longest signature.
 pub(super) const MAX_SIGNATURE_LEN: usize = 10;
 
@@ -42,7 +44,5 @@ pub(super) fn format_starting(bytes: &[u8]) -> Option<&'static str> {
 
 /// Whether more bytes could make a signature of `bytes`.
 pub(super) fn is_unfinished(bytes: &[u8]) -> bool {
-    SIGNATURES
-        .iter()
-        .any(|(_, signature)| signature.len() > bytes.len() && signature.starts_with(bytes))
+    SIGNATURES.iter().any(|(_, signature)| could_become(bytes, signature))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    kernels::{self, Backend, ByteMap, ByteSet},
+    kernels::{self, ByteMap, ByteSet},
     stream::{Chunk, Error, Fence, Output, Plan, Stage},
 };
 
@@ -28,27 +28,6 @@ impl BytePlan {
     /// `is_squeezed` is asked about the results of the map.
     pub(crate) fn squeezing(self, is_squeezed: impl Fn(u8) -> bool) -> BytePlan {
         BytePlan { squeeze: set_unless_empty(is_squeezed), ..self }
-    }
-
-    /// Works in place, and returns the new length. `last_output` follows the end of the output.
-    pub(super) fn apply(
-        &self,
-        backend: Backend,
-        last_output: &mut Option<u8>,
-        bytes: &mut [u8],
-    ) -> usize {
-        let mut len = bytes.len();
-        if let Some(set) = &self.delete {
-            len = kernels::delete(backend, set, bytes);
-        }
-        self.map.apply(backend, &mut bytes[..len]);
-        if let Some(set) = &self.squeeze {
-            len = kernels::squeeze(backend, set, *last_output, &mut bytes[..len]);
-        }
-        if let Some(&last) = bytes[..len].last() {
-            *last_output = Some(last);
-        }
-        len
     }
 }
 
@@ -86,9 +65,20 @@ struct ByteStage {
 
 impl Stage for ByteStage {
     fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
-        let len = self.plan.apply(chunk.backend, &mut self.last_output, chunk.bytes);
-        out.forward(&mut chunk.bytes[..len])?;
-        Ok(chunk.bytes.len())
+        let Chunk { bytes, backend, .. } = chunk;
+        let mut len = bytes.len();
+        if let Some(set) = &self.plan.delete {
+            len = kernels::delete(backend, set, bytes);
+        }
+        self.plan.map.apply(backend, &mut bytes[..len]);
+        if let Some(set) = &self.plan.squeeze {
+            len = kernels::squeeze(backend, set, self.last_output, &mut bytes[..len]);
+        }
+        if let Some(&last) = bytes[..len].last() {
+            self.last_output = Some(last);
+        }
+        out.forward(&mut bytes[..len])?;
+        Ok(bytes.len())
     }
 
     fn reset(&mut self) {

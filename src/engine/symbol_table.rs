@@ -33,8 +33,11 @@ impl SymbolTable {
     }
 
     /// Whether the word of `symbol` is kept. Leaving out what is unassigned or for private use saves
-    /// a third of the memory on a text that has every code point.
-    pub(super) fn has_place_for(symbol: Symbol) -> bool {
+    /// memory on a text that has every code point.
+    pub(super) fn has_place_for(&self, symbol: Symbol) -> bool {
+        if self.peek(symbol) != 0 {
+            return true;
+        }
         let category = CodePointMapData::<GeneralCategory>::new().get32(symbol);
         let is_rare = matches!(category, GeneralCategory::Unassigned | GeneralCategory::PrivateUse);
         STRAYS.contains(&symbol) || index_of(symbol) < LEN && !is_rare
@@ -45,7 +48,7 @@ impl SymbolTable {
         let mut word = self.peek(symbol);
         if word == 0 {
             word = work_out().get();
-            if SymbolTable::has_place_for(symbol) {
+            if self.has_place_for(symbol) {
                 self.0[index_of(symbol)].store(word, Ordering::Release);
             }
         }

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::{
     advance::Advance,
     backend::{Backend, vectorized},
-    offsets::{Offsets, push_set_bits},
+    offsets::{MASK_LEN, Offsets, push_set_bits},
     pairs::write_pairs,
     vector::{Mask, Vector, lanes, load, splat},
 };
@@ -185,7 +185,7 @@ fn convert_vectors<S: Simd>(simd: S, order: ByteOrder, input: &[u8], out: &mut [
     let mut carried_later_bytes = 0;
     let mut carried_second_of_four = 0;
     while let Some(window) = input.get(read..read + window_len::<S>()) {
-        // Most alphabets have no longer character, and half the work is for those.
+        // Most alphabets have no longer character, and those take much of the work.
         let has_long = load(simd, window).simd_ge(0xE0).any_true() || carried_second_of_four != 0;
         if !has_long {
             let starts = Starts::up_to_two(simd, window);
@@ -218,9 +218,9 @@ fn find_strays_in_vectors<S: Simd>(simd: S, block: &[u8], list: &mut [u16]) -> A
     let mut read = 0;
     let mut written = 0;
     let mut carried_later_bytes = 0;
-    while let Some(group) = block.get(read..read + 64 + 3) {
+    while let Some(group) = block.get(read..read + MASK_LEN + 3) {
         let mut strays = 0;
-        for at in (0..64).step_by(lanes::<S>()) {
+        for at in (0..MASK_LEN).step_by(lanes::<S>()) {
             let starts = Starts::new(simd, &group[at..]);
             let later_bytes = starts.later_bytes() | carried_later_bytes;
             let beyond_ascii = starts.bytes[0].cast_signed().simd_lt(0).to_bitmask();
@@ -228,7 +228,7 @@ fn find_strays_in_vectors<S: Simd>(simd: S, block: &[u8], list: &mut [u16]) -> A
             carried_later_bytes = later_bytes >> lanes::<S>();
         }
         written += push_set_bits(simd, strays, read, &mut list[written..]);
-        read += 64;
+        read += MASK_LEN;
     }
     Advance { read: read + carried_later_bytes.count_ones() as usize, written }
 }

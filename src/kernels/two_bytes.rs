@@ -54,7 +54,7 @@ impl TwoByteRow {
 /// Copies `block` to `out`, and replaces the characters that `rows` have results for, up to the
 /// last whole vector. Returns the offsets of the other members of `starts`, in order.
 ///
-/// Choosing the rows for each vector, from the bytes in it, measures half as fast.
+/// Choosing the rows for each vector, from the bytes in it, measures slower.
 pub fn replace_two_bytes<'a>(
     backend: Backend,
     rows: &[TwoByteRow; 2],

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     encoding::{
-        mark::{Mark, UTF32_MARKS},
+        mark::{Mark, UTF32_MARKS, could_become},
         name::{Encoding, Scheme},
         packed,
         policy::Invalid,
@@ -104,9 +104,8 @@ impl SourcePlan {
 
 /// Whether more bytes could make a mark or a signature of `bytes`.
 fn is_unfinished(bytes: &[u8]) -> bool {
-    let may_be_utf32 = |mark: &&[u8]| mark.len() > bytes.len() && mark.starts_with(bytes);
     Mark::is_unfinished(bytes)
-        || UTF32_MARKS.iter().any(may_be_utf32)
+        || UTF32_MARKS.iter().any(|mark| could_become(bytes, mark))
         || packed::is_unfinished(bytes)
 }
 

@@ -85,7 +85,7 @@ impl Lookup {
 
     pub(super) fn entry(&mut self, symbol: Symbol) -> Entry {
         let table = &*self.table;
-        if table.entries.peek(symbol) == 0 && !SymbolTable::has_place_for(symbol) {
+        if !table.entries.has_place_for(symbol) {
             let result = rare_result(&mut self.rare_results, table, symbol).ok();
             return result.and_then(|result| table.short_entry(result)).unwrap_or(Entry::NOT_KEPT);
         }
@@ -110,7 +110,7 @@ impl Lookup {
         symbol: Symbol,
         out: &mut Output<'_>,
     ) -> Result<Option<Problem>, Error> {
-        if SymbolTable::has_place_for(symbol) {
+        if self.table.entries.has_place_for(symbol) {
             self.entry(symbol);
             let room = out.room(LongResults::MAX_LEN)?.first_chunk_mut().expect("it was asked for");
             if let Some(len) = self.table.write_known(symbol, room) {
