@@ -1,26 +1,34 @@
 //! The escapes of a single pair, where one that is unknown is an error.
 
 use crate::unicode::{
-    display::Quoted,
-    escape::{BAD_CODE_POINT, BadEscape, tokenize},
+    display::Excerpt,
+    escape::{self, Spelling},
     symbol::{self, Unit},
 };
 
-/// The error is the message.
+/// Puts what `text` stands for in the place of what `bytes` hold. The error is the message.
+pub(super) fn unescape_into(text: &[u8], bytes: &mut Vec<u8>) -> Result<(), String> {
+    bytes.clear();
+    for token in escape::tokens(text, Unit::Char) {
+        let reason = match &token.spelling {
+            Spelling::Plain | Spelling::Escape => {
+                symbol::push(token.symbol, bytes);
+                continue;
+            }
+            Spelling::Property => "a property stands only in a set, and this is a string",
+            Spelling::LargeOctal => r"an octal escape is at most \377",
+            Spelling::TrailingBackslash | Spelling::Unknown => {
+                r"this is no escape; write \\ for a backslash"
+            }
+            Spelling::Refused(reason) => reason,
+        };
+        return Err(format!("{}: {reason}", Excerpt(&text[token.shown_span()])));
+    }
+    Ok(())
+}
+
 pub(super) fn unescape(text: &[u8]) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
-    for token in tokenize(text, Unit::Char) {
-        if let Some(bad_escape) = token.bad_escape {
-            let reason = match bad_escape {
-                BadEscape::CodePoint => BAD_CODE_POINT,
-                BadEscape::LargeOctal => r"an octal escape is at most \377",
-                BadEscape::TrailingBackslash | BadEscape::Unknown => {
-                    r"this is no escape; write \\ for a backslash"
-                }
-            };
-            return Err(format!("{}: {reason}", Quoted(&text[token.shown_span()])));
-        }
-        bytes.extend_from_slice(symbol::encode(token.symbol).as_bytes());
-    }
+    unescape_into(text, &mut bytes)?;
     Ok(bytes)
 }

@@ -2,9 +2,9 @@
 
 use super::{
     error::{SetError, SetWarning},
+    item::Form,
     operand::Operand,
     pairing::{self, Set1Kind, ShortSet2},
-    parse::{self, Form},
     sequence::Sequence,
 };
 use crate::{
@@ -124,7 +124,8 @@ impl Tr {
     }
 
     /// `--utf8`: the sets and the input hold characters, and the classes are Unicode's. A byte
-    /// that is part of no character passes unchanged, unless a set names it.
+    /// that is part of no character passes unchanged, unless a set names it. A set may also hold
+    /// `\x1B`, `\u200B`, `\u{1F600}`, `\p{Greek}` and `\P{Greek}`.
     ///
     /// ```
     /// let filter = xlat::tr::Tr::translate("[:lower:]", "[:upper:]").utf8(true).compile()?;
@@ -141,8 +142,7 @@ impl Tr {
     /// assert_eq!(xlat::tr::Tr::delete(r"\400").warnings().len(), 1);
     /// ```
     pub fn warnings(&self) -> Vec<SetWarning> {
-        let of_set1 = parse::warnings(&self.set1, self.unit);
-        of_set1.chain(parse::warnings(&self.set2, self.unit)).collect()
+        self.set1.warnings(self.unit).chain(self.set2.warnings(self.unit)).collect()
     }
 
     /// Checks the sets, and builds the tables. A large repeat count costs nothing.
@@ -188,7 +188,7 @@ impl Tr {
         if !self.complement {
             return Set1Kind::AsWritten;
         }
-        let has_class = set1.items.iter().any(|item| matches!(item.form, Form::Class(_)));
+        let has_class = set1.items.iter().any(|item| item.form.is_class());
         if has_class { Set1Kind::ComplementOfClass } else { Set1Kind::Complement }
     }
 }

@@ -5,7 +5,7 @@
 //! ends where it does.
 
 use super::{
-    parse::{Form, Item},
+    item::{Form, Item},
     segment::len_of,
     sequence::{CaseClass, Sequence},
 };
@@ -16,21 +16,22 @@ use crate::unicode::{case::Case, class::Class};
 pub(super) fn resolve(set2: &mut Sequence<'_>, set1_len: u64, partners: Option<&[CaseClass]>) {
     let Some(index) = set2.items.iter().position(|item| item.form.is_fill()) else { return };
     let Form::Fill(symbol) = set2.items[index].form else { unreachable!("it is the fill") };
-    let paired_len = |item: &Item, is_partner: &dyn Fn(&&CaseClass) -> bool| {
-        let Some(partners) = partners.filter(|_| item.form.case().is_some()) else {
+    let paired_len = |item: &Item, partner: Option<&CaseClass>| {
+        if partners.is_none() || item.form.case().is_none() {
             return len_of(&item.form, set2.unit);
-        };
+        }
         // Without a partner it can only lie past the end of SET1, so take the larger class.
-        let case = partners.iter().find(is_partner).map_or(Case::Lower, |partner| partner.case);
+        let case = partner.map_or(Case::Lower, |partner| partner.case);
         len_of(&Form::Class(Class::of_case(case)), set2.unit)
     };
+    let classes = partners.unwrap_or_default();
     let mut start: u64 = 0;
     for item in &set2.items[..index] {
-        start = start.saturating_add(paired_len(item, &|class| class.places.start == start));
+        start = start.saturating_add(paired_len(item, CaseClass::starting_at(classes, start)));
     }
     let mut end = set1_len;
     for item in set2.items[index + 1..].iter().rev() {
-        end = end.saturating_sub(paired_len(item, &|class| class.places.end == end));
+        end = end.saturating_sub(paired_len(item, CaseClass::ending_at(classes, end)));
     }
     if start < end {
         set2.items[index].form = Form::Repeat(symbol, end - start);

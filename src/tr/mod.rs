@@ -14,6 +14,7 @@
 mod command;
 mod error;
 mod fill;
+mod item;
 mod operand;
 mod pairing;
 mod parse;
@@ -21,9 +22,9 @@ mod segment;
 mod sequence;
 
 pub(crate) use self::command::characters_of;
-#[cfg(feature = "cli")]
-pub(crate) use self::error::SetRemedy;
 pub use self::{
     command::Tr,
     error::{SetError, SetErrorKind, SetWarning},
 };
+#[cfg(feature = "cli")]
+pub(crate) use self::error::SetRemedy;

@@ -4,8 +4,13 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::error::{Remark, SetError, SetErrorKind};
-use crate::unicode::{display::Escaped, utf8};
+use super::error::{Remark, SetError, SetErrorKind, SetWarning};
+use crate::unicode::{
+    display::Escaped,
+    escape::{self, Spelling},
+    symbol::Unit,
+    utf8,
+};
 
 /// Bytes shown on either side of the part.
 const CONTEXT: usize = 32;
@@ -31,7 +36,23 @@ impl Operand {
         SetError::new(kind, self.remark(span.clone(), message))
     }
 
-    pub(super) fn remark(&self, span: Range<usize>, message: impl Into<String>) -> Remark {
+    /// Those that GNU tr gives too.
+    pub(super) fn warnings(&self, unit: Unit) -> impl Iterator<Item = SetWarning> {
+        escape::tokens(&self.text, unit).filter_map(|token| {
+            let message = match token.spelling {
+                Spelling::TrailingBackslash => {
+                    r"a backslash at the end stands for itself; write \\ to be sure"
+                }
+                Spelling::LargeOctal => {
+                    r"this is above \377, so it is read as two octal digits and a plain digit"
+                }
+                _ => return None,
+            };
+            Some(SetWarning(self.remark(token.shown_span(), message)))
+        })
+    }
+
+    fn remark(&self, span: Range<usize>, message: impl Into<String>) -> Remark {
         Remark { set: self.number, picture: self.picture(&span), span, message: message.into() }
     }
 

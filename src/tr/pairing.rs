@@ -5,9 +5,9 @@ use std::{collections::VecDeque, ops::Range};
 use super::{
     error::{SetError, SetErrorKind, SetRemedy},
     fill,
-    parse::{Form, Item},
+    item::{Form, Item},
     segment::{Order, Segment, len_of, segments_of},
-    sequence::Sequence,
+    sequence::{CaseClass, Sequence},
 };
 use crate::{
     engine::chars::{Mapping, Target},
@@ -49,7 +49,7 @@ pub(super) fn pair(
             && let Some(partners) = partners
             && set2_len <= set1_len
         {
-            let Some(partner) = partners.iter().find(|class| class.places.start == set2_len) else {
+            let Some(partner) = CaseClass::starting_at(partners, set2_len) else {
                 let message = "this class must line up with [:upper:] or [:lower:] in SET1; \
                                write a range, such as A-Z";
                 return Err(mismatch(set2, &item.span, message));
@@ -88,7 +88,7 @@ fn check_forms(set2: &Sequence<'_>) -> Result<(), SetError> {
         "[=c=] cannot be translated to; write the character itself",
     )?;
     set2.refuse(
-        |form| matches!(form, Form::Class(class) if class.case().is_none()),
+        |form| form.is_class() && form.case().is_none(),
         "only [:upper:] and [:lower:] can be translated to; write a range, such as 0-9",
     )
 }
@@ -137,7 +137,7 @@ impl<'a> Pairer<'a> {
     }
 
     fn next_segment(&mut self) -> Option<Segment> {
-        if self.segments.is_empty() {
+        while self.segments.is_empty() {
             let item = self.items.next()?;
             self.segments = segments_of(&item.form, self.set1.unit).into();
         }

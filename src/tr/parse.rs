@@ -1,87 +1,38 @@
-//! From the text of a set to its items.
+//! From the text of a set to its items, in linear time.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, rc::Rc};
 
 use super::{
-    error::{SetError, SetErrorKind, SetWarning},
+    error::{SetError, SetErrorKind},
+    item::{Form, Item, MAX_LEN},
     operand::Operand,
 };
 use crate::unicode::{
-    case::Case,
     class::Class,
-    escape::{BAD_CODE_POINT, BadEscape, Token, tokenize},
-    symbol::{Symbol, SymbolRange, Unit},
+    display::Excerpt,
+    escape::{self, Spelling, Token},
+    property,
+    symbol::{Symbol, SymbolSet, Unit},
 };
 
-/// The most symbols that a set or a repeat may have.
-pub(super) const MAX_LEN: u64 = u64::MAX - 1;
-
-#[derive(Clone, Debug)]
-pub(super) struct Item {
-    pub(super) form: Form,
-    /// Its bytes in the operand.
-    pub(super) span: Range<usize>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Form {
-    /// `a-z`, or one symbol.
-    Range(SymbolRange),
-    /// `[:alpha:]`
-    Class(Class),
-    /// `[=c=]`
-    Equivalence(Symbol),
-    /// `[c*3]`
-    Repeat(Symbol, u64),
-    /// `[c*]`
-    Fill(Symbol),
-}
-
-impl Form {
-    pub(super) fn is_fill(&self) -> bool {
-        matches!(self, Form::Fill(_))
-    }
-
-    /// The case, for `[:lower:]` and `[:upper:]`.
-    pub(super) fn case(&self) -> Option<Case> {
-        match self {
-            Form::Class(class) => class.case(),
-            _ => None,
+pub(super) fn parse(operand: &Operand, unit: Unit) -> Result<Vec<Item>, SetError> {
+    let tokens: Vec<Token> = escape::tokens(&operand.text, unit).collect();
+    for token in &tokens {
+        if let Spelling::Refused(reason) = &token.spelling {
+            return Err(operand.error(SetErrorKind::Syntax, &token.span, reason));
         }
     }
-}
-
-pub(super) fn parse(operand: &Operand, unit: Unit) -> Result<Vec<Item>, SetError> {
-    let tokens = tokenize(&operand.text, unit);
-    if let Some(token) = tokens.iter().find(|token| token.bad_escape == Some(BadEscape::CodePoint))
-    {
-        return Err(operand.error(SetErrorKind::Syntax, &token.span, BAD_CODE_POINT));
-    }
+    let mut parser = Parser::new(&operand.text, &tokens);
     let mut items = Vec::new();
-    let mut rest = &tokens[..];
-    while !rest.is_empty() {
-        let Parsed { form, len } = parse_item(rest);
-        let span = rest[0].span.start..rest[len - 1].span.end;
+    let mut at = 0;
+    while at < tokens.len() {
+        let Parsed { form, len } = parser.item_at(at);
+        let span = tokens[at].span.start..tokens[at + len - 1].span.end;
         let form = form.map_err(|message| operand.error(SetErrorKind::Syntax, &span, message))?;
         items.push(Item { form, span });
-        rest = &rest[len..];
+        at += len;
     }
     Ok(items)
-}
-
-pub(super) fn warnings(operand: &Operand, unit: Unit) -> impl Iterator<Item = SetWarning> {
-    tokenize(&operand.text, unit).into_iter().filter_map(|token| {
-        let message = match token.bad_escape? {
-            BadEscape::TrailingBackslash => {
-                r"a backslash at the end stands for itself; write \\ to be sure"
-            }
-            BadEscape::LargeOctal => {
-                r"this is above \377, so it is read as two octal digits and a plain digit"
-            }
-            BadEscape::Unknown | BadEscape::CodePoint => return None,
-        };
-        Some(SetWarning(operand.remark(token.shown_span(), message)))
-    })
 }
 
 /// An item, or what is wrong with it.
@@ -91,47 +42,144 @@ struct Parsed {
     len: usize,
 }
 
+/// Finds the next token of one kind. An opening bracket that is never closed would search to the
+/// end of the set, so the last result is kept for the brackets after it.
+#[derive(Default)]
+struct Lookahead {
+    /// The index of the token, or the number of tokens if there is none.
+    found: Option<usize>,
+}
+
+impl Lookahead {
+    /// `start` never decreases. `is_wanted` gets the tokens from an index on.
+    fn find(
+        &mut self,
+        tokens: &[Token],
+        start: usize,
+        is_wanted: impl Fn(&[Token]) -> bool,
+    ) -> Option<usize> {
+        let search = || (start..tokens.len()).find(|&index| is_wanted(&tokens[index..]));
+        let still_ahead = self.found.filter(|&found| found >= start);
+        let found = still_ahead.or_else(search).unwrap_or(tokens.len());
+        self.found = Some(found);
+        (found < tokens.len()).then_some(found)
+    }
+}
+
+struct Parser<'a> {
+    text: &'a [u8],
+    tokens: &'a [Token],
+    class_end: Lookahead,
+    equivalence_end: Lookahead,
+    count_end: Lookahead,
+    /// By their spelling. Finding the members of one takes up to a millisecond.
+    properties: BTreeMap<&'a [u8], Rc<SymbolSet>>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a [u8], tokens: &'a [Token]) -> Parser<'a> {
+        Parser {
+            text,
+            tokens,
+            class_end: Lookahead::default(),
+            equivalence_end: Lookahead::default(),
+            count_end: Lookahead::default(),
+            properties: BTreeMap::new(),
+        }
+    }
+
+    fn item_at(&mut self, at: usize) -> Parsed {
+        let first = &self.tokens[at];
+        if first.spelling == Spelling::Property {
+            return Parsed { form: self.property(first).map(Form::Property), len: 1 };
+        }
+        if is(first, b'[')
+            && let Some(parsed) = self.class_at(at).or_else(|| self.repeat_at(at))
+        {
+            return parsed;
+        }
+        if let [_, hyphen, last, ..] = &self.tokens[at..]
+            && is(hyphen, b'-')
+        {
+            return Parsed { form: range(first, last), len: 3 };
+        }
+        Parsed { form: Ok(Form::Range(first.symbol..=first.symbol)), len: 1 }
+    }
+
+    fn property(&mut self, token: &Token) -> Result<Rc<SymbolSet>, String> {
+        let spelling = &self.text[token.span.clone()];
+        if let Some(members) = self.properties.get(spelling) {
+            return Ok(Rc::clone(members));
+        }
+        let name = &spelling[r"\p{".len()..spelling.len() - "}".len()];
+        let Some(mut members) = str::from_utf8(name).ok().and_then(property::members) else {
+            return Err(format!(
+                "there is no property {}; name a general category (Mn, Letter), \
+                 a script (Greek) or a binary property (White_Space)",
+                Excerpt(name)
+            ));
+        };
+        if token.symbol == b'P'.into() {
+            members = property::other_characters(&members);
+        }
+        Ok(Rc::clone(self.properties.entry(spelling).or_insert(Rc::new(members))))
+    }
+
+    /// `[:name:]` or `[=c=]`. The token at `at` is the bracket.
+    fn class_at(&mut self, at: usize) -> Option<Parsed> {
+        let [_, second, rest @ ..] = &self.tokens[at..] else { return None };
+        let sign = [b':', b'='].into_iter().find(|&sign| is(second, sign))?;
+        let lookahead = if sign == b':' { &mut self.class_end } else { &mut self.equivalence_end };
+        let is_end = |tokens: &[Token]| matches!(tokens, [a, b, ..] if is(a, sign) && is(b, b']'));
+        let name_start = at + "[:".len();
+        let name = &self.tokens[name_start..lookahead.find(self.tokens, name_start, is_end)?];
+        let form = if sign == b':' { class_named(name) } else { equivalence_of(name) };
+        // `[:*3]:]` is no class, but starts with a repeat.
+        if form.is_err() && starts_with_plain_count(rest) {
+            return None;
+        }
+        Some(Parsed { form, len: "[:".len() + name.len() + ":]".len() })
+    }
+
+    /// `[c*]` or `[c*count]`. The token at `at` is the bracket.
+    fn repeat_at(&mut self, at: usize) -> Option<Parsed> {
+        let [_, repeated, star, ..] = &self.tokens[at..] else { return None };
+        if !is(star, b'*') {
+            return None;
+        }
+        // A count holds no escape.
+        let ends_count = |rest: &[Token]| rest[0].spelling != Spelling::Plain || is(&rest[0], b']');
+        let count_start = at + "[c*".len();
+        let count_end = self.count_end.find(self.tokens, count_start, ends_count)?;
+        if !is(&self.tokens[count_end], b']') {
+            return None;
+        }
+        let form = repeat(repeated, &self.tokens[count_start..count_end]);
+        Some(Parsed { form, len: count_end + "]".len() - at })
+    }
+}
+
 /// Whether `token` is the character `syntax`, without a backslash.
 fn is(token: &Token, syntax: u8) -> bool {
-    !token.is_escaped && token.symbol == syntax.into()
+    token.spelling == Spelling::Plain && token.symbol == syntax.into()
 }
 
-fn parse_item(tokens: &[Token]) -> Parsed {
-    if is(&tokens[0], b'[')
-        && let Some(parsed) = parse_class(tokens).or_else(|| parse_repeat(tokens))
-    {
-        return parsed;
-    }
-    if let [first, hyphen, last, ..] = tokens
-        && is(hyphen, b'-')
-    {
-        let form = if first.symbol <= last.symbol {
-            Ok(Form::Range(first.symbol..=last.symbol))
-        } else {
-            Err(r"this range runs backwards; swap its ends, or write \- for a hyphen".to_owned())
-        };
-        return Parsed { form, len: 3 };
-    }
-    Parsed { form: Ok(Form::Range(tokens[0].symbol..=tokens[0].symbol)), len: 1 }
+/// For a place where only one symbol may stand.
+fn symbol_of(token: &Token) -> Option<Symbol> {
+    (token.spelling != Spelling::Property).then_some(token.symbol)
 }
 
-/// `[:name:]` or `[=c=]`. The first token is the bracket.
-fn parse_class(tokens: &[Token]) -> Option<Parsed> {
-    let [_, second, rest @ ..] = tokens else { return None };
-    let sign = [b':', b'='].into_iter().find(|&sign| is(second, sign))?;
-    let name_len = rest.array_windows().position(|[a, b]| is(a, sign) && is(b, b']'))?;
-    let name = &rest[..name_len];
-    let form = if sign == b':' { class_named(name) } else { equivalence_of(name) };
-    // `[:*3]:]` is no class, but starts with a repeat.
-    if form.is_err() && starts_with_plain_count(rest) {
-        return None;
+fn range(first: &Token, last: &Token) -> Result<Form, String> {
+    let last = symbol_of(last).ok_or(r"a range cannot end in a property; write \- for a hyphen")?;
+    if first.symbol > last {
+        return Err(r"this range runs backwards; swap its ends, or write \- for a hyphen".into());
     }
-    Some(Parsed { form, len: "[:".len() + name_len + ":]".len() })
+    Ok(Form::Range(first.symbol..=last))
 }
 
 fn class_named(name: &[Token]) -> Result<Form, String> {
     for (known, class) in Class::NAMES {
-        if name.iter().map(|token| token.symbol).eq(known.bytes().map(Symbol::from)) {
+        if name.iter().map(symbol_of).eq(known.bytes().map(|byte| Some(byte.into()))) {
             return Ok(Form::Class(class));
         }
     }
@@ -140,10 +188,12 @@ fn class_named(name: &[Token]) -> Result<Form, String> {
 }
 
 fn equivalence_of(name: &[Token]) -> Result<Form, String> {
-    match name {
-        [token] => Ok(Form::Equivalence(token.symbol)),
-        _ => Err(r"[=c=] takes exactly one character; write \[ for a plain bracket".to_owned()),
+    if let [token] = name
+        && let Some(symbol) = symbol_of(token)
+    {
+        return Ok(Form::Equivalence(symbol));
     }
+    Err(r"[=c=] takes exactly one character; write \[ for a plain bracket".to_owned())
 }
 
 /// Whether `tokens` start with `*`, any digits and `]`.
@@ -154,22 +204,15 @@ fn starts_with_plain_count(tokens: &[Token]) -> bool {
     is(star, b'*') && after_digits.is_some_and(|token| is(token, b']'))
 }
 
-/// `[c*]` or `[c*count]`. The first token is the bracket.
-fn parse_repeat(tokens: &[Token]) -> Option<Parsed> {
-    let [_, repeated, star, rest @ ..] = tokens else { return None };
-    if !is(star, b'*') {
-        return None;
-    }
-    let mut unescaped = rest.iter().take_while(|token| !token.is_escaped);
-    let count_len = unescaped.position(|token| is(token, b']'))?;
-    let form = match parse_count(&rest[..count_len]) {
-        Some(0) => Ok(Form::Fill(repeated.symbol)),
-        Some(count) => Ok(Form::Repeat(repeated.symbol, count)),
+fn repeat(repeated: &Token, count: &[Token]) -> Result<Form, String> {
+    let symbol = symbol_of(repeated).ok_or("only one character can be repeated, not a property")?;
+    match parse_count(count) {
+        Some(0) => Ok(Form::Fill(symbol)),
+        Some(count) => Ok(Form::Repeat(symbol, count)),
         None => Err("this is no repeat count; write a number below 2^64 - 1, \
                      which is octal if it starts with 0"
             .to_owned()),
-    };
-    Some(Parsed { form, len: "[c*".len() + count_len + "]".len() })
+    }
 }
 
 /// As in GNU tr, white space and a plus sign may come first, and make the number decimal.

@@ -1,6 +1,6 @@
 //! The symbols of an item, as a few segments that are never spelt out.
 
-use super::parse::Form;
+use super::item::Form;
 use crate::unicode::symbol::{self, ASCII, STRAYS, Symbol, SymbolRange, Unit};
 
 /// `len` symbols from `first`. There is at least one.
@@ -58,6 +58,7 @@ pub(super) fn segments_of(form: &Form, unit: Unit) -> Vec<Segment> {
             parts.map(|part| Segment::ascending(&part)).collect()
         }
         Form::Class(class) => class.members(unit).iter().map(Segment::ascending).collect(),
+        Form::Property(members) => members.iter().map(Segment::ascending).collect(),
         Form::Equivalence(symbol) => vec![Segment::repeated(*symbol, 1)],
         Form::Repeat(symbol, count) => vec![Segment::repeated(*symbol, *count)],
         Form::Fill(_) => Vec::new(),

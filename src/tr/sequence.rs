@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::{
     error::{SetError, SetErrorKind},
+    item::{Form, Item, MAX_LEN},
     operand::Operand,
-    parse::{self, Form, Item, MAX_LEN},
+    parse,
     segment::{len_of, segments_of},
 };
 use crate::unicode::{
@@ -24,6 +25,20 @@ pub(super) struct CaseClass {
     pub(super) case: Case,
     /// The indices of its symbols in the sequence.
     pub(super) places: Range<u64>,
+}
+
+impl CaseClass {
+    /// The one of `classes`, which are in order, whose first symbol has the index `start`.
+    pub(super) fn starting_at(classes: &[CaseClass], start: u64) -> Option<&CaseClass> {
+        let found = classes.binary_search_by_key(&start, |class| class.places.start);
+        found.ok().map(|index| &classes[index])
+    }
+
+    /// The one whose last symbol comes just before the index `end`.
+    pub(super) fn ending_at(classes: &[CaseClass], end: u64) -> Option<&CaseClass> {
+        let found = classes.binary_search_by_key(&end, |class| class.places.end);
+        found.ok().map(|index| &classes[index])
+    }
 }
 
 impl<'a> Sequence<'a> {

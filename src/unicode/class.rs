@@ -2,11 +2,12 @@
 
 use std::sync::OnceLock;
 
-use icu_properties::{CodePointMapData, CodePointSetData, props};
+use icu_properties::{CodePointSetData, props};
 
 use super::{
     case::Case,
-    symbol::{SymbolRange, SymbolSet, Unit},
+    property,
+    symbol::{SymbolRange, Unit},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,11 +115,10 @@ fn having<P: props::BinaryProperty>() -> Vec<SymbolRange> {
 
 /// Unicode's punctuation, and those of its symbols that are not alphabetic.
 fn punctuation() -> Vec<SymbolRange> {
-    use props::{GeneralCategory, GeneralCategoryGroup};
+    use props::GeneralCategoryGroup;
 
     let group = GeneralCategoryGroup::Punctuation.union(GeneralCategoryGroup::Symbol);
-    let categories = CodePointMapData::<GeneralCategory>::new();
-    let mut members: SymbolSet = categories.iter_ranges_for_group(group).collect();
+    let mut members = property::in_group(group);
     for letters in having::<props::Alphabetic>() {
         members.remove(letters);
     }

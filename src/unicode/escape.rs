@@ -1,24 +1,23 @@
-//! Backslash escapes, as `tr`'s sets and `map`'s pairs have them.
+//! Reading backslash escapes, as `tr`'s sets and `map`'s pairs have them.
 
 use std::ops::Range;
 
 use super::symbol::{self, Symbol, Unit};
 
-/// One symbol of an operand.
+/// One symbol of an operand, or one property.
 #[derive(Clone, Debug)]
 pub(crate) struct Token {
+    /// For a property or a refused escape, it is the letter after the backslash.
     pub(crate) symbol: Symbol,
-    /// An escaped symbol is never syntax.
-    pub(crate) is_escaped: bool,
+    pub(crate) spelling: Spelling,
     /// Its bytes in the operand.
     pub(crate) span: Range<usize>,
-    pub(crate) bad_escape: Option<BadEscape>,
 }
 
 impl Token {
     /// The bytes that a message about the token shows.
     pub(crate) fn shown_span(&self) -> Range<usize> {
-        if self.bad_escape == Some(BadEscape::LargeOctal) {
+        if self.spelling == Spelling::LargeOctal {
             // The third digit is a token of its own.
             return self.span.start..self.span.end + 1;
         }
@@ -26,88 +25,91 @@ impl Token {
     }
 }
 
-/// An escape that its writer may not have meant. A grammar accepts it, warns of it or refuses it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum BadEscape {
+/// How a token is written. Only a plain one can be syntax.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Spelling {
+    Plain,
+    Escape,
+    /// `\p{NAME}` or `\P{NAME}`. The name has not been looked up.
+    Property,
     /// A backslash at the end, which stands for itself.
     TrailingBackslash,
     /// Three octal digits above `\377`, of which two were taken.
     LargeOctal,
     /// A backslash before a symbol that has no special meaning.
     Unknown,
-    /// `\u{` without a character's number and `}`.
-    CodePoint,
+    /// An escape that no grammar accepts, with the reason and the fix.
+    Refused(String),
 }
 
-/// The message for [`BadEscape::CodePoint`].
-pub(crate) const BAD_CODE_POINT: &str =
-    r"this names no character; write up to six hexadecimal digits, as in \u{1F600}";
+/// The control characters that have a letter.
+pub(super) const NAMED: [(u8, u8); 8] = [
+    (b'a', 0x07),
+    (b'b', 0x08),
+    (b'f', 0x0C),
+    (b'n', b'\n'),
+    (b'r', b'\r'),
+    (b't', b'\t'),
+    (b'v', 0x0B),
+    (b'\\', b'\\'),
+];
 
-pub(crate) fn tokenize(text: &[u8], unit: Unit) -> Vec<Token> {
-    let mut tokens = Vec::new();
+pub(crate) fn tokens(text: &[u8], unit: Unit) -> impl Iterator<Item = Token> {
     let mut at = 0;
-    while at < text.len() {
-        let token = read_token(text, at, unit);
+    std::iter::from_fn(move || {
+        let token = (at < text.len()).then(|| read_token(text, at, unit))?;
         at = token.span.end;
-        tokens.push(token);
-    }
-    tokens
+        Some(token)
+    })
 }
 
 fn read_token(text: &[u8], start: usize, unit: Unit) -> Token {
-    match &text[start..] {
-        [b'\\'] => Token {
-            symbol: b'\\'.into(),
-            is_escaped: false,
-            span: start..start + 1,
-            bad_escape: Some(BadEscape::TrailingBackslash),
-        },
+    let (symbol, spelling, len) = match &text[start..] {
+        [b'\\'] => (b'\\'.into(), Spelling::TrailingBackslash, 1),
         [b'\\', rest @ ..] => {
-            let Escape { symbol, len, bad_escape } = read_escape(rest, unit);
-            Token { symbol, is_escaped: true, span: start..start + 1 + len, bad_escape }
+            let escape = read_escape(rest, unit);
+            (escape.symbol, escape.spelling, 1 + escape.len)
         }
         rest => {
             let (symbol, len) = unit.decode(rest);
-            Token { symbol, is_escaped: false, span: start..start + len, bad_escape: None }
+            (symbol, Spelling::Plain, len)
         }
-    }
+    };
+    Token { symbol, spelling, span: start..start + len }
 }
 
 /// What follows a backslash.
 struct Escape {
     symbol: Symbol,
+    spelling: Spelling,
     len: usize,
-    bad_escape: Option<BadEscape>,
+}
+
+impl Escape {
+    fn of(symbol: impl Into<Symbol>, len: usize) -> Escape {
+        Escape { symbol: symbol.into(), spelling: Spelling::Escape, len }
+    }
+
+    /// For the first `len` bytes of `rest`.
+    fn refused(rest: &[u8], len: usize, reason: impl Into<String>) -> Escape {
+        Escape { symbol: rest[0].into(), spelling: Spelling::Refused(reason.into()), len }
+    }
 }
 
 fn read_escape(rest: &[u8], unit: Unit) -> Escape {
-    if let Some(byte) = named_byte(rest[0]) {
-        return Escape { symbol: byte.into(), len: 1, bad_escape: None };
+    if let Some(&(_, byte)) = NAMED.iter().find(|(letter, _)| *letter == rest[0]) {
+        return Escape::of(byte, 1);
     }
     if is_octal_digit(rest[0]) {
         return read_octal(rest);
     }
     if unit == Unit::Char
-        && let Some(inside) = rest.strip_prefix(b"u{")
+        && let Some(escape) = read_for_characters(rest)
     {
-        return read_code_point(inside);
+        return escape;
     }
     let (symbol, len) = unit.decode(rest);
-    Escape { symbol, len, bad_escape: Some(BadEscape::Unknown) }
-}
-
-fn named_byte(letter: u8) -> Option<u8> {
-    match letter {
-        b'a' => Some(0x07),
-        b'b' => Some(0x08),
-        b'f' => Some(0x0C),
-        b'n' => Some(b'\n'),
-        b'r' => Some(b'\r'),
-        b't' => Some(b'\t'),
-        b'v' => Some(0x0B),
-        b'\\' => Some(b'\\'),
-        _ => None,
-    }
+    Escape { symbol, spelling: Spelling::Unknown, len }
 }
 
 fn is_octal_digit(byte: u8) -> bool {
@@ -119,22 +121,111 @@ fn read_octal(rest: &[u8]) -> Escape {
     let is_large = digits == 3 && rest[0] > b'3';
     let len = if is_large { 2 } else { digits };
     let byte = rest[..len].iter().fold(0, |byte, digit| byte * 8 + (digit - b'0'));
-    let bad_escape = is_large.then_some(BadEscape::LargeOctal);
-    Escape { symbol: symbol::from_byte(byte), len, bad_escape }
+    let spelling = if is_large { Spelling::LargeOctal } else { Spelling::Escape };
+    Escape { symbol: symbol::from_byte(byte), spelling, len }
 }
 
-/// `inside` is what follows `\u{`.
-fn read_code_point(inside: &[u8]) -> Escape {
-    let digits = inside.iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
+/// The escapes that GNU tr takes for letters, and so byte mode does too.
+fn read_for_characters(rest: &[u8]) -> Option<Escape> {
+    Some(match rest {
+        [b'x', ..] => read_two_digits(rest),
+        [b'u', b'{', ..] => read_braced_digits(rest),
+        [b'u', ..] => read_four_digits(rest),
+        [b'p' | b'P', ..] => read_property(rest),
+        _ => {
+            let fix = fix_for_regex_escape(rest[0])?;
+            Escape::refused(rest, 1, format!("this is no escape here; {fix}"))
+        }
+    })
+}
+
+fn fix_for_regex_escape(letter: u8) -> Option<&'static str> {
+    Some(match letter {
+        b's' => "in a set, white space is [:space:]",
+        b'S' => r"in a set, all but white space is \P{White_Space}, the complement of [:space:]",
+        b'd' => "in a set, the digits are [:digit:]",
+        b'D' => r"in a set, all but the digits is \P{Nd}, or the complement of [:digit:]",
+        b'w' => "in a set, word characters are [:alnum:]_",
+        b'W' => "in a set, all but word characters is the complement of [:alnum:]_",
+        b'h' => "in a set, spaces and tabs are [:blank:]",
+        b'e' => r"the escape character is \033",
+        _ => return None,
+    })
+}
+
+/// The number that the first `len` bytes of `text` spell, if they are all hexadecimal digits.
+pub(crate) fn leading_hex(text: &[u8], len: usize) -> Option<u32> {
+    let add_digit = |number: u32, &byte: &u8| Some(number * 16 + char::from(byte).to_digit(16)?);
+    text.get(..len)?.iter().try_fold(0, add_digit)
+}
+
+fn hex_digit_count(text: &[u8]) -> usize {
+    text.iter().take_while(|byte| byte.is_ascii_hexdigit()).count()
+}
+
+/// `\xHH`
+fn read_two_digits(rest: &[u8]) -> Escape {
+    let len = "xHH".len();
+    match leading_hex(&rest[1..], 2) {
+        Some(ascii @ ..0x80) => Escape::of(ascii, len),
+        Some(number) => {
+            let reason = format!(
+                "this could be a character or a byte; \
+                 write \\u{{{number:X}}} for the character, or \\{number:o} for the byte"
+            );
+            Escape::refused(rest, len, reason)
+        }
+        None => {
+            let reason = r"\x takes two hexadecimal digits, as in \x1B; \u{1F600} takes up to six";
+            Escape::refused(rest, 1 + hex_digit_count(&rest[1..]), reason)
+        }
+    }
+}
+
+/// `\uHHHH`
+fn read_four_digits(rest: &[u8]) -> Escape {
+    let len = "uHHHH".len();
+    let Some(number) = leading_hex(&rest[1..], 4) else {
+        let reason = r"\u takes four hexadecimal digits, as in \u200B, or braces, as in \u{1F600}";
+        return Escape::refused(rest, 1 + hex_digit_count(&rest[1..]), reason);
+    };
+    if let Some(character) = char::from_u32(number) {
+        return Escape::of(character, len);
+    }
+    // JSON and Java write a character beyond U+FFFF as two surrogates.
+    if let Some(second) = rest[len..].strip_prefix(br"\u").and_then(|next| leading_hex(next, 4))
+        && let Some(Ok(character)) = char::decode_utf16([number as u16, second as u16]).next()
+    {
+        let reason = format!("this is a surrogate pair; write \\u{{{:X}}}", u32::from(character));
+        return Escape::refused(rest, 2 * len + 1, reason);
+    }
+    Escape::refused(rest, len, r"this is a surrogate; name the whole character, as in \u{1F600}")
+}
+
+/// `\u{H}`, with one to six digits.
+fn read_braced_digits(rest: &[u8]) -> Escape {
+    let inside = &rest["u{".len()..];
+    let digits = hex_digit_count(inside);
     let is_closed = inside.get(digits) == Some(&b'}');
     let len = "u{".len() + digits + usize::from(is_closed);
     if is_closed
-        && digits <= 6
-        && let Ok(hex) = str::from_utf8(&inside[..digits])
-        && let Ok(number) = u32::from_str_radix(hex, 16)
-        && let Some(character) = char::from_u32(number)
+        && (1..=6).contains(&digits)
+        && let Some(character) = leading_hex(inside, digits).and_then(char::from_u32)
     {
-        return Escape { symbol: character.into(), len, bad_escape: None };
+        return Escape::of(character, len);
     }
-    Escape { symbol: 0, len, bad_escape: Some(BadEscape::CodePoint) }
+    let reason = r"this names no character; write up to six hexadecimal digits, as in \u{1F600}";
+    Escape::refused(rest, len, reason)
+}
+
+/// `\p{NAME}` or `\P{NAME}`
+fn read_property(rest: &[u8]) -> Escape {
+    if let Some(inside) = rest[1..].strip_prefix(b"{")
+        && let Some(name_len) = memchr::memchr2(b'}', b'\\', inside)
+        && inside[name_len] == b'}'
+    {
+        let len = "p{}".len() + name_len;
+        return Escape { symbol: rest[0].into(), spelling: Spelling::Property, len };
+    }
+    Escape::refused(rest, 1, r"this takes a property's name in braces, as in \p{L} or \P{Greek}")
 }

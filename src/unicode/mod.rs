@@ -1,4 +1,4 @@
-//! Facts about characters: their numbers, classes and escapes, UTF-8, and how to show them.
+//! Facts about characters: their numbers, classes, properties and escapes, UTF-8, and how to show them.
 
 pub(crate) mod accents;
 pub(crate) mod ascii;
@@ -7,5 +7,6 @@ pub(crate) mod class;
 pub(crate) mod display;
 pub(crate) mod escape;
 pub(crate) mod normal;
+pub(crate) mod property;
 pub(crate) mod symbol;
 pub(crate) mod utf8;

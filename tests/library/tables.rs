@@ -147,7 +147,10 @@ fn escapes_in_pairs() {
     table.insert_escaped(r"\303", r"\t\\\u{20AC}\101").unwrap();
     assert_eq!(table.compile().apply("é".as_bytes()).unwrap(), b"\t\\\xE2\x82\xACA\xA9");
     assert_refused(table.to_csv(), Kind::Encoding, r"pair 1: '\xc3' is not UTF-8");
-    for bad in [r"\x41", r"\400", "\\", r"\u{110000}"] {
+    let mut in_hexadecimal = Table::new();
+    in_hexadecimal.insert_escaped(r"\x41B", r"\u20AC0").unwrap();
+    assert_eq!(in_hexadecimal.get("AB"), Some("€0".as_bytes()));
+    for bad in [r"\x80", r"\x4", r"\u20A", r"\p{L}", r"\s", r"\400", "\\", r"\u{110000}"] {
         assert_refused(table.insert_escaped("k", bad), Kind::Syntax, "pair 2: '\\");
     }
 }

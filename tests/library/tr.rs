@@ -180,3 +180,102 @@ fn carets_stand_under_wide_escaped_and_distant_faults() {
     let expected = format!("  SET1: ...{near}z-a{near}...\n{}^^^", " ".repeat(43));
     assert_eq!(picture(&format!("{far}z-a{far}")), expected);
 }
+
+#[test]
+fn characters_are_named_in_hexadecimal() {
+    assert_utf8(Tr::delete(r"\u200B"), "Café 2000\u{200B} user", "Café 2000 user");
+    assert_utf8(Tr::delete(r"\x00-\x08\x7f"), "x10\0\x08\t\x7F", "x10\t");
+    assert_utf8(Tr::translate(r"\u00e90\x2D\x5A", r"\u20AC1-3"), "é0-Z", "€123");
+    assert_utf8(Tr::translate(r"\q\z\U\\x", "1-5"), r"qzU\x", "12345");
+    let in_byte_mode = Tr::delete(r"\x41\u00e9\p{L}\s").compile().unwrap();
+    assert_eq!(in_byte_mode.apply(b"Ax41ue9p{L}s ").unwrap(), b"A ");
+}
+
+#[test]
+fn a_doubtful_escape_is_refused_with_what_was_meant() {
+    let cases = [
+        (r"\xA0", r"write \u{A0} for the character, or \240 for the byte"),
+        (r"\x4", r"as in \x1B"),
+        (r"\x{41}", r"\u{1F600} takes up to six"),
+        (r"\u20", r"as in \u200B"),
+        (r"\u{}", "names no character"),
+        (r"\uD800", "this is a surrogate;"),
+        (r"\uD83D\uDE00", r"write \u{1F600}"),
+        (r"\pL", r"as in \p{L}"),
+        (r"\P{L", r"as in \p{L}"),
+        (r"\p{Nope}", "no property 'Nope'"),
+        (r"\p{}", "no property ''"),
+        (r"\p{sc=Lu}", "no property 'sc=Lu'"),
+        (r"_-\p{L}", r"write \- for a hyphen"),
+        (r"[\p{L}*2]", "not a property"),
+        (r"[=\p{L}=]", "exactly one character"),
+        (r"[:u\p{L}per:]", "no such class"),
+        (r"\s", "[:space:]"),
+        (r"\S", "[:space:]"),
+        (r"\d", "[:digit:]"),
+        (r"\D", "[:digit:]"),
+        (r"\w", "[:alnum:]_"),
+        (r"\W", "[:alnum:]_"),
+        (r"\h", "[:blank:]"),
+        (r"\e", r"\033"),
+    ];
+    for (set, fix) in cases {
+        let error = Tr::delete(set).utf8(true).compile().unwrap_err();
+        assert!(error.kind() == SetErrorKind::Syntax && error.to_string().contains(fix), "{error}");
+    }
+}
+
+#[test]
+fn a_property_and_its_opposite_share_out_the_characters() {
+    let sample = "aZ5 \u{301}\u{200B}\u{2028}α世€😀\u{378}";
+    let properties = [
+        ("M|Mn|mark|nonspacing mark|gc=Mn", "\u{301}"),
+        ("Cf|CF|General_Category=Format", "\u{200B}"),
+        ("L|Letter|LETTER|Alphabetic|alpha", "aZα世"),
+        ("Sc", "€"),
+        ("C", "\u{200B}\u{378}"),
+        ("Cs", ""),
+        ("Greek|greek|Grek|sc=Greek|Script=greek", "α"),
+        ("Han", "世"),
+        ("White_Space|whitespace|WSpace|space", " \u{2028}"),
+        ("Emoji", "5😀"),
+        ("emoji-presentation", "😀"),
+        ("ASCII", "aZ5 "),
+        ("Assigned", sample.strip_suffix('\u{378}').unwrap()),
+        ("Any", sample),
+    ];
+    let with_stray = |text: &str| [text.as_bytes(), b"\xFF"].concat();
+    for (names, members) in properties {
+        let others = sample.replace(|character| members.contains(character), "");
+        for name in names.split('|') {
+            for (letter, left) in [('p', &*others), ('P', members)] {
+                let delete = Tr::delete(format!(r"\{letter}{{{name}}}")).utf8(true);
+                let output = delete.compile().unwrap().apply(&with_stray(sample)).unwrap();
+                assert_eq!(output, with_stray(left), "{letter} {name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_property_stands_wherever_a_class_may() {
+    assert_utf8(Tr::translate(r"\p{Cs}x\p{Nd}", "Xa-k"), "x09٠", "Xajk");
+    assert_utf8(Tr::delete(r"\p{Lu}-z"), "A-yz", "y");
+    assert_utf8(Tr::delete_and_squeeze(r"\p{M}", r"\p{Z}"), "a \u{301} b", "a b");
+    let words = Tr::translate_and_squeeze(r"\p{L}\p{M}", r"\n").complement(true);
+    assert_utf8(words, "हिन्दी, e\u{301}", "हिन्दी\ne\u{301}");
+    let kind = |tr: Tr| tr.utf8(true).compile().unwrap_err().kind();
+    assert_eq!(kind(Tr::translate("a", r"\p{Lu}")), SetErrorKind::NotAllowed);
+    assert_eq!(kind(Tr::translate(r"\p{L}", "xy").complement(true)), SetErrorKind::Mismatch);
+}
+
+/// A parser that searches again for each bracket would take hours on these.
+#[test]
+fn a_million_open_brackets_are_parsed() {
+    for (part, end, left) in
+        [("[:", "", "a*=]"), ("[=", "", "a*:]"), ("[a*", "", ":=]"), ("[:*1]", ":]", "a[*=")]
+    {
+        let filter = Tr::delete(part.repeat(1_000_000) + end).compile().unwrap();
+        assert_eq!(filter.apply(b"a[*:=]").unwrap(), left.as_bytes());
+    }
+}
