@@ -1,15 +1,23 @@
 //! The lines above a worksheet's first number.
 
-use memchr::memchr2;
-
 use super::separators::separator_len;
 
 /// Skips separators, and lines that start with a letter.
 #[derive(Clone, Copy, Default)]
-pub(super) enum Title {
+pub(super) struct Title {
+    has_text: bool,
+    is_in_line: bool,
+    ending: Ending,
+}
+
+/// What the title's text ends in so far. Separators do not count.
+#[derive(Clone, Copy, Default)]
+enum Ending {
     #[default]
-    BetweenLines,
-    InLine,
+    Other,
+    /// More digits may follow.
+    Digits(u64),
+    Number(u64),
 }
 
 impl Title {
@@ -18,18 +26,51 @@ impl Title {
         let mut at = 0;
         while at < bytes.len() {
             let rest = &bytes[at..];
-            if let Title::InLine = self {
-                at += memchr2(b'\n', b'\r', rest)?;
-                *self = Title::BetweenLines;
-            } else if let Some(len) = separator_len(rest) {
+            if let Some(len) = separator_len(rest) {
+                self.read_separator(rest[0]);
                 at += len;
-            } else if starts_with_letter(rest) {
-                *self = Title::InLine;
+            } else if self.is_in_line || starts_with_letter(rest) {
+                self.read_text(rest[0]);
+                at += 1;
             } else {
                 return Some(at);
             }
         }
         None
+    }
+
+    pub(super) fn has_text(&self) -> bool {
+        self.has_text
+    }
+
+    /// The number that its last line ends in, as `Count: 4` does.
+    pub(super) fn last_number(&self) -> Option<u64> {
+        match self.ending {
+            Ending::Digits(number) | Ending::Number(number) => Some(number),
+            Ending::Other => None,
+        }
+    }
+
+    fn read_separator(&mut self, first_byte: u8) {
+        if matches!(first_byte, b'\n' | b'\r') {
+            self.is_in_line = false;
+        }
+        if let Ending::Digits(number) = self.ending {
+            self.ending = Ending::Number(number);
+        }
+    }
+
+    fn read_text(&mut self, byte: u8) {
+        self.has_text = true;
+        self.is_in_line = true;
+        let digit = char::from(byte).to_digit(10).map(u64::from);
+        self.ending = match (self.ending, digit) {
+            (_, None) => Ending::Other,
+            (Ending::Digits(number), Some(digit)) => {
+                Ending::Digits(number.saturating_mul(10).saturating_add(digit))
+            }
+            (_, Some(digit)) => Ending::Digits(digit),
+        };
     }
 }
 

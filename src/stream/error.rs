@@ -122,6 +122,13 @@ impl DataError {
         self.position.offset
     }
 
+    /// The same fault, with `note` after its message.
+    pub(crate) fn with_note(mut self, note: &str) -> DataError {
+        self.problem.message += "; ";
+        self.problem.message += note;
+        self
+    }
+
     pub(crate) fn remedy(&self) -> Option<DataRemedy> {
         self.problem.remedy
     }

@@ -254,3 +254,36 @@ fn verbs_mind_byte_order_marks() {
         assert!(output.is_empty() && message.unwrap().contains("UTF-16 byte order mark"));
     }
 }
+
+#[test]
+fn a_title_that_could_hold_the_count_is_ambiguous() {
+    let sheet = |start: &str| format!("{start}\n9012345678\n").into_bytes();
+    for start in [
+        "Count: 4\n3 1 4 1",
+        "Sheet 1\r\nn,4,,\r\n\r\n3,1,4,1",
+        "N=04\u{A0}\n3\u{A0}1\n4 1",
+        "Count 12\n10 0123456789",
+        "Count: 4\n2 1 4 1",
+    ] {
+        check(&digits::worksheet(), &sheet(start), &oracle::digits::worksheet(&sheet(start)));
+        let error = digits::worksheet().apply(&sheet(start)).unwrap_err();
+        assert!(error.to_string().contains("ambiguous: the title ends in"), "{error}");
+    }
+    for start in
+        ["Count: 4\n3 ,\n1 4 1", "Sheet 14\n3 1 4 1", "No 4\nSheet\n3 1 4 1", "A 4b\n3 141"]
+    {
+        check(&digits::worksheet(), &sheet(start), &Outcome::ok(b"0 3 0\n".into()));
+    }
+}
+
+#[test]
+fn a_message_above_its_key_is_diagnosed() {
+    for (filter, sheet, message) in [
+        (keypad::worksheet(), "klor\n23456789\n".to_owned(), "put it below the key"),
+        (keypad::worksheet(), "klor 23456789\n".to_owned(), "the message comes after the key"),
+        (letters::worksheet(), format!("{KEY}24\nHello\n{KEY}"), "key comes before its message"),
+    ] {
+        let error = filter.apply(sheet.as_bytes()).unwrap_err();
+        assert!(error.to_string().ends_with(message), "{error}");
+    }
+}

@@ -15,6 +15,13 @@ pub fn worksheet(input: &[u8]) -> Outcome {
     }) else {
         return Outcome::fail(Vec::new(), Fault::Somewhere);
     };
+    let title = &text[..text.len() - without_title(&text).len()];
+    let title = title.trim_end_matches(is_separator);
+    let last_number = &title[title.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
+    let shares_its_line = split_run(rest, |c| !"\r\n".contains(c)).0.contains(|c| !is_separator(c));
+    if last_number.parse() == Ok(count.len() + data.len()) && shares_its_line {
+        return Outcome::fail(Vec::new(), Fault::Somewhere);
+    }
     let mut output: Vec<u8> = encode(key, data).into_iter().flat_map(|d| [d, b' ']).collect();
     output.pop();
     output.push(b'\n');

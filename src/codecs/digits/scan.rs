@@ -52,19 +52,32 @@ struct ScanStage {
     /// Faults, and the first bytes of non-breaking spaces.
     unusual: ByteSet,
     section: Section,
+    title: Title,
+    count_line: CountLine,
     /// The bytes up to the end of the count.
     header_len: u64,
     count: u64,
+    count_at: Position,
+    /// The digits that the count is written with.
+    count_len: u64,
     /// The digits after the count, the codebook's too.
     found: u64,
     /// Its fault waits for the end: under a wrong count, these are not the codebook's digits.
     codebook: Result<Permutation, DataError>,
-    /// Where a wrong count is reported: at the first digit too many, or else at the count.
-    miscount_at: Position,
+    /// Where a count that is too small is reported.
+    first_too_many_at: Option<Position>,
+}
+
+/// What follows the count on its line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum CountLine {
+    NotYetKnown,
+    Nothing,
+    Digits,
 }
 
 enum Section {
-    Title(Title),
+    Title,
     Count,
     Digits,
     /// The worksheet is whole, and has this codebook.
@@ -76,6 +89,7 @@ impl Stage for ScanStage {
         let count_start = self.skip_title(&chunk)?;
         let digits_start = self.read_count(&chunk, count_start)?;
         self.header_len += digits_start as u64;
+        self.look_along_count_line(&chunk.bytes[digits_start..]);
         self.read_digits(&chunk, digits_start)?;
         if chunk.end.is_some() {
             self.section = Section::Checked(self.check()?);
@@ -103,19 +117,23 @@ impl ScanStage {
         ScanStage {
             digits: ByteSet::new(|byte| byte.is_ascii_digit()),
             unusual: ByteSet::new(|byte| !is_usual(byte)),
-            section: Section::Title(Title::default()),
+            section: Section::Title,
+            title: Title::default(),
+            count_line: CountLine::NotYetKnown,
             header_len: 0,
             count: 0,
+            count_at: Position::start_of(0),
+            count_len: 0,
             found: 0,
             codebook: Ok(Permutation::new(&ALPHABET)),
-            miscount_at: Position::start_of(0),
+            first_too_many_at: None,
         }
     }
 
     /// Returns the offset after what `chunk` holds of the title.
     fn skip_title(&mut self, chunk: &Chunk<'_>) -> Result<usize, Error> {
-        let Section::Title(title) = &mut self.section else { return Ok(0) };
-        let Some(at) = title.skip(chunk.bytes) else {
+        let Section::Title = self.section else { return Ok(0) };
+        let Some(at) = self.title.skip(chunk.bytes) else {
             let len = chunk.bytes.len();
             return if chunk.may_continue() {
                 Ok(len)
@@ -127,7 +145,7 @@ impl ScanStage {
             return Err(chunk.unexpected(at, EXPECTED_COUNT));
         }
         self.section = Section::Count;
-        self.miscount_at = chunk.position(at);
+        self.count_at = chunk.position(at);
         Ok(at)
     }
 
@@ -146,9 +164,21 @@ impl ScanStage {
                 return Err(self.miscount(message).into());
             }
             self.count = count as u64;
+            self.count_len += 1;
             at += 1;
         }
         Ok(at)
+    }
+
+    /// `bytes` come after the count.
+    fn look_along_count_line(&mut self, bytes: &[u8]) {
+        if self.count_line == CountLine::NotYetKnown
+            && let Some(next) =
+                bytes.iter().find(|byte| matches!(byte, b'0'..=b'9' | b'\n' | b'\r'))
+        {
+            self.count_line =
+                if next.is_ascii_digit() { CountLine::Digits } else { CountLine::Nothing };
+        }
     }
 
     fn read_digits(&mut self, chunk: &Chunk<'_>, mut at: usize) -> Result<(), Error> {
@@ -179,7 +209,7 @@ impl ScanStage {
         let offsets = (start..start + text.len()).filter(|&at| chunk.bytes[at].is_ascii_digit());
         for (index, at) in (first_index..=first_too_many).zip(offsets) {
             if index == first_too_many {
-                self.miscount_at = chunk.position(at);
+                self.first_too_many_at = Some(chunk.position(at));
             } else if index >= self.count {
                 self.add_to_codebook(chunk, at);
             }
@@ -196,6 +226,7 @@ impl ScanStage {
 
     /// The codebook, once the whole worksheet has been read.
     fn check(&self) -> Result<[u8; 10], DataError> {
+        self.check_title()?;
         let ScanStage { count, found, .. } = *self;
         let expected = count + CODEBOOK_LEN;
         if found != expected {
@@ -207,7 +238,24 @@ impl ScanStage {
         Ok(self.codebook.clone()?.to_array())
     }
 
+    /// Under `Count: 4`, the digits `3 1 4 1` could also be a count and three digits.
+    fn check_title(&self) -> Result<(), DataError> {
+        let before_codebook = (self.count_len + self.found).checked_sub(CODEBOOK_LEN);
+        if self.count_line == CountLine::Digits
+            && let Some(number) = self.title.last_number()
+            && before_codebook == Some(number)
+        {
+            let message = format!(
+                "this is ambiguous: the title ends in {number}, which could be the count; \
+                 write the count on a line of its own"
+            );
+            return Err(Problem::new(DataErrorKind::Count, message).at(self.count_at));
+        }
+        Ok(())
+    }
+
     fn miscount(&self, message: String) -> DataError {
-        Problem::new(DataErrorKind::Count, message).at(self.miscount_at)
+        Problem::new(DataErrorKind::Count, message)
+            .at(self.first_too_many_at.unwrap_or(self.count_at))
     }
 }

@@ -5,13 +5,14 @@ use super::{
     messages::EXPECTED_LETTER,
 };
 use crate::{
-    codecs::{permutation::Permutation, separators::separator_len},
+    codecs::{permutation::Permutation, separators::separator_len, title::Title},
     stream::{Chunk, Error, Position, Problem},
 };
 
 pub(super) struct KeyReader {
     key: Permutation,
     start: Position,
+    title: Title,
     /// Whether a line has ended with a whole key.
     was_complete_at_line_end: bool,
     /// A `1` that came after that, on the line being read. It is the ninth digit of a key that is
@@ -20,9 +21,9 @@ pub(super) struct KeyReader {
 }
 
 impl KeyReader {
-    pub(super) fn new(start: Position) -> KeyReader {
+    pub(super) fn new(start: Position, title: Title) -> KeyReader {
         let key = Permutation::new(&ALPHABET);
-        KeyReader { key, start, was_complete_at_line_end: false, late_one: None }
+        KeyReader { key, start, title, was_complete_at_line_end: false, late_one: None }
     }
 
     /// Reads from `at`. Gives the key and the offset of the first message, once that has started.
@@ -40,7 +41,13 @@ impl KeyReader {
         }
         self.key.check_complete().map_err(|problem| problem.at(self.start))?;
         if !has_message {
-            return Err(chunk.unexpected(at, "a message after the key"));
+            let expected = if self.title.has_text() {
+                "a message after the key; the text above the key is a title, \
+                 so if that is the message, put it below the key"
+            } else {
+                "a message after the key"
+            };
+            return Err(chunk.unexpected(at, expected));
         }
         if let Some(position) = self.late_one {
             return Err(Problem::unexpected(b"1", EXPECTED_LETTER).at(position).into());

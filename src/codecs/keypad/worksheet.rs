@@ -49,10 +49,16 @@ impl Stage for Section {
                 if chunk.may_continue() {
                     return Ok(len);
                 }
-                return Err(chunk.unexpected(len, "a key of eight or nine digits"));
+                let expected = if title.has_text() {
+                    "a key of eight or nine digits; a line that starts with a letter is a title, \
+                     and the message comes after the key"
+                } else {
+                    "a key of eight or nine digits"
+                };
+                return Err(chunk.unexpected(len, expected));
             };
             at = key_start;
-            *self = Section::Key(KeyReader::new(chunk.position(at)));
+            *self = Section::Key(KeyReader::new(chunk.position(at), *title));
         }
         if let Section::Key(reader) = self {
             let Some((key, message_start)) = reader.read(&chunk, at)? else { return Ok(len) };

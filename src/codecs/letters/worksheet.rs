@@ -75,7 +75,8 @@ impl Stage for Section {
                 }
                 Section::SecondKey => {
                     at = skip_white_space(chunk.bytes, at);
-                    let Some(key) = Key::read(&chunk, at)? else { return Ok(at) };
+                    let key = Key::read(&chunk, at).map_err(with_order_of_parts)?;
+                    let Some(key) = key else { return Ok(at) };
                     at += KEY_LEN;
                     let encoder = Arc::new(EncodePlan::new(key, Scope::Stream));
                     *self = Section::Message(encoder.start());
@@ -94,6 +95,14 @@ impl Stage for Section {
     /// A message may hold anything.
     fn needs_positions(&self) -> bool {
         !matches!(self, Section::Message(_))
+    }
+}
+
+/// A message that stands above its key is read as that key.
+fn with_order_of_parts(error: Error) -> Error {
+    match error {
+        Error::Data(fault) => fault.with_note("the second key comes before its message").into(),
+        error => error,
     }
 }
 
