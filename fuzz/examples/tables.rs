@@ -24,15 +24,20 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         assert_eq!(read(printed.as_bytes(), CsvOptions::new()).unwrap().to_csv().unwrap(), printed);
     }
 
+    // So it does under the other options, and with escapes.
+    let columns = ["1,2", "3,1", "a,2", "from,to"][usize::from(cut % 4)];
+    let options = CsvOptions::new().columns(columns).unwrap().escapes(true).trim(cut & 4 != 0);
+    if let Ok(table) = read(file, options.header(cut & 8 != 0)) {
+        let printed = table.to_escaped_csv();
+        assert_eq!(read(printed.as_bytes(), CsvOptions::new().escapes(true)).unwrap(), table);
+    }
+
     // With a known header, encoding and delimiter, the rows are the oracle's.
     let Ok(file) = str::from_utf8(file) else { return };
     let table =
         read(format!("from,to\n{file}").as_bytes(), CsvOptions::new().delimiter(Delimiter::Comma));
-    let rows =
-        sheet::rows(file).filter(|rows| !rows.is_empty() && rows.iter().all(|row| row.len() == 2));
-    match (table, rows) {
-        (Ok(table), Some(rows)) => {
-            let pairs: Vec<_> = rows.iter().map(|row| (&row[0], &row[1])).collect();
+    match (table, sheet::pairs(file)) {
+        (Ok(table), Some(pairs)) => {
             check(&table.compile(), text, *cut, &Outcome::ok(map::replace(&pairs, text)));
         }
         (Ok(_), None) => panic!("a bad table was accepted"),

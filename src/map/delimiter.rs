@@ -33,9 +33,9 @@ pub enum Delimiter {
 }
 
 impl Delimiter {
-    pub(crate) const ALL: [Delimiter; 3] = [Delimiter::Comma, Delimiter::Semicolon, Delimiter::Tab];
+    pub(super) const ALL: [Delimiter; 3] = [Delimiter::Comma, Delimiter::Semicolon, Delimiter::Tab];
 
-    pub(super) fn byte(self) -> u8 {
+    fn byte(self) -> u8 {
         match self {
             Delimiter::Comma => b',',
             Delimiter::Semicolon => b';',
@@ -43,7 +43,7 @@ impl Delimiter {
         }
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
             Delimiter::Comma => "comma",
             Delimiter::Semicolon => "semicolon",
@@ -52,7 +52,7 @@ impl Delimiter {
     }
 
     /// The other ways to name it.
-    pub(crate) fn aliases(self) -> &'static [&'static str] {
+    fn aliases(self) -> &'static [&'static str] {
         match self {
             Delimiter::Comma => &[","],
             Delimiter::Semicolon => &[";"],
@@ -75,5 +75,35 @@ impl FromStr for Delimiter {
             |delimiter: &Delimiter| delimiter.name() == name || delimiter.aliases().contains(&name);
         let found = Delimiter::ALL.into_iter().find(is_named);
         found.ok_or_else(|| ParseNameError::new("delimiter", name, &Delimiter::ALL))
+    }
+}
+
+/// Any delimiter that a file may have: a [`Delimiter`], or other punctuation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct DelimiterByte(u8);
+
+impl DelimiterByte {
+    pub(super) fn new(character: char) -> Option<DelimiterByte> {
+        let is_punctuation = character.is_ascii_punctuation() && character != '"';
+        (is_punctuation || character == '\t').then_some(DelimiterByte(character as u8))
+    }
+
+    pub(super) fn byte(self) -> u8 {
+        self.0
+    }
+}
+
+impl From<Delimiter> for DelimiterByte {
+    fn from(delimiter: Delimiter) -> DelimiterByte {
+        DelimiterByte(delimiter.byte())
+    }
+}
+
+impl fmt::Display for DelimiterByte {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match Delimiter::ALL.into_iter().find(|named| named.byte() == self.0) {
+            Some(named) => named.fmt(f),
+            None => write!(f, "'{}'", char::from(self.0)),
+        }
     }
 }

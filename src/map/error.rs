@@ -122,7 +122,7 @@ pub enum TableErrorKind {
     Limit,
     /// One key with two values, or an inverse that would have that.
     Conflict,
-    /// A bad escape, bad quoting, a row that has not two cells, or no rows.
+    /// A bad escape, bad quoting, a row or a header that lacks a column, too many cells, or no rows.
     Syntax,
     /// More than one delimiter fits the file.
     AmbiguousDelimiter,
@@ -136,7 +136,22 @@ pub enum TableErrorKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TableRemedy {
     SkipTitle,
+    KeepFirstRow,
+    SkipOrKeepFirstRow,
+    /// Between two that fit.
     ChooseDelimiter,
+    /// One that has not been tried.
+    NameDelimiter,
+    /// To say that a reading is meant.
+    ConfirmDelimiter,
+    ChooseColumns,
+    /// By the header's names, which skips it.
+    NameColumns,
+    Trim,
+    EscapeMark,
+    #[cfg(feature = "cli")]
+    EscapeFormulas,
+    EscapeBytes,
     ConvertToUtf8,
 }
 
@@ -166,7 +181,7 @@ impl fmt::Display for Location {
     }
 }
 
-/// A name that is no [`Builtin`](crate::map::Builtin) or [`Delimiter`](crate::map::Delimiter).
+/// A name that is no [`Builtin`](crate::map::Builtin), delimiter or choice of columns.
 ///
 /// ```
 /// let error = "bar".parse::<xlat::map::Delimiter>().unwrap_err();
@@ -184,5 +199,9 @@ impl ParseNameError {
         let name = Quoted(name.as_bytes());
         let message = format!("there is no {what} {name}; choose from {}", choices.join(", "));
         ParseNameError { message }
+    }
+
+    pub(super) fn expected(what: &str, found: &str) -> ParseNameError {
+        ParseNameError { message: format!("found {}, expected {what}", Quoted(found.as_bytes())) }
     }
 }

@@ -12,20 +12,27 @@
 //! ```
 
 mod builtin;
+mod cells;
+mod columns;
 mod csv_options;
 mod delimiter;
+mod diagnosis;
 mod error;
+mod header;
 mod iter;
 mod limits;
+mod misreadings;
 mod places;
+mod print;
+mod row;
 mod rows;
 mod sheet;
 mod sheet_text;
+mod survey;
 mod table;
 mod unescape;
+mod warning;
 
-#[cfg(feature = "cli")]
-pub(crate) use self::error::TableRemedy;
 pub use self::{
     builtin::Builtin,
     csv_options::CsvOptions,
@@ -34,3 +41,5 @@ pub use self::{
     iter::Iter,
     table::Table,
 };
+#[cfg(feature = "cli")]
+pub(crate) use self::{error::TableRemedy, warning::TableWarning};

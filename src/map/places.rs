@@ -50,6 +50,11 @@ impl Places {
         self.of_pairs.push(place);
     }
 
+    /// Keeps the places of the first `len` pairs.
+    pub(super) fn truncate(&mut self, len: usize) {
+        self.of_pairs.truncate(len);
+    }
+
     pub(super) fn of(&self, id: PairId) -> Place {
         self.of_pairs[id.index()]
     }

@@ -1,62 +1,42 @@
-//! The rows of a table file under one delimiter.
-
-use bstr::ByteSlice;
-use csv::ByteRecord;
+//! The rows of a table file under one delimiter, and what each of them is.
 
 use super::{
-    csv_options::FirstRow,
-    delimiter::Delimiter,
-    error::{Location, TableError, TableErrorKind, TableRemedy},
+    cells::{Cells, Dialect},
+    columns::Indices,
+    csv_options::{CsvOptions, FirstRow},
+    delimiter::DelimiterByte,
+    header::{is_header, is_likely_header, is_nearly_header},
+    row::Row,
 };
-use crate::stream::{LineEnds, Position};
 
-pub(super) const HEADER: [&[u8]; 2] = [b"from", b"to"];
-
-/// A row that is neither blank nor the header.
-pub(super) struct Row<'a> {
-    pub(super) line: u32,
-    pub(super) cells: &'a ByteRecord,
-    pub(super) fault: Option<RowFault>,
+pub(super) enum RowKind {
+    SkippedOnRequest,
+    Header,
+    Pair,
+    /// A pair such as `old,new`, where a header would stand.
+    LikelyHeader,
+    Faulty(RowFault),
 }
 
 /// Why a row is no pair.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) enum RowFault {
     Quoting,
     /// One cell, in the first row.
     Title,
     CellCount(usize),
+    /// It ends before the chosen column, which has this number.
+    TooShort {
+        width: usize,
+        column: usize,
+    },
     /// It is `from,to` with blanks, or reversed, or under a title.
     NearlyHeader,
+    /// It should name the chosen columns. This is the message.
+    Names(String),
 }
 
-impl RowFault {
-    pub(super) fn into_error(self, location: Location, delimiter: Delimiter) -> TableError {
-        let error = |message: &str| TableError::new(TableErrorKind::Syntax, location, message);
-        match self {
-            RowFault::Quoting => {
-                error(r#"a quote is not closed, or text follows it; write a lone quote as """""#)
-            }
-            RowFault::Title => {
-                error("found 1 cell, expected 2").with_remedy(TableRemedy::SkipTitle)
-            }
-            RowFault::CellCount(1) => {
-                error(&format!("found 1 cell, expected 2 with a {delimiter} between"))
-            }
-            RowFault::CellCount(cells) => error(&format!(
-                "found {cells} cells, expected 2; \
-                 remove other columns, or quote a cell that holds a {delimiter}"
-            )),
-            RowFault::NearlyHeader => error(
-                "this looks like a header, but a header is the first row and exactly `from,to`; \
-                 blanks in cells count, and the first column is what is replaced",
-            ),
-        }
-    }
-}
-
-/// What has come above a row, apart from blank ones. A *title* is a row with nothing but its first
-/// cell, as a spreadsheet saves a heading.
+/// What has come above a row, apart from blank ones.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Above {
     Nothing,
@@ -66,100 +46,127 @@ enum Above {
     Table,
 }
 
-enum RowKind {
-    Blank,
-    SkippedOnRequest,
-    Header,
-    Pair,
-    Faulty(RowFault),
+/// Gives the rows that are not blank.
+pub(super) struct Rows<'a> {
+    rest: &'a [u8],
+    /// The one that `rest` starts on.
+    line: u32,
+    dialect: Dialect,
+    options: &'a CsvOptions,
+    /// `None` until a header row has named the columns.
+    indices: Option<Indices>,
+    above: Above,
 }
 
-pub(super) struct Rows<'a> {
-    reader: csv::Reader<&'a [u8]>,
-    text: &'a [u8],
-    first_row: FirstRow,
-    above: Above,
-    /// The latest row, with its offset and line.
-    cells: ByteRecord,
-    start: usize,
-    line: u32,
+impl<'a> Iterator for Rows<'a> {
+    type Item = (Row<'a>, RowKind);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while !self.rest.is_empty() {
+            let start = Cells::new(self.rest, self.dialect);
+            let mut cells = start.clone();
+            let indices = self.indices.unwrap_or(Indices::FIRST_TWO);
+            let row = Row::read(self.line, &mut cells, indices, self.dialect.delimiter);
+            self.rest = cells.into_rest();
+            self.line += row.line_ends + 1;
+            if !row.is_blank() {
+                let kind = self.classify(&row, &start);
+                self.above = self.above_next_row(&row, &kind);
+                return Some((row, kind));
+            }
+        }
+        None
+    }
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn new(text: &'a [u8], delimiter: Delimiter, first_row: FirstRow) -> Rows<'a> {
-        let reader = csv::ReaderBuilder::new()
-            .delimiter(delimiter.byte())
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text);
-        let cells = ByteRecord::new();
-        Rows { reader, text, first_row, above: Above::Nothing, cells, start: 0, line: 1 }
+    pub(super) fn new(
+        text: &'a [u8],
+        delimiter: DelimiterByte,
+        options: &'a CsvOptions,
+    ) -> Rows<'a> {
+        let indices = match &options.columns {
+            Some(columns) => columns.indices(),
+            None => Some(Indices::FIRST_TWO),
+        };
+        let dialect = Dialect { delimiter, trims: options.trims };
+        Rows { rest: text, line: 1, dialect, options, indices, above: Above::Nothing }
     }
 
-    pub(super) fn next_row(&mut self) -> Option<Row<'_>> {
-        loop {
-            self.read()?;
-            let kind = self.classify();
-            self.above = self.above_next_row(&kind);
-            let fault = match kind {
-                RowKind::Blank | RowKind::SkippedOnRequest | RowKind::Header => continue,
-                RowKind::Pair => None,
-                RowKind::Faulty(fault) => Some(fault),
-            };
-            return Some(Row { line: self.line, cells: &self.cells, fault });
-        }
-    }
-
-    /// Reads the next row, if there is one.
-    fn read(&mut self) -> Option<()> {
-        let after_last_row = self.reader.position().byte() as usize;
-        let found = self.reader.read_byte_record(&mut self.cells);
-        if !found.expect("memory does not fail, and a flexible reader of bytes refuses nothing") {
-            return None;
-        }
-        let line_ends_len = self.text[after_last_row..].find_not_byteset("\r\n").unwrap_or(0);
-        let start = after_last_row + line_ends_len;
-        let distance = Position::after(&self.text[self.start..start], LineEnds::LfOrCr);
-        self.line += distance.line as u32 - 1;
-        self.start = start;
-        Some(())
-    }
-
-    fn classify(&self) -> RowKind {
-        let cells = &self.cells;
-        if !is_well_quoted(&self.text[self.start..], cells) {
+    /// `cells` are those of `row`.
+    fn classify(&mut self, row: &Row<'_>, cells: &Cells<'_>) -> RowKind {
+        if row.has_broken_quote {
             return RowKind::Faulty(RowFault::Quoting);
         }
-        if is_blank(cells) {
-            return RowKind::Blank;
-        }
-        let is_first = self.above == Above::Nothing;
-        if is_first && self.first_row == FirstRow::Skip {
+        let Some(indices) = self.indices else { return self.find_columns(cells) };
+        if self.is_to_be_skipped() {
             return RowKind::SkippedOnRequest;
         }
-        if is_first && cells.len() == 1 {
-            return RowKind::Faulty(RowFault::Title);
+        if let Some(fault) = self.fault_in_width(row, indices) {
+            return RowKind::Faulty(fault);
         }
-        if cells.len() != 2 {
-            return RowKind::Faulty(RowFault::CellCount(cells.len()));
+        if self.above == Above::Table || self.options.first_row == FirstRow::Pair {
+            return RowKind::Pair;
         }
-        let may_be_header = is_first || self.above == Above::SkippedTitle;
-        if may_be_header && is_header(&cells[0], &cells[1]) {
+        if self.above != Above::OnlyTitles && self.is_header(row, cells) {
             return RowKind::Header;
         }
-        if self.above != Above::Table && is_nearly_header(&cells[0], &cells[1]) {
+        if is_nearly_header(row.key.raw, row.value.raw) {
             return RowKind::Faulty(RowFault::NearlyHeader);
+        }
+        if is_likely_header(row.key.raw, row.value.raw) {
+            return RowKind::LikelyHeader;
         }
         RowKind::Pair
     }
 
-    /// The latest row is of this `kind`.
-    fn above_next_row(&self, kind: &RowKind) -> Above {
-        if let RowKind::Blank = kind {
-            return self.above;
+    fn is_to_be_skipped(&self) -> bool {
+        self.above == Above::Nothing && self.options.first_row == FirstRow::Skip
+    }
+
+    /// A first row that is to be skipped may be the header, or a title above it.
+    fn find_columns(&mut self, header: &Cells<'_>) -> RowKind {
+        let columns = self.options.columns.as_ref().expect("only chosen columns have names");
+        match columns.indices_under(header) {
+            Ok(indices) => {
+                self.indices = Some(indices);
+                RowKind::Header
+            }
+            Err(_) if self.is_to_be_skipped() => RowKind::SkippedOnRequest,
+            Err(message) => {
+                // Without the columns, no later row can be read.
+                self.rest = &[];
+                RowKind::Faulty(RowFault::Names(message))
+            }
         }
-        let is_title = self.cells.iter().skip(1).all(<[u8]>::is_empty);
-        if !is_title || self.above == Above::Table {
+    }
+
+    fn fault_in_width(&self, row: &Row<'_>, indices: Indices) -> Option<RowFault> {
+        let width = row.width;
+        if width == 1 && self.above == Above::Nothing {
+            return Some(RowFault::Title);
+        }
+        if self.options.columns.is_some() {
+            let column = indices.width();
+            return (width < column).then_some(RowFault::TooShort { width, column });
+        }
+        (width < 2 || row.filled_width > 2).then_some(RowFault::CellCount(width))
+    }
+
+    /// Chosen columns may be other than the two that `from` and `to` stand over, or those swapped.
+    fn is_header(&self, row: &Row<'_>, cells: &Cells<'_>) -> bool {
+        if self.options.columns.is_none() {
+            return is_header(row.key.raw, row.value.raw);
+        }
+        let mut names = cells.clone().map(|cell| cell.raw);
+        let first = names.next().unwrap_or_default();
+        let second = names.next().unwrap_or_default();
+        is_header(first, second) || is_nearly_header(row.key.raw, row.value.raw)
+    }
+
+    /// `row` is the latest, and of this `kind`.
+    fn above_next_row(&self, row: &Row<'_>, kind: &RowKind) -> Above {
+        if !row.is_title() || self.above == Above::Table {
             return Above::Table;
         }
         match kind {
@@ -167,38 +174,4 @@ impl<'a> Rows<'a> {
             _ => Above::OnlyTitles,
         }
     }
-}
-
-/// Whether all cells are empty, or the row is only blanks without a delimiter.
-fn is_blank(cells: &ByteRecord) -> bool {
-    let is_only_blanks = cells.len() == 1 && cells[0].find_not_byteset(" \t").is_none();
-    cells.as_slice().is_empty() || is_only_blanks
-}
-
-fn is_header(first: &[u8], second: &[u8]) -> bool {
-    first.eq_ignore_ascii_case(HEADER[0]) && second.eq_ignore_ascii_case(HEADER[1])
-}
-
-fn is_nearly_header(first: &[u8], second: &[u8]) -> bool {
-    let first = first.trim_ascii();
-    let second = second.trim_ascii();
-    is_header(first, second) || is_header(second, first)
-}
-
-/// Whether `raw` starts with `cells` as strict CSV writes them. The `csv` crate reads on after a
-/// stray quote, and so can take many rows for one cell.
-fn is_well_quoted(mut raw: &[u8], cells: &ByteRecord) -> bool {
-    for cell in cells {
-        let Some(after_cell) = skip_cell(raw, cell) else { return false };
-        let after_delimiter = after_cell.get(1..);
-        raw = after_delimiter.unwrap_or_default();
-    }
-    true
-}
-
-/// What follows `cell` in `raw`, if it stands there plain or well quoted.
-fn skip_cell<'a>(raw: &'a [u8], cell: &[u8]) -> Option<&'a [u8]> {
-    let Some(inside) = raw.strip_prefix(b"\"") else { return raw.get(cell.len()..) };
-    let with_doubled_quotes = cell.replace("\"", "\"\"");
-    inside.strip_prefix(&with_doubled_quotes[..])?.strip_prefix(b"\"")
 }

@@ -1,125 +1,177 @@
-//! Table files as spreadsheets save them: finding their delimiter, and writing one.
-
-use std::io::Read;
+//! A table file as a spreadsheet saves it: choosing its delimiter, and loading its pairs.
+//!
+//! A file may be large, so its pairs are loaded during the survey of the first delimiter that fits.
+//! The other surveys mostly end in the first row.
 
 use super::{
+    cells::Cell,
     csv_options::CsvOptions,
-    delimiter::Delimiter,
+    delimiter::{Delimiter, DelimiterByte},
+    diagnosis::diagnose,
     error::{Location, TableError, TableErrorKind, TableRemedy},
-    rows::{HEADER, RowFault, Rows},
-    sheet_text,
+    misreadings::{self, MARK_AS_KEY},
+    row::Row,
+    sheet_text::SheetText,
+    survey::Survey,
+    unescape::unescape_into,
+    warning::TableWarning,
 };
 
-/// Hands `add` the line, key and value of each row.
-pub(super) fn read(
-    name: &str,
-    reader: impl Read,
-    options: &CsvOptions,
-    mut add: impl FnMut(u32, &[u8], &[u8]) -> Result<(), TableError>,
-) -> Result<(), TableError> {
-    let text = sheet_text::read(name, reader)?;
-    let sheet = Sheet::new(name, text.as_bytes(), options);
-    let mut rows = sheet.rows(sheet.choose_delimiter()?);
-    while let Some(row) = rows.next_row() {
-        add(row.line, &row.cells[0], &row.cells[1])?;
-    }
-    Ok(())
+/// Where the pairs of a file go.
+pub(super) trait PairSink {
+    fn add(&mut self, line: u32, key: &[u8], value: &[u8]) -> Result<(), TableError>;
+
+    /// Takes back all that has been added.
+    fn undo(&mut self);
 }
 
-/// The header comes first. No other delimiter fits it, so the file is never ambiguous.
-pub(super) fn write<'a>(pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> String {
-    const NO_ERROR: &str = "rows of one length can be written to memory";
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(HEADER).expect(NO_ERROR);
-    for (key, value) in pairs {
-        writer.write_record([key, value]).expect(NO_ERROR);
-    }
-    String::from_utf8(writer.into_inner().expect(NO_ERROR)).expect("the cells are UTF-8")
-}
-
-struct Sheet<'a> {
-    name: &'a str,
+pub(super) struct Sheet<'a> {
+    file: &'a SheetText<'a>,
+    /// Without a `sep=` line.
     text: &'a [u8],
-    options: CsvOptions,
+    options: &'a CsvOptions,
+    /// By the options, or by that line.
+    given_delimiter: Option<DelimiterByte>,
 }
 
-/// How well a delimiter suits a sheet.
-struct Fit {
-    delimiter: Delimiter,
-    rows_of_two_cells: usize,
-    /// The first row that it does not suit.
-    fault: Option<TableError>,
-}
-
-impl Fit {
-    fn is_perfect(&self) -> bool {
-        self.fault.is_none() && self.rows_of_two_cells > 0
-    }
+/// What has been handed to the sink.
+struct Loaded {
+    delimiter: DelimiterByte,
+    /// A pair that was refused counts only once the delimiter has proved right.
+    result: Result<(), TableError>,
 }
 
 impl<'a> Sheet<'a> {
     /// Takes up Excel's first line `sep=;`, which would else be a pair.
-    fn new(name: &'a str, text: &'a [u8], options: &CsvOptions) -> Sheet<'a> {
-        let mut sheet = Sheet { name, text, options: options.clone() };
-        if let Some([byte, rest @ ..]) = text.strip_prefix(b"sep=")
-            && let Some(declared) = Delimiter::ALL.into_iter().find(|known| known.byte() == *byte)
+    pub(super) fn new(file: &'a SheetText<'a>, options: &'a CsvOptions) -> Sheet<'a> {
+        let text = file.text.as_bytes();
+        let mut sheet = Sheet { file, text, options, given_delimiter: options.delimiter };
+        if let Some((start, [byte, rest @ ..])) = text.split_at_checked("sep=".len())
+            && start.eq_ignore_ascii_case(b"sep=")
+            && let Some(declared) = DelimiterByte::new(char::from(*byte))
             && matches!(rest, [b'\r' | b'\n', ..])
         {
             // The line end stays, so that lines are counted as in the file.
             sheet.text = rest;
-            sheet.options.delimiter.get_or_insert(declared);
+            sheet.given_delimiter.get_or_insert(declared);
         }
         sheet
     }
 
-    fn rows(&self, delimiter: Delimiter) -> Rows<'a> {
-        Rows::new(self.text, delimiter, self.options.first_row)
-    }
-
-    fn choose_delimiter(&self) -> Result<Delimiter, TableError> {
-        let fits: Vec<Fit> = match self.options.delimiter {
-            Some(delimiter) => vec![self.fit(delimiter)],
-            None => Delimiter::ALL.map(|delimiter| self.fit(delimiter)).into(),
+    /// After a fault in the file's shape, `sink` has none of its pairs.
+    pub(super) fn load(&self, sink: &mut impl PairSink) -> Result<Vec<TableWarning>, TableError> {
+        let mut loaded = None;
+        let mut surveys = Vec::new();
+        for delimiter in self.candidates() {
+            let mut survey = self.survey(delimiter);
+            if loaded.is_none() {
+                loaded = self.load_if_it_fits(&mut survey, sink);
+            }
+            survey.read_while(|survey| survey.fault().is_none() || survey.is_wide());
+            surveys.push(survey);
+        }
+        let Some(loaded) = loaded else {
+            surveys.iter_mut().for_each(|survey| survey.read_while(|_| true));
+            return Err(diagnose(self.file.name, &surveys));
         };
-        let perfect: Vec<Delimiter> =
-            fits.iter().filter(|fit| fit.is_perfect()).map(|fit| fit.delimiter).collect();
-        match perfect[..] {
-            [] => Err(self.fault_of_best(fits)),
-            [only] => Ok(only),
-            [first, second, ..] => {
-                let message = format!("both {first} and {second} give every row two cells");
-                let error = self.error(TableErrorKind::AmbiguousDelimiter, message);
-                Err(error.with_remedy(TableRemedy::ChooseDelimiter))
-            }
+        let (chosen, warnings) = self.choose(&surveys).inspect_err(|_| sink.undo())?;
+        if chosen == loaded.delimiter {
+            loaded.result?;
+        } else {
+            // The first fitted only without its empty columns, and a later one fits as it stands.
+            sink.undo();
+            self.load_pairs(&mut self.survey(chosen), sink)?;
+        }
+        Ok(warnings)
+    }
+
+    fn candidates(&self) -> Vec<DelimiterByte> {
+        match self.given_delimiter {
+            Some(delimiter) => vec![delimiter],
+            None => Delimiter::ALL.map(DelimiterByte::from).into(),
         }
     }
 
-    /// The delimiter that was meant is the one that suits the most rows; the first, in a tie.
-    fn fault_of_best(&self, fits: Vec<Fit>) -> TableError {
-        let merit = |fit: &Fit| (fit.rows_of_two_cells, fit.fault.is_none());
-        // Of equal ones, `max_by_key` takes the last.
-        let best = fits.into_iter().rev().max_by_key(merit).expect("there is a delimiter");
-        best.fault.unwrap_or_else(|| self.error(TableErrorKind::Syntax, "the table has no pairs"))
+    fn survey(&self, delimiter: DelimiterByte) -> Survey<'a> {
+        Survey::new(self.text, delimiter, self.options)
     }
 
-    fn fit(&self, delimiter: Delimiter) -> Fit {
-        let mut fit = Fit { delimiter, rows_of_two_cells: 0, fault: None };
-        let mut rows = self.rows(delimiter);
-        while let Some(row) = rows.next_row() {
-            if matches!(row.fault, None | Some(RowFault::NearlyHeader)) {
-                fit.rows_of_two_cells += 1;
-            }
-            if fit.fault.is_none()
-                && let Some(fault) = row.fault
-            {
-                let location = Location::line(self.name, row.line.into());
-                fit.fault = Some(fault.into_error(location, delimiter));
-            }
+    fn load_if_it_fits(&self, survey: &mut Survey<'_>, sink: &mut impl PairSink) -> Option<Loaded> {
+        let result = self.load_pairs(survey, sink);
+        survey.read_while(|survey| survey.fault().is_none());
+        if !survey.fits() {
+            sink.undo();
+            return None;
         }
-        fit
+        Some(Loaded { delimiter: survey.delimiter, result })
     }
 
-    fn error(&self, kind: TableErrorKind, message: impl Into<String>) -> TableError {
-        TableError::new(kind, Location::whole(self.name), message)
+    fn load_pairs(
+        &self,
+        survey: &mut Survey<'_>,
+        sink: &mut impl PairSink,
+    ) -> Result<(), TableError> {
+        let mut key_buffers = CellBuffers::default();
+        let mut value_buffers = CellBuffers::default();
+        while let Some(Row { line, key, value, .. }) = survey.next_pair() {
+            let error = |kind, message| TableError::new(kind, self.file.line(line), message);
+            if line == 1 && key.raw.is_empty() && self.file.has_utf8_mark {
+                return Err(error(
+                    TableErrorKind::Limit,
+                    format!("the key is empty; {MARK_AS_KEY}"),
+                ));
+            }
+            let bad_escape = |message| error(TableErrorKind::Syntax, message);
+            let key = key_buffers.read(key, self.options).map_err(bad_escape)?;
+            let value = value_buffers.read(value, self.options).map_err(bad_escape)?;
+            sink.add(line, key, value)?;
+        }
+        Ok(())
+    }
+
+    /// At least one of `surveys` fits.
+    fn choose(
+        &self,
+        surveys: &[Survey<'_>],
+    ) -> Result<(DelimiterByte, Vec<TableWarning>), TableError> {
+        let mut fitting: Vec<&Survey<'_>> = surveys.iter().filter(|survey| survey.fits()).collect();
+        if fitting.iter().any(|survey| !survey.has_empty_columns) {
+            fitting.retain(|survey| !survey.has_empty_columns);
+        }
+        let chosen = fitting[0];
+        if let Some(other) = fitting.get(1) {
+            let what = if self.options.columns.is_some() { "those columns" } else { "two cells" };
+            let message =
+                format!("both {} and {} give every row {what}", chosen.delimiter, other.delimiter);
+            let location = Location::whole(self.file.name);
+            let error = TableError::new(TableErrorKind::AmbiguousDelimiter, location, message);
+            return Err(error.with_remedy(TableRemedy::ChooseDelimiter));
+        }
+        let mut warnings = Vec::new();
+        if self.given_delimiter.is_none() {
+            misreadings::check_commas(self.file, chosen, surveys)?;
+            warnings.extend(misreadings::check_lone_quotes(self.file, chosen)?);
+        }
+        warnings.extend(misreadings::warnings(self.file, chosen, self.options));
+        Ok((chosen.delimiter, warnings))
+    }
+}
+
+/// Room for what a cell stands for, which is kept from row to row.
+#[derive(Default)]
+struct CellBuffers {
+    unquoted: Vec<u8>,
+    unescaped: Vec<u8>,
+}
+
+impl CellBuffers {
+    /// The error is the message.
+    fn read<'a>(&'a mut self, cell: Cell<'a>, options: &CsvOptions) -> Result<&'a [u8], String> {
+        let text = cell.text(&mut self.unquoted);
+        if !options.has_escapes {
+            return Ok(text);
+        }
+        unescape_into(text, &mut self.unescaped)?;
+        Ok(&self.unescaped)
     }
 }

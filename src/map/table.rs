@@ -12,12 +12,15 @@ use hashbrown::HashTable;
 use super::{
     builtin::Builtin,
     csv_options::CsvOptions,
-    error::{TableError, TableErrorKind as Kind},
+    error::{TableError, TableErrorKind as Kind, TableRemedy},
     iter::Iter,
     limits::{self, MAX_TABLE_LEN},
-    places::{Place, Places},
-    sheet,
+    places::{NameId, Place, Places},
+    print,
+    sheet::{PairSink, Sheet},
+    sheet_text,
     unescape::unescape,
+    warning::TableWarning,
 };
 use crate::{
     engine::strings::{self, CharPairs, MAX_KEY_LEN, PairId, Pairs},
@@ -166,17 +169,26 @@ impl Table {
     /// # Errors
     ///
     /// Those of [`Table::insert`] for each row. Also if the reader fails, or the file is over
-    /// 16 MiB, is not text, or has no single delimiter that gives every row two cells.
+    /// 16 MiB, is not text, or has no single delimiter that gives every row two cells, or if lone
+    /// quotes on two rows pair up. After one of these, the table has no pair of the file.
     pub fn insert_csv(
         &mut self,
         name: &str,
         reader: impl Read,
         options: &CsvOptions,
     ) -> Result<(), TableError> {
+        self.insert_csv_with_warnings(name, reader, options).map(drop)
+    }
+
+    pub(crate) fn insert_csv_with_warnings(
+        &mut self,
+        name: &str,
+        reader: impl Read,
+        options: &CsvOptions,
+    ) -> Result<Vec<TableWarning>, TableError> {
+        let text = sheet_text::read(name, reader)?;
         let file = self.places.add_name(name.to_owned());
-        sheet::read(name, reader, options, |line, key, value| {
-            self.add(key, value, Place::Row { file, line })
-        })
+        Sheet::new(&text, options).load(&mut FileRows { len_before: self.len(), table: self, file })
     }
 
     /// Adds the pairs of a built-in table.
@@ -233,8 +245,34 @@ impl Table {
     ///
     /// If a key or a value is not UTF-8, which such a file cannot hold.
     pub fn to_csv(&self) -> Result<String, TableError> {
-        self.check_utf8("so no table file can hold it")?;
-        Ok(sheet::write(self.iter()))
+        let checked = self.check_utf8("so no plain table file can hold it");
+        checked.map_err(|error| error.with_remedy(TableRemedy::EscapeBytes))?;
+        Ok(print::csv(self.iter().map(<[&[u8]; 2]>::from)))
+    }
+
+    /// The table as a file that is read back [with escapes](CsvOptions::escapes). It holds any
+    /// bytes, shows invisible characters, and has no cell that a spreadsheet takes for a formula.
+    ///
+    /// ```
+    /// let mut table = xlat::map::Table::new();
+    /// table.insert(b"\xFF\t", "=1+1")?;
+    /// assert_eq!(table.to_escaped_csv(), "from,to\n\\377\\t,\\x3D1+1\n");
+    /// # Ok::<(), xlat::map::TableError>(())
+    /// ```
+    pub fn to_escaped_csv(&self) -> String {
+        print::csv(self.iter().map(|(key, value)| [key, value].map(print::escaped)))
+    }
+
+    /// For the first cell of [`Table::to_csv`] that a spreadsheet would take for a formula.
+    #[cfg(feature = "cli")]
+    pub(crate) fn formula_warning(&self) -> Option<TableWarning> {
+        self.pairs.ids().find_map(|id| {
+            let mut cells = [self.pairs.key(id), self.pairs.value(id)].into_iter();
+            let cell = cells.find(|cell| cell.len() > 1 && print::starts_formula(cell[0]))?;
+            let message = format!("a spreadsheet would take {} for a formula", Excerpt(cell));
+            let location = self.places.locate(self.places.of(id));
+            Some(TableWarning::new(location, message, TableRemedy::EscapeFormulas))
+        })
     }
 
     /// Builds the filter. Its time is linear in the input, whatever the keys.
@@ -338,6 +376,28 @@ impl Table {
 
     fn error(&self, kind: Kind, place: Place, message: impl Into<String>) -> TableError {
         TableError::new(kind, self.places.locate(place), message)
+    }
+}
+
+/// A table that gets the rows of one file.
+struct FileRows<'a> {
+    table: &'a mut Table,
+    file: NameId,
+    len_before: usize,
+}
+
+impl PairSink for FileRows<'_> {
+    fn add(&mut self, line: u32, key: &[u8], value: &[u8]) -> Result<(), TableError> {
+        self.table.add(key, value, Place::Row { file: self.file, line })
+    }
+
+    fn undo(&mut self) {
+        let FileRows { ref mut table, len_before, .. } = *self;
+        if table.len() > len_before {
+            table.pairs.truncate(len_before);
+            table.places.truncate(len_before);
+            table.by_key.retain(|id| id.index() < len_before);
+        }
     }
 }
 

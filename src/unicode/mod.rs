@@ -8,5 +8,6 @@ pub(crate) mod display;
 pub(crate) mod escape;
 pub(crate) mod normal;
 pub(crate) mod property;
+pub(crate) mod spelled;
 pub(crate) mod symbol;
 pub(crate) mod utf8;

@@ -5,7 +5,10 @@ use std::io;
 use proptest::prelude::*;
 use xlat::map::{Builtin, CsvOptions, Delimiter, Table, TableError, TableErrorKind as Kind};
 
-use crate::harness::seeded;
+use crate::{
+    harness::{joined, seeded},
+    oracle,
+};
 
 fn read_with(file: impl AsRef<[u8]>, options: &CsvOptions) -> Result<Table, TableError> {
     let mut table = Table::new();
@@ -170,3 +173,191 @@ proptest! {
         prop_assert_eq!(read(&printed).unwrap().to_csv().unwrap(), printed);
     }
 }
+
+fn columns(columns: &str) -> CsvOptions {
+    CsvOptions::new().columns(columns).unwrap()
+}
+
+#[test]
+fn columns_are_chosen_by_number_or_by_name() {
+    let file = "id, Älter ,note,New\n1,a,\"x, y\",b\n2,c,,d,more\n";
+    for delimiter in [",", ";", "\t"] {
+        let file = file.replace(",", delimiter);
+        for options in [
+            columns("älter,NEW"),
+            columns("2, new"),
+            columns("2,4").header(true),
+            columns("älter,new").header(true),
+        ] {
+            assert_eq!(rows(read_with(&file, &options)), "a,b\nc,d\n");
+        }
+        let under_title = read_with(format!("Names\n{file}"), &columns("new,älter").header(true));
+        assert_eq!(rows(under_title), "b,a\nd,c\n");
+    }
+    assert_eq!(rows(read_with("from,to\na,b", &columns("2,1"))), "b,a\n");
+    assert_eq!(rows(read_with("from,to,formal\na,b,c", &columns("1,3"))), "a,c\n");
+    assert_eq!(rows(read_with("from,to\na,b", &columns("2,1").no_header())), "to,from\nb,a\n");
+}
+
+#[test]
+fn columns_that_are_not_there_are_named() {
+    for (file, chosen, message) in [
+        ("id;old;new\n1;a;b", "old,neu", "t:1: there is no column 'neu'; found 'id', 'old', 'new'"),
+        ("a,A,b\n1,2,3", "a,b", "t:1: columns 1 and 2 are both named 'a'"),
+        ("a,b\n1,2", "a,1", "t:1: the key and the value are both column 1"),
+        (
+            "a,b,c\nd,e",
+            "1,3",
+            "t:2: there is no column 3; with a comma between cells, this row has 2",
+        ),
+    ] {
+        assert_refused(read_with(file, &columns(chosen)), Kind::Syntax, message);
+    }
+    let two_fit = read_with("Smith, J\tJS\tnote", &columns("1,2"));
+    assert_refused(two_fit, Kind::AmbiguousDelimiter, "t: both comma and tab");
+    for bad in ["", "1", "1,2,3", "0,1", "2,2", "a,", "99999999999999999999,1"] {
+        assert!(CsvOptions::new().columns(bad).is_err(), "{bad}");
+    }
+}
+
+#[test]
+fn any_punctuation_but_the_quote_may_delimit() {
+    for delimiter in ('\0'..='ÿ').filter(|&delimiter| delimiter != '\t') {
+        let Ok(options) = CsvOptions::new().delimiter_char(delimiter) else {
+            assert!(delimiter == '"' || !delimiter.is_ascii_punctuation());
+            continue;
+        };
+        assert_eq!(rows(read_with(format!("a{delimiter}b"), &options)), "a,b\n");
+        assert_eq!(rows(read(format!("SeP={delimiter}\r\na{delimiter}b"))), "a,b\n");
+    }
+}
+
+#[test]
+fn blanks_are_trimmed_and_escapes_read_on_request() {
+    let trim = CsvOptions::new().trim(true);
+    assert_eq!(rows(read_with("From , To\n a\t, b \n\"c\" , \"d, \" ", &trim)), "a,b\nc,\"d, \"\n");
+    assert_eq!(rows(read_with("a \t\t\nb\t c\t", &trim)), "a,\nb,c\n");
+    let escapes = CsvOptions::new().escapes(true);
+    assert_eq!(rows(read_with(r#"\x2C,"\\""\u00E9""#, &escapes)), "\",\",\"\\\"\"é\"\n");
+    assert_refused(read_with("a,b\nα,\\lambda", &escapes), Kind::Syntax, r"t:2: '\l': this is no");
+}
+
+#[test]
+fn empty_columns_are_ignored_where_nothing_else_fits() {
+    assert_eq!(rows(read("from;to;;\r\na;b;;\r\nc;;;\r\n")), "a,b\nc,\n");
+    assert_eq!(rows(read("a;b;\nc;d")), "a,b\nc,d\n");
+    // The comma is tried first, and fits only without its third column.
+    assert_eq!(rows(read("a,;b,")), "\"a,\",\"b,\"\n");
+    assert_refused(read("a;b;\nc;d;x"), Kind::Syntax, "t:2: found 3 columns with a semicolon");
+    assert_refused(read("。,.\n，,,"), Kind::Syntax, "t:2: found 3 cells");
+}
+
+#[test]
+fn a_first_key_may_be_the_character_of_the_mark() {
+    assert_eq!(rows(read("\u{FEFF}\u{FEFF},\r\na,b")), "\u{FEFF},\na,b\n");
+    let utf16: Vec<u8> = "\u{FEFF}\u{FEFF},x".encode_utf16().flat_map(u16::to_be_bytes).collect();
+    assert_eq!(rows(read(utf16)), "\u{FEFF},x\n");
+    assert_refused(read("\u{FEFF},x"), Kind::Limit, "t:1: the key is empty; a U+FEFF");
+}
+
+#[test]
+fn the_true_cause_is_named() {
+    for (file, message) in [
+        ("from\tto\tnote\na\tb\tx, y", "t:1: found 3 columns with a tab between"),
+        ("a;b;1,2,3;x\nc;d;4,5,6;y", "t:1: found 4 columns with a semicolon between"),
+        ("a\tb\tx, y\nc\td\te\tf\ng\th\ti", "t:1: found 3 cells, expected 2; remove"),
+        ("™\n®\n", "t:1: found 1 cell in every row"),
+    ] {
+        assert_refused(read(file), Kind::Syntax, message);
+    }
+}
+
+#[test]
+fn lone_quotes_that_pair_up_are_refused_unless_the_delimiter_is_given() {
+    let message = "t:2: quotes on two rows pair up";
+    for file in [
+        "a,b\n“,\"\n”,\"\n",
+        "a;b\r\n“;\" \r\n”;\"\r\n",
+        "From\tTo\n\"\t“\n\"\t”\n",
+        "a;b;\n“;\";\n”;\";\n",
+    ] {
+        assert_refused(read(file), Kind::Syntax, message);
+    }
+    assert_refused(
+        read_with("a,b,c\n“,\",left\n”,\",right", &columns("1,2")),
+        Kind::Syntax,
+        message,
+    );
+    let comma = CsvOptions::new().delimiter(Delimiter::Comma);
+    let pair = "“,\"\n”,\"\n";
+    for table in
+        [read_with(pair, &comma), read(format!("sep=,\n{pair}")), read(format!("from,to\n{pair}"))]
+    {
+        assert_eq!(table.unwrap().to_csv().unwrap(), format!("sep=,\nfrom,to\n{pair}"));
+    }
+    assert_eq!(rows(read("a,\"b,\nc\"\nd,\"\n,\n\"")), "a,\"b,\nc\"\nd,\"\n,\n\"\n");
+}
+
+#[test]
+fn commas_that_may_be_inside_cells_are_refused() {
+    for file in ["1,5;1.5;\n2,5;2.5;", "Smith, J\tJS\tnote\nDoe, A\tAD\t"] {
+        assert_refused(read(file), Kind::AmbiguousDelimiter, "t: the comma gives every row two");
+        assert_eq!(read(format!("sep=,\n{file}")).unwrap().len(), 2);
+    }
+    for file in ["&auml;,&#228;\n&ouml;,&#246;\n", "1,5;1.5;\n", "a,b\tc\td\ne,f\tg\th\ti\n"] {
+        assert_eq!(rows(read(file)), file);
+    }
+}
+
+#[test]
+fn a_file_of_the_wrong_shape_leaves_the_table_as_it_was() {
+    let mut table = read("x,y").unwrap();
+    for file in ["a,b\nx,z\nc", "a,1;b\nc,2;d", "a,b\n“,\"\n”,\""] {
+        let error = table.insert_csv("t", file.as_bytes(), &CsvOptions::new()).unwrap_err();
+        assert_ne!(error.kind(), Kind::Conflict);
+        assert_eq!((table.len(), table.get("a")), (1, None));
+    }
+    // The comma suits the first rows, under which they would conflict.
+    table.insert_csv("t", &b"x,1;a\nx,2;b\nc;d"[..], &CsvOptions::new()).unwrap();
+    assert_eq!(rows(Ok(table)), "x,y\n\"x,1\",a\n\"x,2\",b\nc,d\n");
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn rows_are_split_as_the_oracle_does(file in "([aé ,\"\r\n]|\"a,\"|\"\"|\r\n){0,12}") {
+        let expected = oracle::sheet::pairs(&file);
+        match read(format!("sep=,\nfrom,to\n{file}")) {
+            Ok(table) => {
+                let pairs = expected.unwrap();
+                prop_assert!(table.iter().all(|(key, _)| pairs.iter().any(|pair| pair.0.as_bytes() == key)));
+                prop_assert!(pairs.iter().all(|(key, value)| table.get(key) == Some(value.as_bytes())));
+            }
+            Err(error) => prop_assert_eq!(error.kind() == Kind::Syntax, expected.is_none()),
+        }
+    }
+
+    #[test]
+    fn any_bytes_are_printed_with_escapes_and_read_back(
+        pairs in prop::collection::btree_map(joined(ODD_PIECES, 4), joined(ODD_PIECES, 4), 1..5),
+    ) {
+        let mut table = Table::new();
+        table.insert("k", "v").unwrap();
+        for (key, value) in pairs.iter().filter(|(key, _)| !key.is_empty()) {
+            table.insert(key, value).unwrap();
+        }
+        let printed = table.to_escaped_csv();
+        for row in oracle::sheet::rows(&printed).unwrap() {
+            prop_assert!(row.iter().all(|cell| !cell.starts_with(['=', '+', '-', '@', ' '])));
+            prop_assert!(!row.concat().contains(|c: char| c.is_control() || c == '\u{FEFF}'), "{:?}", row);
+        }
+        prop_assert_eq!(read_with(printed, &CsvOptions::new().escapes(true)).unwrap(), table);
+    }
+}
+
+#[rustfmt::skip]
+const ODD_PIECES: &[&[u8]] = &[
+    b"=", b"+", b"-", b"@", b" ", b",", b"\"", b"\\", b"\n", b"\r", b"\0", b"7", b"A", b"\xC3", b"\xA9",
+    b"\xC2\x85", b"\xEF\xBB\xBF",
+];

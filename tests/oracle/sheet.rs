@@ -30,3 +30,16 @@ pub fn rows(mut text: &str) -> Option<Vec<Vec<String>>> {
         text = &text[1..];
     }
 }
+
+/// The pairs under a header of two cells. `None` if there are none, or a row is no pair.
+pub fn pairs(text: &str) -> Option<Vec<(String, String)>> {
+    let pair = |row: &Vec<String>| match &row[..] {
+        [key, value] => Some((key.clone(), value.clone())),
+        // Empty cells may follow, but `a,,` in a table of two columns lacks its quotes.
+        [key, value, rest @ ..] if rest.concat().is_empty() && !value.is_empty() => {
+            Some((key.clone(), value.clone()))
+        }
+        _ => None,
+    };
+    rows(text).filter(|rows| !rows.is_empty())?.iter().map(pair).collect()
+}

@@ -33,7 +33,7 @@ fn parse<K: FromStr<Err = DataError>>(name: &str, text: &str) -> Result<K> {
 
 fn read_file(path: &Path) -> Result<String> {
     match read_whole_text(File::open(path)?, Decoder::SAVED_FILE, MAX_KEY_FILE_LEN) {
-        Ok(text) => Ok(String::from_utf8_lossy(&text).into_owned()),
+        Ok(text) => Ok(String::from_utf8_lossy(&text.bytes).into_owned()),
         Err(WholeTextError::Read(error)) => Err(error.into()),
         Err(WholeTextError::TooLong) => bail!("this is over 1 MiB, and so no key file"),
         Err(WholeTextError::Encoding) => bail!("this is no text, and so no key file"),

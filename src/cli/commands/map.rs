@@ -20,7 +20,8 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
     }
     let table = table(&args)?;
     if args.print {
-        return Ok(args.data.output.into_printing(table.to_csv()?.into_bytes()));
+        let text = printed(&table, &args.tables)?;
+        return Ok(args.data.output.into_printing(text.into_bytes()));
     }
     Ok(Action::Transform(args.data.into_job(table.compile())))
 }
@@ -43,8 +44,23 @@ fn table(args: &MapArgs) -> Result<Table> {
     Ok(table)
 }
 
+fn printed(table: &Table, args: &TableArgs) -> Result<String> {
+    if args.escapes {
+        return Ok(table.to_escaped_csv());
+    }
+    let text = table.to_csv()?;
+    if let Some(warning) = table.formula_warning() {
+        report::warn(report::table_warning(&warning));
+    }
+    Ok(text)
+}
+
 pub(super) fn insert_file(table: &mut Table, path: &Path, args: &TableArgs) -> Result<()> {
+    let options = args.csv_options()?;
     let name = report::file_name(path);
     let file = File::open(path).with_context(|| name.clone())?;
-    Ok(table.insert_csv(&name, file, &args.csv_options())?)
+    for warning in table.insert_csv_with_warnings(&name, file, &options)? {
+        report::warn(report::table_warning(&warning));
+    }
+    Ok(())
 }

@@ -19,14 +19,12 @@ pub(crate) struct MapArgs {
     /// Replace FROM by TO; both may hold escapes
     #[arg(long, num_args = 2, value_names = ["FROM", "TO"], allow_hyphen_values = true)]
     pub(crate) pair: Vec<OsString>,
-    /// Read pairs from a two-column CSV file
+    /// Read pairs from a CSV file; --help has options for it
     #[arg(long, value_name = "FILE")]
     pub(crate) table: Vec<PathBuf>,
     /// Use a built-in table
     #[arg(long, value_name = "NAME", value_parser = builtins(), hide_possible_values = true)]
     pub(crate) builtin: Vec<Builtin>,
-    #[command(flatten)]
-    pub(crate) tables: TableArgs,
     /// Swap the columns
     #[arg(long)]
     pub(crate) invert: bool,
@@ -34,10 +32,12 @@ pub(crate) struct MapArgs {
     #[arg(long, exclusive = true)]
     pub(crate) list: bool,
     /// Print the table in use as CSV
-    #[arg(long, conflicts_with_all = ["files", "in_place"])]
+    #[arg(long, group = "table_files", conflicts_with_all = ["files", "in_place"])]
     pub(crate) print: bool,
     #[command(flatten)]
     pub(crate) data: DataArgs,
+    #[command(flatten)]
+    pub(crate) tables: TableArgs,
 }
 
 fn builtins() -> impl TypedValueParser<Value = Builtin> {

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use clap::{
-    Arg, Args,
+    Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 
@@ -16,7 +16,6 @@ Steps, in the order given: --lf --crlf --quotes --spaces --dashes --invisible
   --pair FROM TO, --table FILE";
 
 #[derive(Args)]
-#[command(mut_args(hide_table_options_in_short_help))]
 #[command(override_usage = "xlat text [OPTIONS] [STEP]... [FILE]...", after_help = STEPS_IN_SHORT)]
 pub(crate) struct TextArgs {
     /// The encoding of the input [default: utf-8]
@@ -46,16 +45,11 @@ pub(crate) struct TextArgs {
     #[arg(long, exclusive = true, hide_short_help = true)]
     pub(crate) list_encodings: bool,
     #[command(flatten)]
-    pub(crate) tables: TableArgs,
-    #[command(flatten)]
     pub(crate) data: DataArgs,
     #[command(flatten)]
     pub(crate) steps: StepArgs,
-}
-
-fn hide_table_options_in_short_help(arg: Arg) -> Arg {
-    let is_for_tables = matches!(arg.get_id().as_str(), "delimiter" | "header");
-    if is_for_tables { arg.hide_short_help(true) } else { arg }
+    #[command(flatten)]
+    pub(crate) tables: TableArgs,
 }
 
 fn encoding(name: &str) -> Result<Encoding, String> {

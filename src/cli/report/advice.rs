@@ -1,6 +1,11 @@
 //! What the program adds to the library's messages, which name no option or command.
 
-use crate::{map::TableRemedy, stream::DataRemedy, text::Conflict, tr::SetRemedy};
+use crate::{
+    map::{TableRemedy, TableWarning},
+    stream::DataRemedy,
+    text::Conflict,
+    tr::SetRemedy,
+};
 
 pub(super) fn for_data(remedy: DataRemedy) -> &'static str {
     match remedy {
@@ -31,9 +36,23 @@ pub(super) fn for_set(remedy: SetRemedy) -> &'static str {
 pub(super) fn for_table(remedy: TableRemedy) -> &'static str {
     match remedy {
         TableRemedy::SkipTitle => "; --header skips a title",
+        TableRemedy::KeepFirstRow => "; --trim drops blanks, and --no-header takes it as a pair",
+        TableRemedy::SkipOrKeepFirstRow => "; --header skips it, and --no-header says it is meant",
+        TableRemedy::NameDelimiter => ", and --delimiter names another delimiter",
+        TableRemedy::ConfirmDelimiter => ", or give --delimiter if the cell is meant",
+        TableRemedy::ChooseColumns => "; --columns chooses two",
+        TableRemedy::NameColumns => "; to skip it, give its names to --columns",
+        TableRemedy::Trim => "; --trim drops it, and quotes say it is meant",
+        TableRemedy::EscapeMark => r", or write \uFEFF and give --escapes",
+        TableRemedy::EscapeFormulas => "; --escapes writes it as text",
+        TableRemedy::EscapeBytes => "; --escapes writes any bytes",
         TableRemedy::ChooseDelimiter => "; choose with --delimiter",
         TableRemedy::ConvertToUtf8 => ", or convert it, as with `xlat text --from windows-1252`",
     }
+}
+
+pub(crate) fn table_warning(warning: &TableWarning) -> String {
+    format!("{}{}", warning.message, for_table(warning.remedy))
 }
 
 /// The options at fault.

@@ -27,6 +27,10 @@ pub(crate) fn say(message: impl Display) {
     let _ = stderr.write_all(line.as_bytes());
 }
 
+pub(crate) fn warn(message: impl Display) {
+    say(format_args!("warning: {message}"));
+}
+
 /// A path as messages show it.
 pub(crate) fn file_name(path: &Path) -> String {
     Escaped(path.as_os_str().as_encoded_bytes()).to_string()

@@ -59,6 +59,14 @@ impl Pairs {
         id
     }
 
+    /// Keeps the first `len` pairs.
+    pub(crate) fn truncate(&mut self, len: usize) {
+        if let Some(first_dropped) = self.pairs.get(len) {
+            self.bytes.truncate(first_dropped.start as usize);
+            self.pairs.truncate(len);
+        }
+    }
+
     /// Adds bytes after the last value, so that it too can be copied at a fixed length.
     pub(super) fn pad(&mut self) {
         self.bytes.extend([0; 16]);

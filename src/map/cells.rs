@@ -1,0 +1,150 @@
+//! Splitting one row of CSV into cells, without copying.
+//!
+//! The `csv` crate does not serve: it reads on after a stray quote, drops a leading U+FEFF, and
+//! takes a quote after a blank for text.
+
+use bstr::ByteSlice;
+use memchr::{memchr, memchr3};
+
+use super::delimiter::DelimiterByte;
+
+#[derive(Clone, Copy)]
+pub(super) struct Dialect {
+    pub(super) delimiter: DelimiterByte,
+    /// Whether blanks around a cell are dropped.
+    pub(super) trims: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cell<'a> {
+    /// Without the quotes around it. Those inside it are still doubled.
+    pub(super) raw: &'a [u8],
+    pub(super) quoting: Quoting,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Quoting {
+    #[default]
+    Unquoted,
+    Quoted,
+    /// The quote is not closed, or text follows it.
+    Broken,
+}
+
+impl<'a> Cell<'a> {
+    /// What the cell holds. `buffer` is used only if that has a quote.
+    pub(super) fn text(self, buffer: &'a mut Vec<u8>) -> &'a [u8] {
+        if self.quoting == Quoting::Unquoted || !self.raw.contains(&b'"') {
+            return self.raw;
+        }
+        buffer.clear();
+        self.raw.replace_into("\"\"", "\"", buffer);
+        buffer
+    }
+}
+
+/// The cells of the row that starts a text. There is at least one.
+#[derive(Clone)]
+pub(super) struct Cells<'a> {
+    rest: &'a [u8],
+    dialect: Dialect,
+    has_ended: bool,
+}
+
+impl<'a> Cells<'a> {
+    pub(super) fn new(text: &'a [u8], dialect: Dialect) -> Cells<'a> {
+        Cells { rest: text, dialect, has_ended: false }
+    }
+
+    /// The text after the row and its line end, once all cells have been taken.
+    pub(super) fn into_rest(self) -> &'a [u8] {
+        debug_assert!(self.has_ended);
+        self.rest
+    }
+
+    /// Takes the text up to the next delimiter or line end, and moves past that.
+    fn take_unquoted(&mut self) -> &'a [u8] {
+        let delimiter = self.dialect.delimiter.byte();
+        let len = memchr3(delimiter, b'\n', b'\r', self.rest).unwrap_or(self.rest.len());
+        let (text, rest) = self.rest.split_at(len);
+        self.has_ended = rest.first() != Some(&delimiter);
+        self.rest = match rest {
+            [b'\r', b'\n', rest @ ..] | [_, rest @ ..] => rest,
+            [] => rest,
+        };
+        let blanks = text.iter().rev().take_while(|&&byte| self.is_trimmed(byte)).count();
+        &text[..len - blanks]
+    }
+
+    /// `inside` is what follows the opening quote.
+    fn take_quoted(&mut self, inside: &'a [u8]) -> Cell<'a> {
+        let Some(len) = closing_quote(inside) else {
+            self.rest = &[];
+            self.has_ended = true;
+            return Cell { raw: inside, quoting: Quoting::Broken };
+        };
+        self.rest = &inside[len + 1..];
+        let after_quote = self.take_unquoted();
+        let quoting = if after_quote.is_empty() { Quoting::Quoted } else { Quoting::Broken };
+        Cell { raw: &inside[..len], quoting }
+    }
+
+    fn is_trimmed(&self, byte: u8) -> bool {
+        self.dialect.trims && is_blank(byte) && byte != self.dialect.delimiter.byte()
+    }
+}
+
+impl<'a> Iterator for Cells<'a> {
+    type Item = Cell<'a>;
+
+    fn next(&mut self) -> Option<Cell<'a>> {
+        if self.has_ended {
+            return None;
+        }
+        let blanks = self.rest.iter().take_while(|&&byte| self.is_trimmed(byte)).count();
+        self.rest = &self.rest[blanks..];
+        Some(match self.rest {
+            [b'"', inside @ ..] => self.take_quoted(inside),
+            _ => Cell { raw: self.take_unquoted(), quoting: Quoting::Unquoted },
+        })
+    }
+}
+
+pub(super) fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}
+
+/// The offset of the first quote that is not doubled.
+fn closing_quote(inside: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += memchr(b'"', &inside[at..])?;
+        if inside.get(at + 1) != Some(&b'"') {
+            return Some(at);
+        }
+        at += 2;
+    }
+}
+
+/// Whether a quoted cell that holds `text` could as well be two lone quotes on two rows.
+///
+/// `“,"` above `”,"` is also one row, whose value is a line end and `”,`. So such a cell has a line
+/// end on one side and the delimiter on the other.
+pub(super) fn could_be_lone_quotes(text: &[u8], delimiter: DelimiterByte) -> bool {
+    let mut bytes = text.iter().copied().filter(|&byte| byte != b' ');
+    match (bytes.next(), bytes.next_back()) {
+        (Some(b'\r' | b'\n'), Some(other)) | (Some(other), Some(b'\r' | b'\n')) => {
+            other == delimiter.byte()
+        }
+        _ => false,
+    }
+}
+
+/// The same where a column stands on both sides of the quotes, as in `“,",left` above `”,",right`.
+pub(super) fn could_be_lone_quotes_inside_rows(text: &[u8], delimiter: DelimiterByte) -> bool {
+    let delimiter = [delimiter.byte()];
+    let text = text.trim_with(|character| character == ' ');
+    text.starts_with(&delimiter)
+        && text.ends_with(&delimiter)
+        && text.find_byteset("\r\n").is_some()
+}

@@ -1,0 +1,37 @@
+//! Knowing a header row by its words.
+
+pub(super) const HEADER: [&[u8]; 2] = [b"from", b"to"];
+
+/// What people call the first column, and the second.
+const KEY_NAMES: [&str; 8] =
+    ["old", "find", "search", "source", "key", "before", "original", "from"];
+const VALUE_NAMES: [&str; 7] = ["new", "replace", "target", "value", "after", "replacement", "to"];
+
+/// What may follow either name.
+const SECOND_WORDS: [&str; 8] = ["what", "with", "name", "text", "word", "string", "value", "id"];
+
+pub(super) fn is_header(key: &[u8], value: &[u8]) -> bool {
+    key.eq_ignore_ascii_case(HEADER[0]) && value.eq_ignore_ascii_case(HEADER[1])
+}
+
+/// Whether it is `from,to`, perhaps with blanks or reversed.
+pub(super) fn is_nearly_header(key: &[u8], value: &[u8]) -> bool {
+    let key = key.trim_ascii();
+    let value = value.trim_ascii();
+    is_header(key, value) || is_header(value, key)
+}
+
+/// Whether it is such as `old,new`, `Find what,Replace with` or `old_name,new_name`. That may also
+/// be a pair.
+pub(super) fn is_likely_header(key: &[u8], value: &[u8]) -> bool {
+    is_named(&KEY_NAMES, key) && is_named(&VALUE_NAMES, value)
+}
+
+fn is_named(names: &[&str], cell: &[u8]) -> bool {
+    let is_among = |names: &[&str], word: &[u8]| {
+        names.iter().any(|name| word.eq_ignore_ascii_case(name.as_bytes()))
+    };
+    let mut words = cell.trim_ascii().splitn(2, |byte| b" _".contains(byte));
+    words.next().is_some_and(|first| is_among(names, first))
+        && words.all(|second| is_among(&SECOND_WORDS, second))
+}

@@ -1,0 +1,95 @@
+//! The ways in which a table file fits a delimiter, and yet is not read as it was meant.
+
+use super::{
+    csv_options::{CsvOptions, FirstRow},
+    delimiter::{Delimiter, DelimiterByte},
+    diagnosis::WRITE_LONE_QUOTE,
+    error::{Location, TableError, TableErrorKind, TableRemedy},
+    sheet_text::SheetText,
+    survey::Survey,
+    warning::TableWarning,
+};
+use crate::unicode::display::Excerpt;
+
+pub(super) const MARK_AS_KEY: &str = "a U+FEFF that starts the file is a byte order mark, \
+                                      so for it to be a key, put `from,to` above it";
+
+/// Refuses commas that may well be inside the cells of a wider table, as in `1,5;1.5;`.
+pub(super) fn check_commas(
+    file: &SheetText<'_>,
+    chosen: &Survey<'_>,
+    surveys: &[Survey<'_>],
+) -> Result<(), TableError> {
+    let is = |survey: &Survey<'_>, delimiter| survey.delimiter == DelimiterByte::from(delimiter);
+    if !is(chosen, Delimiter::Comma) || chosen.row_count < 2 {
+        return Ok(());
+    }
+    let rival = surveys.iter().filter(|survey| survey.is_wide()).find(|survey| {
+        is(survey, Delimiter::Tab)
+            || (is(survey, Delimiter::Semicolon) && has_only_decimal_commas(file.text.as_bytes()))
+    });
+    let Some(rival) = rival else { return Ok(()) };
+    let width = rival.common_width().expect("it is wide");
+    let message = format!(
+        "the comma gives every row two cells, but the {} gives every row {width}",
+        rival.delimiter
+    );
+    let location = Location::whole(file.name);
+    let error = TableError::new(TableErrorKind::AmbiguousDelimiter, location, message);
+    Err(error.with_remedy(TableRemedy::ChooseDelimiter))
+}
+
+fn has_only_decimal_commas(text: &[u8]) -> bool {
+    memchr::memchr_iter(b',', text).all(|comma| {
+        let before = text[..comma].last();
+        let after = text.get(comma + 1);
+        before.is_some_and(u8::is_ascii_digit) && after.is_some_and(u8::is_ascii_digit)
+    })
+}
+
+/// Refuses quotes that pair up across rows. Version 1 of the format could print such a cell under
+/// `from,to`, and must still open, so there it is a doubt.
+pub(super) fn check_lone_quotes(
+    file: &SheetText<'_>,
+    chosen: &Survey<'_>,
+) -> Result<Option<TableWarning>, TableError> {
+    let Some(line) = chosen.lone_quotes_line else { return Ok(None) };
+    let location = file.line(line);
+    let message =
+        format!("quotes on two rows pair up, and make one cell of all between; {WRITE_LONE_QUOTE}");
+    let remedy = TableRemedy::ConfirmDelimiter;
+    if matches!(file.text.as_bytes().strip_prefix(b"from,to"), Some([b'\r' | b'\n', ..])) {
+        return Ok(Some(TableWarning::doubt(location, message, remedy)));
+    }
+    Err(TableError::new(TableErrorKind::Syntax, location, message).with_remedy(remedy))
+}
+
+/// What is often a mistake, but may be meant.
+pub(super) fn warnings(
+    file: &SheetText<'_>,
+    chosen: &Survey<'_>,
+    options: &CsvOptions,
+) -> Vec<TableWarning> {
+    let mut warnings = Vec::new();
+    if let Some(row) = chosen.likely_header.filter(|_| chosen.pair_count >= 2) {
+        let message = format!(
+            "this row looks like a header, but makes {} become {}",
+            Excerpt(row.key.raw),
+            Excerpt(row.value.raw)
+        );
+        let is_first = row.line == chosen.first_line && options.first_row == FirstRow::Detect;
+        let remedy =
+            if is_first { TableRemedy::SkipOrKeepFirstRow } else { TableRemedy::NameColumns };
+        warnings.push(TableWarning::new(file.line(row.line), message, remedy));
+    }
+    if chosen.pair_count >= 2 && chosen.padded_value_count == chosen.pair_count {
+        let message = "every value starts with a blank, which is kept";
+        warnings.push(TableWarning::new(Location::whole(file.name), message, TableRemedy::Trim));
+    }
+    // A spreadsheet that writes the mark ends an empty first row with CRLF.
+    if file.has_utf8_mark && file.text.as_bytes().starts_with(&[chosen.delimiter.byte(), b'\n']) {
+        let message = format!("this row is taken as blank; {MARK_AS_KEY}");
+        warnings.push(TableWarning::new(file.line(1), message, TableRemedy::EscapeMark));
+    }
+    warnings
+}

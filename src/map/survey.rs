@@ -1,0 +1,154 @@
+//! How well one delimiter suits a table file. It counts the rows, and keeps none of them.
+
+use super::{
+    csv_options::CsvOptions,
+    delimiter::DelimiterByte,
+    row::Row,
+    rows::{RowFault, RowKind, Rows},
+};
+
+/// It reads only as far as it is asked to, and can go on later.
+pub(super) struct Survey<'a> {
+    pub(super) delimiter: DelimiterByte,
+    rows: Rows<'a>,
+    has_chosen_columns: bool,
+    /// The rows that are not blank.
+    pub(super) row_count: usize,
+    /// Those of them that the delimiter splits.
+    pub(super) split_count: usize,
+    pub(super) pair_count: usize,
+    pub(super) padded_value_count: usize,
+    width: Width,
+    /// Whether empty columns after the second have been ignored.
+    pub(super) has_empty_columns: bool,
+    first_fault: Option<Fault>,
+    /// The first row such as `a,,`. Unless all rows are as wide, its value is meant to be `,`.
+    unquoted_delimiter: Option<Fault>,
+    pub(super) lone_quotes_line: Option<u32>,
+    pub(super) likely_header: Option<Row<'a>>,
+    pub(super) first_line: u32,
+}
+
+#[derive(Clone)]
+pub(super) struct Fault {
+    pub(super) line: u32,
+    pub(super) reason: RowFault,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Width {
+    NoRows,
+    Always(usize),
+    Varies,
+}
+
+impl<'a> Survey<'a> {
+    pub(super) fn new(
+        text: &'a [u8],
+        delimiter: DelimiterByte,
+        options: &'a CsvOptions,
+    ) -> Survey<'a> {
+        Survey {
+            delimiter,
+            rows: Rows::new(text, delimiter, options),
+            has_chosen_columns: options.columns.is_some(),
+            row_count: 0,
+            split_count: 0,
+            pair_count: 0,
+            padded_value_count: 0,
+            width: Width::NoRows,
+            has_empty_columns: false,
+            first_fault: None,
+            unquoted_delimiter: None,
+            lone_quotes_line: None,
+            likely_header: None,
+            first_line: 1,
+        }
+    }
+
+    /// The next pair. There is none after a fault.
+    pub(super) fn next_pair(&mut self) -> Option<Row<'a>> {
+        while self.fault().is_none() {
+            let (row, kind) = self.rows.next()?;
+            self.count(&row, &kind);
+            if matches!(kind, RowKind::Pair | RowKind::LikelyHeader) {
+                return Some(row);
+            }
+        }
+        None
+    }
+
+    pub(super) fn read_while(&mut self, goes_on: impl Fn(&Survey<'a>) -> bool) {
+        while goes_on(self)
+            && let Some((row, kind)) = self.rows.next()
+        {
+            self.count(&row, &kind);
+        }
+    }
+
+    /// The first row that the delimiter does not suit.
+    pub(super) fn fault(&self) -> Option<&Fault> {
+        let unquoted = self.unquoted_delimiter.as_ref().filter(|_| self.width == Width::Varies);
+        [self.first_fault.as_ref(), unquoted].into_iter().flatten().min_by_key(|fault| fault.line)
+    }
+
+    pub(super) fn fits(&self) -> bool {
+        self.fault().is_none() && self.pair_count > 0
+    }
+
+    /// The number of cells, if every row has the same.
+    pub(super) fn common_width(&self) -> Option<usize> {
+        match self.width {
+            Width::Always(width) => Some(width),
+            Width::NoRows | Width::Varies => None,
+        }
+    }
+
+    /// Whether every row has the same number of cells, and that is more than two.
+    pub(super) fn is_wide(&self) -> bool {
+        self.common_width().is_some_and(|width| width > 2)
+    }
+
+    fn count(&mut self, row: &Row<'a>, kind: &RowKind) {
+        if self.row_count == 0 {
+            self.first_line = row.line;
+        }
+        self.row_count += 1;
+        if row.could_be_lone_quotes {
+            self.lone_quotes_line.get_or_insert(row.line);
+        }
+        match kind {
+            RowKind::SkippedOnRequest => return,
+            RowKind::Header => {}
+            RowKind::Pair => self.count_pair(row),
+            RowKind::LikelyHeader => {
+                self.likely_header = Some(*row);
+                self.count_pair(row);
+            }
+            RowKind::Faulty(reason) => {
+                self.first_fault
+                    .get_or_insert_with(|| Fault { line: row.line, reason: reason.clone() });
+            }
+        }
+        self.count_width(row);
+    }
+
+    fn count_pair(&mut self, row: &Row<'_>) {
+        self.pair_count += 1;
+        self.padded_value_count += usize::from(row.has_padded_value());
+        if row.width > 2 && !self.has_chosen_columns {
+            self.has_empty_columns = true;
+            if row.value.raw.is_empty() && self.unquoted_delimiter.is_none() {
+                let reason = RowFault::CellCount(row.width);
+                self.unquoted_delimiter = Some(Fault { line: row.line, reason });
+            }
+        }
+    }
+
+    fn count_width(&mut self, row: &Row<'_>) {
+        self.split_count += usize::from(row.width > 1);
+        let width = if row.has_broken_quote { Width::Varies } else { Width::Always(row.width) };
+        let is_alike = self.width == Width::NoRows || self.width == width;
+        self.width = if is_alike { width } else { Width::Varies };
+    }
+}
