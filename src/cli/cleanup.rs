@@ -1,11 +1,11 @@
 //! Tidying up when SIGINT, SIGTERM or SIGHUP ends the program.
+//!
+//! With nothing to tidy up, a signal ends it at once. Else the signal is deferred, and is obeyed
+//! here.
 
 use std::{
     io::{self, Write},
-    sync::{
-        Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Mutex, Once, PoisonError},
 };
 
 use tempfile::TempPath;
@@ -36,31 +36,37 @@ impl Leftovers {
             let _ = io::stderr().write_all(ERASE_LINE.as_bytes());
         }
     }
+
+    fn die_if_signalled(&mut self) {
+        sys::die_if_signalled(|| {
+            self.temp = None;
+            self.clear_bar();
+        });
+    }
 }
 
 static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { temp: None, has_bar: false });
 
-/// From now on, a signal ends the program only after the leftovers are gone.
-pub(super) fn watch_signals() -> io::Result<()> {
-    static WATCHING: AtomicBool = AtomicBool::new(false);
-    if !WATCHING.load(Ordering::Relaxed) {
-        sys::watch_signals(obey_signal)?;
-        WATCHING.store(true, Ordering::Relaxed);
-    }
-    Ok(())
+/// Has a thread obey a signal even while the others wait for input. If the system has no thread to
+/// give, the signal waits for the next write.
+pub(super) fn watch_signals() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| drop(sys::watch_signals(obey_signal)));
 }
 
 /// Runs `step` whole, or, if a signal has come, not at all.
 ///
-/// The check cannot be left to the watching thread. Ctrl-C also kills the program that feeds this
-/// one, and the end of its output must not be taken for the end of the data.
+/// The check cannot be left to another thread. Ctrl-C also kills the program that feeds this one,
+/// and the end of its output must not be taken for the end of the data.
 pub(super) fn without_signals<T>(step: impl FnOnce(&mut Leftovers) -> T) -> T {
     let mut leftovers = LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner);
-    sys::die_if_signalled(|| {
-        leftovers.temp = None;
-        leftovers.clear_bar();
-    });
-    step(&mut leftovers)
+    // Each check comes after the change, so that no signal falls between the two.
+    sys::defer_signals(true);
+    leftovers.die_if_signalled();
+    let result = step(&mut leftovers);
+    sys::defer_signals(leftovers.temp.is_some() || leftovers.has_bar);
+    leftovers.die_if_signalled();
+    result
 }
 
 /// Ends the program if a signal has come.

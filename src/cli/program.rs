@@ -20,7 +20,10 @@ pub fn main() -> u8 {
     let called_as = CalledAs::of(&args);
     match called_as {
         CalledAs::Tr => report::speak_as("tr"),
-        CalledAs::XlatTr | CalledAs::Xlat => sys::fail_on_size_limit(),
+        CalledAs::XlatTr | CalledAs::Xlat => {
+            sys::fail_on_size_limit();
+            sys::end_on_signals_as_first_process();
+        }
     }
     let status = run(&args, called_as).unwrap_or_else(|error| report::failure(&error));
     cleanup::obey_signal();

@@ -67,6 +67,10 @@ impl Plan for Decoder {
         true
     }
 
+    fn only_permutes_bytes(&self) -> bool {
+        self.utf8_mark == Utf8Mark::Keep && self.utf16 == Utf16::Refuse
+    }
+
     /// A source that is refused must not look like an empty one.
     fn fault_ends_next_stage(&self) -> bool {
         false

@@ -11,14 +11,14 @@ mod page;
 mod policy;
 mod whole;
 
-#[cfg(feature = "cli")]
-pub(crate) use self::mark::Mark;
 pub(crate) use self::{
     by_mark::Decoder,
     decode::Decoding,
     encode::{encode, with_mark},
     whole::{WholeTextError, read_whole_text},
 };
+#[cfg(feature = "cli")]
+pub(crate) use self::{mark::Mark, packed::format_starting as packed_format};
 pub use self::{
     name::{Encoding, UnknownEncodingError},
     policy::{Invalid, Unmappable},

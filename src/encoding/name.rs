@@ -82,6 +82,11 @@ impl Encoding {
         self == Encoding::UTF_16
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_utf16(self) -> bool {
+        matches!(self.scheme(), Scheme::Utf16(_))
+    }
+
     pub(crate) fn is_single_byte(self) -> bool {
         matches!(self.scheme(), Scheme::Page(_))
     }

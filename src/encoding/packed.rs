@@ -38,7 +38,7 @@ static SIGNATURES: LazyLock<Vec<(&str, Vec<u8>)>> = LazyLock::new(|| {
 });
 
 /// The name of the format whose signature `bytes` start with.
-pub(super) fn format_starting(bytes: &[u8]) -> Option<&'static str> {
+pub(crate) fn format_starting(bytes: &[u8]) -> Option<&'static str> {
     SIGNATURES.iter().find(|(_, signature)| bytes.starts_with(signature)).map(|&(name, _)| name)
 }
 

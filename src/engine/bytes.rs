@@ -45,6 +45,14 @@ impl Plan for BytePlan {
         1
     }
 
+    fn only_permutes_bytes(&self) -> bool {
+        let mut is_result = [false; 256];
+        for byte in 0..=u8::MAX {
+            is_result[usize::from(self.map.get(byte))] = true;
+        }
+        self.delete.is_none() && self.squeeze.is_none() && !is_result.contains(&false)
+    }
+
     /// Only a squeeze remembers anything. A byte that stays, and is not squeezed, ends any run.
     fn fence(&self, byte: u8) -> Option<Fence> {
         let is_deleted = self.delete.as_ref().is_some_and(|set| set.contains(byte));

@@ -163,6 +163,11 @@ impl Filter {
         Writer::new(&self.pipeline, writer)
     }
 
+    /// Whether each byte becomes one of its own, so that nothing is lost, whatever the input is.
+    pub(crate) fn only_permutes_bytes(&self) -> bool {
+        self.pipeline.plans.iter().all(|plan| plan.only_permutes_bytes())
+    }
+
     /// Transforms several sources as one stream, and shares large files between threads.
     pub(crate) fn run(
         &self,

@@ -24,7 +24,7 @@ impl Position {
     }
 
     /// This place, moved on as far as `distance` is from the start of its source.
-    fn advanced_by(self, distance: Position) -> Position {
+    pub(crate) fn advanced_by(self, distance: Position) -> Position {
         let is_same_line = distance.line == 1;
         let columns_before = if is_same_line { self.column - 1 } else { 0 };
         Position {

@@ -50,6 +50,11 @@ pub(crate) trait Plan: Send + Sync {
         true
     }
 
+    /// Whether it gives each byte one of its own, and does nothing else. That can be undone.
+    fn only_permutes_bytes(&self) -> bool {
+        false
+    }
+
     /// Whether this is a *scan*: a first pass that writes nothing, and finds the plan of a second.
     fn is_scan(&self) -> bool {
         false

@@ -29,7 +29,11 @@ pub(super) fn run_on_files(
     let threads = Threads { count: NonZeroUsize::new(threads), sizes: SIZES };
     let mut sources = files.into_iter().map(|file| Ok(Opened::File(file)));
     let mut output = Vec::new();
-    let result = filter.run(&mut sources, &mut output, RunOptions { progress: None, threads });
+    let result = filter.run(
+        &mut sources,
+        &mut output,
+        RunOptions { progress: None, threads, head_watcher: None },
+    );
     (output, result)
 }
 

@@ -1,5 +1,7 @@
 //! An operation and its sets, and the rules that they come to.
 
+#[cfg(feature = "cli")]
+use super::doubts::{self, SetDoubt};
 use super::{
     error::{SetError, SetWarning},
     item::Form,
@@ -143,6 +145,12 @@ impl Tr {
     /// ```
     pub fn warnings(&self) -> Vec<SetWarning> {
         self.set1.warnings(self.unit).chain(self.set2.warnings(self.unit)).collect()
+    }
+
+    /// The first thing in the sets that is almost surely a mistake, though GNU tr is silent on it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn doubt(&self) -> Option<SetDoubt> {
+        [&self.set1, &self.set2].into_iter().find_map(|set| doubts::first_in(set, self.unit))
     }
 
     /// Checks the sets, and builds the tables. A large repeat count costs nothing.

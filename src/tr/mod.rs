@@ -12,6 +12,8 @@
 //! ```
 
 mod command;
+#[cfg(feature = "cli")]
+mod doubts;
 mod error;
 mod fill;
 mod item;
@@ -27,4 +29,4 @@ pub use self::{
     error::{SetError, SetErrorKind, SetWarning},
 };
 #[cfg(feature = "cli")]
-pub(crate) use self::error::SetRemedy;
+pub(crate) use self::{doubts::SetDoubt, error::SetRemedy};

@@ -88,3 +88,28 @@ fn a_worksheet_is_read_again_from_where_it_started() {
     let dir = Dir::new().with("sheet", "9 9\n1 5 9012345678\n");
     dir.sh("{ read -r _; xlat digits; cat; } <sheet").prints("4\n");
 }
+
+#[test]
+fn several_worksheets_are_solved_each_on_its_own() {
+    let dir = Dir::new()
+        .with("1.in", "23456789 klor")
+        .with("2.in", "\u{FEFF}34567892\na\n")
+        .with("bad", "2");
+    dir.sh("xlat keypad 1.in - 2.in <2.in").prints("55#555666777\n9\n9\n");
+    dir.sh("xlat keypad 2.in bad 1.in").fails(1, "xlat: bad:1:1: ").stdout("9\n");
+    dir.sh("xlat keypad -o 1.in 2.in bad").fails(1, "bad");
+    dir.sh("xlat keypad --in-place 1.in bad 2.in").fails(1, "bad");
+    dir.holds(&[("1.in", "55#555666777\n"), ("2.in", "9\n"), ("bad", "2")]);
+    let dir = Dir::new().with("d", "1 0 9012345678").with("l", format!("{KEY}24 {KEY} H"));
+    dir.sh("printf '1 1 9012345678' | xlat digits d - d").prints("9\n0\n9\n");
+    dir.sh("xlat letters l l").prints(format!("H\n{KEY}24\n").repeat(2));
+}
+
+#[test]
+fn a_key_or_a_verb_in_the_wrong_place_is_pointed_out() {
+    let dir = Dir::new().with("f", "a");
+    for args in ["keypad --key 23456789", "digits f --key-file f", "letters --key=x encode"] {
+        dir.sh(&format!("xlat {args}")).fails(2, "write the verb encode");
+    }
+    dir.sh("xlat keypad f encode").fails(2, "come before any option or file");
+}

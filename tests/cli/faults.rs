@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Prefixes for a command: with an unnamed temporary file, and as on a system that has none.
-const SYSTEMS: [&str; 2] = ["env", "env XLAT_TEST_NAMED_TEMP=1"];
+pub const SYSTEMS: [&str; 2] = ["env", "env XLAT_TEST_NAMED_TEMP=1"];
 
 fn signal(child: &Child, signal: Signal) {
     kill_process(Pid::from_child(child), signal).unwrap();
@@ -87,7 +87,7 @@ fn a_full_device_or_a_size_limit() {
 }
 
 /// A prefix for a command, under which the system calls that `faults` name misbehave.
-fn injecting(faults: &[&str]) -> String {
+pub fn injecting(faults: &[&str]) -> String {
     let options: String = faults.iter().map(|fault| format!(" -e inject={fault}")).collect();
     format!("strace -o /dev/null{options}")
 }

@@ -20,7 +20,7 @@ fn dir() -> Dir {
     Dir::new().with("f", "abc")
 }
 
-fn is_root() -> bool {
+pub fn is_root() -> bool {
     rustix::process::geteuid().is_root()
 }
 
@@ -205,7 +205,12 @@ fn likely_damage_needs_force_or_a_backup() {
         for (option, file) in [("--in-place", "f"), ("-o f", "f"), ("-o f", "<f")] {
             dir.sh(&format!("xlat {command} {option} {sets} {file}")).fails(1, reason);
         }
-        dir.sh(&format!("cmp f g && xlat {command} -o new {sets} f")).prints("");
+        let to_new_file = dir.sh(&format!("cmp f g && xlat {command} -o new {sets} f"));
+        if command.starts_with("map") {
+            to_new_file.success().stdout("").says(reason);
+        } else {
+            to_new_file.prints("");
+        }
         dir.sh(&format!("xlat {command} --in-place --backup {sets} f && cmp f.bak g")).prints("");
         dir.sh(&format!("xlat {command} --in-place --force {sets} g && ! cmp -s f.bak g"))
             .prints("");
@@ -246,7 +251,8 @@ fn any_name_works_and_is_escaped_in_messages() {
     let listing = dir.listing();
     dir.sh("xlat keypad encode --in-place *").prints("");
     dir.sh("xlat keypad encode --in-place *").fails(1, r"xlat: \xff\x1b\n:1:1: found '2'");
-    dir.sh("xlat keypad *").fails(2, r"\x1b\n'");
+    dir.sh("xlat keypad ???").fails(1, r"xlat: \xff\x1b\n:1:1: ");
+    dir.sh("xlat keypad keygen ???").fails(2, r"\x1b\n'");
     assert_eq!((fs::read(dir.path(odd)).unwrap(), dir.listing()), (b"2".to_vec(), listing));
 }
 

@@ -4,6 +4,7 @@
 
 mod advice;
 mod codecs;
+mod doubts;
 mod gnu;
 mod manual;
 mod map;
@@ -17,8 +18,12 @@ mod tr;
 
 // These look into `/proc`, and use what only Linux has.
 #[cfg(target_os = "linux")]
+mod dry_run;
+#[cfg(target_os = "linux")]
 mod faults;
 #[cfg(target_os = "linux")]
 mod files;
+#[cfg(target_os = "linux")]
+mod system;
 #[cfg(target_os = "linux")]
 mod terminal;

@@ -147,3 +147,23 @@ fn hints() {
     assert!(session.child.wait().unwrap().success());
     assert_eq!(Session::start(&dir, 80, "xlat tr -s ' ' f").finish(), "");
 }
+
+#[test]
+fn byte_mode_tr_has_its_doubts_here_but_not_under_the_name_tr() {
+    let dir = Dir::new().with("f", b"\x1F\x8B\x08");
+    std::os::unix::fs::symlink(crate::support::xlat(), dir.path("tr")).unwrap();
+    let screen = |command| Session::start(&dir, 80, command).finish();
+    assert!(screen("xlat tr -d a f").contains("warning: f: this is gzip"));
+    assert!(screen(r"xlat tr -d '\x00'").contains(r"write \000"));
+    assert_eq!(screen(r"xlat tr --force -d '\x00' f"), "");
+    assert_eq!(screen(r"./tr -d '\x00é' <f"), "");
+}
+
+#[test]
+fn an_error_starts_on_a_line_of_its_own() {
+    let dir = Dir::new().with("open", "a!").with("closed", "a\n!");
+    let screen = |command| Session::start(&dir, 80, command).finish();
+    assert!(screen("xlat keypad encode open >&2").starts_with("2\r\nxlat: open:1:2"));
+    assert!(screen("xlat keypad encode closed >&2").starts_with("2\r\nxlat: closed:2:1"));
+    assert!(screen("xlat keypad encode open").starts_with("xlat: open:1:2"));
+}

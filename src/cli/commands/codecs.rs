@@ -1,6 +1,6 @@
 //! `xlat digits`, `xlat keypad` and `xlat letters`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -8,10 +8,10 @@ use super::keys;
 use crate::{
     Filter,
     cli::{
-        files::Guard,
+        files::{Guard, Warns},
         options::{
             Codec, DataArgs, DigitsArgs, DigitsVerb, KeypadArgs, KeypadVerb, LettersVerb,
-            OutputArgs,
+            WorksheetArgs,
         },
         report,
         run::Action,
@@ -19,9 +19,11 @@ use crate::{
     digits, keypad, letters,
 };
 
+const VERBS: [&str; 3] = ["encode", "decode", "keygen"];
+
 pub(super) fn digits(args: Codec<DigitsVerb>) -> Result<Action> {
     match args.verb {
-        None => worksheet(digits::worksheet(), args.file, args.output),
+        None => worksheet(digits::worksheet(), args.worksheets),
         Some(DigitsVerb::Encode(args)) => digits_verb(digits::encoder, args),
         Some(DigitsVerb::Decode(args)) => digits_verb(digits::decoder, args),
         Some(DigitsVerb::Keygen(args)) => {
@@ -32,13 +34,13 @@ pub(super) fn digits(args: Codec<DigitsVerb>) -> Result<Action> {
 
 fn digits_verb(make_filter: fn(&digits::Key) -> Filter, args: DigitsArgs) -> Result<Action> {
     let key = keys::given(&args.key)?.ok_or_else(|| report::usage("give --key or --key-file"))?;
-    Ok(Action::Transform(args.data.into_job(make_filter(&key))))
+    Ok(Action::Transform(args.data.into_job(make_filter(&key), keys::guard(&args.key))))
 }
 
 pub(super) fn keypad(args: Codec<KeypadVerb>) -> Result<Action> {
     let options = keypad::Options::new();
     match args.verb {
-        None => worksheet(keypad::worksheet(), args.file, args.output),
+        None => worksheet(keypad::worksheet(), args.worksheets),
         Some(KeypadVerb::Encode { keypad: args, separate_all, drop_unknown }) => {
             let options = options.separate_all(separate_all).drop_unknown(drop_unknown);
             keypad_verb(keypad::encoder, options, args)
@@ -61,42 +63,54 @@ fn keypad_verb(
             .map_err(|error| report::usage(format!("--separator: {error}")))?;
     }
     let key = keys::given(&args.key)?.unwrap_or_default();
-    Ok(Action::Transform(args.data.into_job(make_filter(&key, &options))))
+    Ok(Action::Transform(args.data.into_job(make_filter(&key, &options), keys::guard(&args.key))))
 }
 
 pub(super) fn letters(args: Codec<LettersVerb>) -> Result<Action> {
     match args.verb {
-        None => worksheet(letters::worksheet(), args.file, args.output),
+        None => worksheet(letters::worksheet(), args.worksheets),
         Some(LettersVerb::Encode { key, lines, data }) => {
+            let mut guard = keys::guard(&key);
+            guard.add_doubt("`letters encode` drops all but the letters");
             let key = match keys::given(&key)? {
                 Some(key) => key,
                 None => keys::random(letters::Key::random())?,
             };
             let filter = if lines { letters::line_encoder(&key) } else { letters::encoder(&key) };
-            let mut job = data.into_job(filter);
-            job.guard = Guard::Bytes { hazard: Some("`letters encode` drops all but the letters") };
-            Ok(Action::Transform(job))
+            Ok(Action::Transform(data.into_job(filter, guard)))
         }
-        Some(LettersVerb::Decode(data)) => Ok(Action::Transform(data.into_job(letters::decoder()))),
+        Some(LettersVerb::Decode(data)) => {
+            Ok(Action::Transform(data.into_job(letters::decoder(), Guard::on_bytes(Warns::Never))))
+        }
         Some(LettersVerb::Keygen(args)) => {
             keys::keygen(&args, letters::Key::from_seed, letters::Key::random)
         }
     }
 }
 
-fn worksheet(filter: Filter, file: Option<PathBuf>, output: OutputArgs) -> Result<Action> {
-    if let Some(word) = file.as_deref().and_then(mistyped_verb) {
+fn worksheet(filter: Filter, args: WorksheetArgs) -> Result<Action> {
+    let WorksheetArgs { files, key, output } = args;
+    if key.is_some() {
+        return Err(report::usage(
+            "a worksheet holds its own key; to give one, write the verb encode or decode, \
+             and then --key or --key-file",
+        ));
+    }
+    let first = files.first().and_then(|file| missing_word(file));
+    let mut words = files.iter().filter_map(|file| missing_word(file));
+    if let Some(word) = first.or_else(|| words.find(|word| VERBS.contains(word))) {
         return Err(report::usage(format!(
             "'{word}' is neither a file nor a verb; the verbs are encode, decode and keygen, \
-             and come before any option"
+             and come before any option or file"
         )));
     }
-    let data = DataArgs { files: Vec::from_iter(file), output };
-    Ok(Action::Transform(data.into_job(filter)))
+    let mut job = DataArgs { files, output }.into_job(filter, Guard::on_bytes(Warns::Never));
+    job.keeps_inputs_apart = true;
+    Ok(Action::Transform(job))
 }
 
 /// `operand`, if it is a plain word that names no file.
-fn mistyped_verb(operand: &Path) -> Option<&str> {
+fn missing_word(operand: &Path) -> Option<&str> {
     let word = operand.to_str()?;
     let is_word = word.bytes().all(|byte| byte.is_ascii_alphabetic());
     (is_word && !operand.exists()).then_some(word)

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use crate::{
     DataError,
     cli::{
+        files::{Guard, Warns},
         options::{KeyArgs, Keygen},
         report,
         run::Action,
@@ -25,6 +26,15 @@ pub(super) fn given<K: FromStr<Err = DataError>>(args: &KeyArgs) -> Result<Optio
     let name = report::file_name(path);
     let text = read_file(path).with_context(|| name.clone())?;
     parse(&name, &text).map(Some)
+}
+
+/// The guard of a job with this key.
+pub(super) fn guard(args: &KeyArgs) -> Guard {
+    let mut guard = Guard::on_bytes(Warns::Never);
+    if let Some(path) = &args.key_file {
+        guard.add_settings_file(path);
+    }
+    guard
 }
 
 fn parse<K: FromStr<Err = DataError>>(name: &str, text: &str) -> Result<K> {

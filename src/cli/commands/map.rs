@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use crate::{
     cli::{
+        files::{Force, Guard, Warns},
         options::{MapArgs, TableArgs},
         report,
         run::Action,
@@ -18,21 +19,26 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
         let names: String = Builtin::ALL.iter().map(|builtin| format!("{builtin}\n")).collect();
         return Ok(Action::print(names));
     }
-    let table = table(&args)?;
+    let mut guard = Guard::on_bytes(Warns::Always);
+    let table = table(&args, &mut guard)?;
     if args.print {
+        if args.data.output.force() == Force::Refuse {
+            guard.warn_about_command();
+        }
         let text = printed(&table, &args.tables)?;
         return Ok(args.data.output.into_printing(text.into_bytes()));
     }
-    Ok(Action::Transform(args.data.into_job(table.compile())))
+    guard.add_table(&table);
+    Ok(Action::Transform(args.data.into_job(table.compile(), guard)))
 }
 
-fn table(args: &MapArgs) -> Result<Table> {
+fn table(args: &MapArgs, guard: &mut Guard) -> Result<Table> {
     let mut table = Table::new();
     for &builtin in &args.builtin {
         table.insert_builtin(builtin)?;
     }
     for path in &args.table {
-        insert_file(&mut table, path, &args.tables)?;
+        insert_file(&mut table, path, &args.tables, guard)?;
     }
     let (pairs, _) = args.pair.as_chunks();
     for [key, value] in pairs {
@@ -55,12 +61,19 @@ fn printed(table: &Table, args: &TableArgs) -> Result<String> {
     Ok(text)
 }
 
-pub(super) fn insert_file(table: &mut Table, path: &Path, args: &TableArgs) -> Result<()> {
+pub(super) fn insert_file(
+    table: &mut Table,
+    path: &Path,
+    args: &TableArgs,
+    guard: &mut Guard,
+) -> Result<()> {
     let options = args.csv_options()?;
     let name = report::file_name(path);
     let file = File::open(path).with_context(|| name.clone())?;
     for warning in table.insert_csv_with_warnings(&name, file, &options)? {
-        report::warn(report::table_warning(&warning));
+        let message = report::table_warning(&warning);
+        if warning.is_doubt { guard.add_doubt(message) } else { report::warn(message) }
     }
+    guard.add_settings_file(path);
     Ok(())
 }

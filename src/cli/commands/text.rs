@@ -6,14 +6,14 @@ use super::map;
 use crate::{
     Filter,
     cli::{
-        files::{Force, Guard},
+        files::{Force, Guard, LineEnds},
         options::{StepArg, TextArgs},
         report,
         run::Action,
     },
     encoding::{self, Mark},
     map::Table,
-    text::{Encoding, Text, Unmappable},
+    text::{Encoding, Step, Text, Unmappable},
     tr::Tr,
 };
 
@@ -21,11 +21,13 @@ pub(super) fn action(args: TextArgs) -> Result<Action> {
     if args.list_encodings {
         return Ok(Action::print(Encoding::list()));
     }
-    let keeps_marks = args.data.output.is_in_place() && args.from.is_none() && args.to.is_none();
-    let text = with_steps(settings(&args), &args)?.bom(args.bom && !keeps_marks);
+    let keeps_marks =
+        args.data.output.takes_each_file() && args.from.is_none() && args.to.is_none();
+    let mut guard = Guard::decoding(args.from.unwrap_or(Encoding::UTF_8));
+    let text = settings(&args, &mut guard);
+    let text = with_steps(text, &args, &mut guard)?.bom(args.bom && !keeps_marks);
     let filter = text.compile().map_err(report::text_error)?;
-    let mut job = args.data.into_job(filter);
-    job.guard = Guard::Decodes(args.from.unwrap_or(Encoding::UTF_8));
+    let mut job = args.data.into_job(filter, guard);
     if keeps_marks {
         let to_utf8 = job.filter.clone();
         job.filters_by_mark = Mark::ALL.map(|mark| (mark, then_marked(&to_utf8, mark))).into();
@@ -42,7 +44,7 @@ fn then_marked(to_utf8: &Filter, mark: Mark) -> Filter {
     encoding::with_mark(encoded, mark)
 }
 
-fn settings(args: &TextArgs) -> Text {
+fn settings(args: &TextArgs, guard: &mut Guard) -> Text {
     let mut text = Text::new()
         .decode_from(args.from.unwrap_or(Encoding::UTF_8))
         .encode_to(args.to.unwrap_or(Encoding::UTF_8))
@@ -53,8 +55,12 @@ fn settings(args: &TextArgs) -> Text {
         text = text.stray(encoding);
     }
     for set in args.keep.iter().map(|set| set.as_encoded_bytes()) {
-        for warning in Tr::delete(set).utf8(true).warnings() {
-            report::say(format_args!("warning: --keep: {warning}"));
+        let as_tr = Tr::delete(set).utf8(true);
+        for warning in as_tr.warnings() {
+            report::warn(format_args!("--keep: {warning}"));
+        }
+        if let Some(doubt) = as_tr.doubt() {
+            guard.add_doubt(format!("--keep: {}", report::set_doubt(&doubt)));
         }
         text = text.keep(set);
     }
@@ -62,7 +68,7 @@ fn settings(args: &TextArgs) -> Text {
 }
 
 /// Neighbouring pairs and table files make one table.
-fn with_steps(mut text: Text, args: &TextArgs) -> Result<Text> {
+fn with_steps(mut text: Text, args: &TextArgs, guard: &mut Guard) -> Result<Text> {
     let mut table: Option<Table> = None;
     for step in &args.steps.0 {
         match step {
@@ -71,17 +77,27 @@ fn with_steps(mut text: Text, args: &TextArgs) -> Result<Text> {
                 table.insert_escaped(key.as_encoded_bytes(), value.as_encoded_bytes())?;
             }
             StepArg::Table(path) => {
-                map::insert_file(table.get_or_insert_default(), path, &args.tables)?;
+                map::insert_file(table.get_or_insert_default(), path, &args.tables, guard)?;
             }
-            StepArg::Flag(step) => text = with_table(text, table.take()).step(*step),
+            StepArg::Flag(step) => {
+                text = with_table(text, table.take(), guard).step(*step);
+                guard.add_line_ends(line_ends_after(*step));
+            }
         }
     }
-    Ok(with_table(text, table))
+    Ok(with_table(text, table, guard))
 }
 
-fn with_table(text: Text, table: Option<Table>) -> Text {
-    match table {
-        Some(table) => text.table(table),
-        None => text,
+fn with_table(text: Text, table: Option<Table>, guard: &mut Guard) -> Text {
+    let Some(table) = table else { return text };
+    guard.add_table(&table);
+    text.table(table)
+}
+
+fn line_ends_after(step: Step) -> LineEnds {
+    match step {
+        Step::Lf => LineEnds::Lf,
+        Step::Crlf => LineEnds::Crlf,
+        _ => LineEnds::Kept,
     }
 }

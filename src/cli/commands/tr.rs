@@ -1,7 +1,7 @@
 //! `xlat tr`, and the program under the name `tr`.
 
 use std::{
-    ffi::{OsStr, OsString},
+    ffi::OsString,
     io::{self, IsTerminal},
     path::PathBuf,
 };
@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use crate::{
     cli::{
-        files::{Guard, SameFileRule},
+        files::{Guard, SameFileRule, Warns},
         options::{CalledAs, DataArgs, Operands, Operation, TrArgs, names_file, quoted},
         progress::When,
         report,
@@ -19,27 +19,24 @@ use crate::{
     tr::Tr,
 };
 
-const SPLITS_CHARACTERS: &str = "a set holds a multi-byte character, but bytes are being \
-                                 translated; --utf8 works on characters";
-
 pub(super) fn action(args: TrArgs, called_as: CalledAs) -> Result<Action> {
     let operands = Operands::of(&args, called_as)?;
     let tr = with_sets(args.operation(), operands.sets)
         .complement(args.gnu.complement)
         .truncate(args.gnu.truncate_set1)
         .utf8(args.utf8);
-    for warning in tr.warnings() {
-        report::say(format_args!("warning: {warning}"));
-    }
-    let has_wide_set = operands.sets.iter().any(|set| has_multi_byte_character(set));
-    let hazard = (has_wide_set && !args.utf8).then_some(SPLITS_CHARACTERS);
+    tr.warnings().iter().for_each(report::warn);
+    let mut guard = Guard::on_bytes(Warns::Never);
     if called_as != CalledAs::Tr {
-        give_hints(&operands, hazard);
+        hint_at_files(&operands);
+        guard = Guard::on_bytes(if args.utf8 { Warns::Always } else { Warns::OnTerminal });
+        if let Some(doubt) = tr.doubt() {
+            guard.add_doubt(report::set_doubt(&doubt));
+        }
     }
 
     let files = operands.files.iter().map(PathBuf::from).collect();
-    let mut job = DataArgs { files, output: args.output }.into_job(tr.compile()?);
-    job.guard = Guard::Bytes { hazard };
+    let mut job = DataArgs { files, output: args.output }.into_job(tr.compile()?, guard);
     if called_as == CalledAs::Tr {
         job.same_file_rule = SameFileRule::AllowAll;
         job.settings.progress = When::Never;
@@ -62,13 +59,8 @@ fn with_sets(operation: Operation, sets: &[OsString]) -> Tr {
     }
 }
 
-/// Hints are for people at a terminal. Scripts do not get them.
-fn give_hints(operands: &Operands<'_>, hazard: Option<&str>) {
-    if let Some(hazard) = hazard
-        && io::stderr().is_terminal()
-    {
-        report::say(format_args!("hint: {hazard}"));
-    }
+/// The hint is for people at a terminal. Scripts do not get it.
+fn hint_at_files(operands: &Operands<'_>) {
     let reads_terminal = operands.files.is_empty() && io::stdin().is_terminal();
     if let Some(last_set) = operands.sets.last()
         && reads_terminal
@@ -80,8 +72,4 @@ fn give_hints(operands: &Operands<'_>, hazard: Option<&str>) {
             quoted(last_set)
         ));
     }
-}
-
-fn has_multi_byte_character(set: &OsStr) -> bool {
-    set.as_encoded_bytes().utf8_chunks().any(|chunk| !chunk.valid().is_ascii())
 }

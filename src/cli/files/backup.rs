@@ -9,7 +9,10 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 
-use super::temp::{self, directory_of};
+use super::{
+    force::Force,
+    temp::{self, directory_of},
+};
 use crate::cli::{report, sys};
 
 pub(super) struct Backup {
@@ -37,26 +40,32 @@ impl Backup {
     pub(super) fn make(
         &self,
         original: &Path,
+        force: Force,
         check_unchanged: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
         if fs::hard_link(original, &self.path).is_ok() {
             return Ok(());
         }
-        self.copy(original, check_unchanged).with_context(|| self.failure())
+        self.copy(original, force, check_unchanged).with_context(|| self.failure())
     }
 
-    fn copy(&self, original: &Path, check_unchanged: impl FnOnce() -> Result<()>) -> Result<()> {
+    fn copy(
+        &self,
+        original: &Path,
+        force: Force,
+        check_unchanged: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
         let mut source = File::open(original)?;
         let metadata = source.metadata()?;
-        let temp = temp::builder().tempfile_in(directory_of(&self.path))?;
-        let mut copy = temp.as_file();
+        let (mut copy, temp) = temp::builder().tempfile_in(directory_of(&self.path))?.into_parts();
         io::copy(&mut source, &mut copy)?;
         // A file system without links often has none of these either.
-        let _ = sys::copy_owner(&metadata, copy);
-        let _ = sys::copy_attributes(original, copy);
-        let _ = sys::copy_mode(&metadata, copy);
+        let _ = sys::copy_owner(&metadata, &copy);
+        let _ = sys::copy_attributes(original, &copy);
+        let _ = sys::copy_mode(&metadata, &copy);
         let _ = metadata.modified().and_then(|time| copy.set_modified(time));
-        copy.sync_all()?;
+        force.sync(&copy)?;
+        sys::close(copy)?;
         check_unchanged()?;
         temp.persist_noclobber(&self.path).map_err(|failure| failure.error)?;
         Ok(())

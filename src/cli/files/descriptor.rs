@@ -2,11 +2,14 @@
 
 use std::{
     fs::File,
-    io::{self, Read, Write},
+    io::{self, IsTerminal, Read, Write},
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use crate::cli::sys::{self, Direction};
+use crate::cli::{
+    cleanup, report,
+    sys::{self, Direction},
+};
 
 /// A stream is long once this many bytes have been read or written.
 const LONG_STREAM: u64 = 512 * 1024;
@@ -19,17 +22,31 @@ pub(crate) struct Descriptor {
     pub(crate) file: File,
     /// The bytes read or written so far.
     transferred: AtomicU64,
-    will_be_synced: bool,
+    role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Plain,
+    /// An output that messages may share the screen with.
+    Terminal,
+    /// A temporary file.
+    ToBeSynced,
 }
 
 impl Descriptor {
     pub(super) fn new(file: File) -> Descriptor {
-        Descriptor { file, transferred: AtomicU64::new(0), will_be_synced: false }
+        Descriptor { file, transferred: AtomicU64::new(0), role: Role::Plain }
+    }
+
+    pub(super) fn for_output(file: File) -> Descriptor {
+        let role = if file.is_terminal() { Role::Terminal } else { Role::Plain };
+        Descriptor { role, ..Descriptor::new(file) }
     }
 
     /// The disk works while the file is written, so that little is left for the sync.
     pub(super) fn to_be_synced(file: File) -> Descriptor {
-        Descriptor { will_be_synced: true, ..Descriptor::new(file) }
+        Descriptor { role: Role::ToBeSynced, ..Descriptor::new(file) }
     }
 
     fn transfer(
@@ -51,7 +68,7 @@ impl Descriptor {
         if before < LONG_STREAM && after >= LONG_STREAM {
             sys::grow_pipe(&self.file);
         }
-        if self.will_be_synced && before / WRITE_BACK_STEP < after / WRITE_BACK_STEP {
+        if self.role == Role::ToBeSynced && before / WRITE_BACK_STEP < after / WRITE_BACK_STEP {
             sys::start_write_back(&self.file);
         }
         Ok(len)
@@ -66,7 +83,14 @@ impl Read for Descriptor {
 
 impl Write for &Descriptor {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.transfer(Direction::Write, |mut file| file.write(bytes))
+        let len = self.transfer(Direction::Write, |mut file| file.write(bytes))?;
+        match self.role {
+            Role::Plain => {}
+            Role::Terminal => report::note_output_on_terminal(&bytes[..len]),
+            // There may be no thread to do this.
+            Role::ToBeSynced => cleanup::obey_signal(),
+        }
+        Ok(len)
     }
 
     fn flush(&mut self) -> io::Result<()> {

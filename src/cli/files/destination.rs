@@ -6,10 +6,15 @@ use anyhow::{Context, Result};
 
 use super::{
     descriptor::Descriptor,
-    replacement::{Force, Replacement},
+    force::Force,
+    replacement::Replacement,
     resolve::{Resolved, resolve},
+    target::TargetFile,
 };
-use crate::cli::{report, sys};
+use crate::cli::{
+    report,
+    sys::{self, FileKind},
+};
 
 pub(crate) enum Destination {
     /// A descriptor, a device or a FIFO.
@@ -36,14 +41,18 @@ impl Destination {
         Ok(match resolve(path)? {
             Resolved::Descriptor(file) => Destination::direct(file, name),
             Resolved::Special => Destination::direct(File::options().write(true).open(path)?, name),
-            Resolved::File(target) => {
-                Destination::Replace(Box::new(Replacement::begin(target, name, None, force)?))
+            Resolved::HeldOpen => {
+                Destination::direct(File::options().append(true).open(path)?, name)
+            }
+            Resolved::File(path) => {
+                let target = TargetFile::new_or_existing(path, name)?;
+                Destination::Replace(Box::new(Replacement::begin(target, None, force)?))
             }
         })
     }
 
     fn direct(file: File, name: String) -> Destination {
-        Destination::Direct { descriptor: Descriptor::new(file), name }
+        Destination::Direct { descriptor: Descriptor::for_output(file), name }
     }
 
     pub(crate) fn descriptor(&self) -> &Descriptor {
@@ -56,14 +65,21 @@ impl Destination {
     pub(crate) fn name(&self) -> &str {
         match self {
             Destination::Direct { name, .. } => name,
-            Destination::Replace(replacement) => &replacement.name,
+            Destination::Replace(replacement) => &replacement.target.name,
         }
+    }
+
+    pub(crate) fn kind(&self) -> Result<FileKind> {
+        sys::kind_of(&self.descriptor().file).with_context(|| self.name().to_owned())
     }
 
     /// Without this, a file that was to be replaced stays as it was.
     pub(crate) fn finish(self) -> Result<()> {
         match self {
-            Destination::Direct { .. } => Ok(()),
+            // Some file systems report a failed write only now.
+            Destination::Direct { descriptor, name } => {
+                sys::close(descriptor.file).map_err(|error| report::write_error(error, &name))
+            }
             Destination::Replace(replacement) => replacement.commit(),
         }
     }

@@ -3,14 +3,14 @@
 use std::{
     fs::{File, Metadata},
     io::{self, IsTerminal, Seek},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
-use super::descriptor::Descriptor;
+use super::{descriptor::Descriptor, resolve::links_from};
 use crate::{
     cli::{
         report,
-        sys::{self, FileId},
+        sys::{self, FileId, FileKind},
     },
     stream::driver::Opened,
 };
@@ -18,6 +18,9 @@ use crate::{
 pub(crate) enum Input {
     Stdin,
     Path(PathBuf),
+    /// Such as `/dev/fd/3`, where xlat was not started with a descriptor 3. That number may come
+    /// to be one of its own files, and even its output.
+    ClosedDescriptor(PathBuf),
 }
 
 impl Input {
@@ -30,43 +33,56 @@ impl Input {
     }
 
     fn new(operand: PathBuf) -> Input {
-        if operand.as_os_str() == "-" { Input::Stdin } else { Input::Path(operand) }
-    }
-
-    pub(crate) fn name(&self) -> String {
-        match self {
-            Input::Stdin => "<stdin>".to_owned(),
-            Input::Path(path) => report::file_name(path),
+        if operand.as_os_str() == "-" {
+            Input::Stdin
+        } else if links_from(&operand).any(|path| sys::names_closed_descriptor(&path)) {
+            Input::ClosedDescriptor(operand)
+        } else {
+            Input::Path(operand)
         }
     }
 
-    pub(crate) fn metadata(&self) -> io::Result<Metadata> {
+    /// `None` for what is no file with a name.
+    pub(crate) fn path(&self) -> Option<&Path> {
         match self {
-            Input::Stdin => sys::duplicate(&io::stdin())?.metadata(),
-            Input::Path(path) => path.metadata(),
+            Input::Stdin => None,
+            Input::Path(path) | Input::ClosedDescriptor(path) => Some(path),
+        }
+    }
+
+    pub(crate) fn name(&self) -> String {
+        self.path().map_or_else(|| "<stdin>".to_owned(), report::file_name)
+    }
+
+    fn kind(&self) -> io::Result<FileKind> {
+        match self {
+            Input::Stdin => sys::kind_of(&sys::duplicate(&io::stdin())?),
+            Input::Path(path) => sys::kind_at(path),
+            Input::ClosedDescriptor(_) => Err(closed_descriptor()),
         }
     }
 
     /// Whether this is the regular file that `other` describes.
     pub(crate) fn is_same_file(&self, other: &Metadata) -> bool {
-        let Some(other_id) = sys::file_id(other) else { return false };
-        other.is_file() && self.file_id() == Some(other_id)
+        sys::file_id(other).is_some_and(|other_id| self.file_id() == Some(other_id))
     }
 
+    /// `None` unless it is a regular file.
     pub(crate) fn file_id(&self) -> Option<FileId> {
-        sys::file_id(&self.metadata().ok()?)
+        sys::file_id(self.kind().ok()?.regular()?)
     }
 
     pub(crate) fn is_terminal(&self) -> bool {
         matches!(self, Input::Stdin) && io::stdin().is_terminal()
     }
 
-    /// The bytes that are left to read, if that is known.
+    /// The bytes that are left to read, if that is known. One that is missing has none.
     pub(crate) fn remaining(&self) -> Option<u64> {
-        let len = self.metadata().ok().filter(Metadata::is_file)?.len();
+        let Ok(kind) = self.kind() else { return Some(0) };
+        let len = kind.regular()?.len();
         let offset = match self {
             Input::Stdin => sys::duplicate(&io::stdin()).ok()?.stream_position().ok()?,
-            Input::Path(_) => 0,
+            _ => 0,
         };
         Some(len.saturating_sub(offset))
     }
@@ -75,11 +91,18 @@ impl Input {
         let file = match self {
             Input::Stdin => sys::duplicate(&io::stdin())?,
             Input::Path(path) => File::open(path)?,
+            Input::ClosedDescriptor(_) => return Err(closed_descriptor()),
         };
-        if file.metadata()?.is_file() {
-            Ok(Opened::File(file))
-        } else {
-            Ok(Opened::Stream(Box::new(Descriptor::new(file))))
-        }
+        Ok(match sys::kind_of(&file)? {
+            FileKind::Regular(_) => Opened::File(file),
+            FileKind::Pipe | FileKind::Other => Opened::Stream(Box::new(Descriptor::new(file))),
+        })
     }
+}
+
+fn closed_descriptor() -> io::Error {
+    io::Error::new(
+        io::ErrorKind::NotFound,
+        "Bad file descriptor: it was not open when xlat started",
+    )
 }

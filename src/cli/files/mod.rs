@@ -1,20 +1,28 @@
 //! The files that a job reads, writes and replaces, and the checks that keep them whole.
 
 mod backup;
+mod converted;
 mod descriptor;
 mod destination;
-mod guards;
+mod doubt;
+mod force;
+mod guard;
 mod input;
+mod original;
 mod replacement;
 mod resolve;
 mod same_file;
+mod target;
 mod temp;
 
 pub(super) use self::{
-    descriptor::Descriptor,
     destination::Destination,
-    guards::{Guard, mark_of},
+    doubt::Doubt,
+    force::Force,
+    guard::{Guard, LineEnds, Warns},
     input::Input,
-    replacement::{Force, Replacement},
+    original::Original,
+    replacement::Replacement,
     same_file::{SameFile, SameFileRule},
+    target::TargetFile,
 };

@@ -2,11 +2,11 @@
 
 use std::{
     fs::{self, File},
-    io,
+    io, iter,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use crate::cli::sys;
 
@@ -16,6 +16,9 @@ const MAX_LINKS: usize = 64;
 pub(super) enum Resolved {
     /// One of this process's descriptors, as in `/dev/stdout`.
     Descriptor(File),
+    /// A regular file that is named by way of a process, as in `/proc/1/fd/1`. That process would
+    /// not see a replacement.
+    HeldOpen,
     /// A device, a FIFO or anything else that is no regular file.
     Special,
     /// A regular file or a free name, which is no symbolic link.
@@ -25,27 +28,34 @@ pub(super) enum Resolved {
 /// Follows links one at a time: the last may dangle, and any may name a descriptor.
 pub(super) fn resolve(path: &Path) -> Result<Resolved> {
     // The system's own walk comes first, since it refuses loops and links that it must not follow.
-    let is_special = match path.metadata() {
-        Ok(metadata) => !metadata.is_file(),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => false,
+    let kind = match sys::kind_at(path) {
+        Ok(kind) => Some(kind),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         Err(error) => return Err(error.into()),
     };
-    let mut path = path.to_owned();
-    for _ in 0..MAX_LINKS {
-        if let Some(file) = sys::named_descriptor(&path) {
+    let is_regular = kind.as_ref().is_some_and(|kind| kind.regular().is_some());
+    let paths: Vec<PathBuf> = links_from(path).collect();
+    for path in &paths {
+        if is_regular && sys::names_descriptor_by_process(path) {
+            return Ok(Resolved::HeldOpen);
+        }
+        if let Some(file) = sys::named_descriptor(path) {
             return Ok(Resolved::Descriptor(file?));
         }
-        if let Ok(target) = fs::read_link(&path) {
-            path.set_file_name(target);
-            continue;
-        }
-        if is_special {
-            return Ok(Resolved::Special);
-        }
-        ensure!(ends_in_file_name(&path), "this is not the name of a file");
-        return Ok(Resolved::File(path));
     }
-    bail!("too many levels of symbolic links")
+    ensure!(paths.len() < MAX_LINKS, "too many levels of symbolic links");
+    if kind.is_some() && !is_regular {
+        return Ok(Resolved::Special);
+    }
+    let last = paths.into_iter().next_back().expect("the first is the path itself");
+    ensure!(ends_in_file_name(&last), "this is not the name of a file");
+    Ok(Resolved::File(last))
+}
+
+/// `path`, then its target if it is a symbolic link, and so on.
+pub(super) fn links_from(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let target_of = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
+    iter::successors(Some(path.to_owned()), target_of).take(MAX_LINKS)
 }
 
 /// `new/` and `new/.` do not, though `Path` gives them the file name `new`.

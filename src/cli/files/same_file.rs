@@ -1,11 +1,14 @@
 //! Catching an output that the shell has opened on one of the inputs, as in `<f >f`.
 
-use std::fs::{File, Metadata};
+use std::fs::File;
 
 use anyhow::{Result, bail};
 
 use super::input::Input;
-use crate::cli::{report, sys};
+use crate::cli::{
+    report,
+    sys::{self, FileKind},
+};
 
 /// What to do if the output is also an input. Scripts that use `tr` expect GNU's exit statuses.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,13 +31,14 @@ pub(crate) enum SameFile {
 }
 
 impl SameFileRule {
-    /// `metadata` is that of `output`.
+    /// `kind` is that of `output`.
     pub(crate) fn check(
         self,
         inputs: &[Input],
         output: &File,
-        metadata: &Metadata,
+        kind: &FileKind,
     ) -> Result<SameFile> {
+        let Some(metadata) = kind.regular() else { return Ok(SameFile::No) };
         let Some(input) = inputs.iter().find(|input| input.is_same_file(metadata)) else {
             return Ok(SameFile::No);
         };

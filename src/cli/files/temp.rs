@@ -1,7 +1,12 @@
 //! The temporary file that new content is written to.
 
-use std::{fs, io, path::Path};
+use std::{
+    fs::{self, File},
+    io,
+    path::Path,
+};
 
+use anyhow::{Context, Result};
 use tempfile::{Builder, TempPath};
 
 use super::descriptor::Descriptor;
@@ -13,39 +18,56 @@ use crate::cli::{
 /// Where the system allows, it has no name until it is complete, so not even SIGKILL leaves it
 /// behind. Elsewhere its name is in [`Leftovers`], for a signal to remove. There is one at a time.
 pub(super) struct Temp {
-    pub(super) descriptor: Descriptor,
+    /// `None` once it is closed.
+    descriptor: Option<Descriptor>,
 }
 
 impl Temp {
     pub(super) fn create(dir: &Path, access: Access) -> io::Result<Temp> {
-        cleanup::watch_signals()?;
+        sys::catch_signals()?;
         let file = match sys::create_unnamed(dir, access) {
             Some(file) => file,
-            None => cleanup::without_signals(|leftovers| {
-                let named = builder().make_in(dir, |path| sys::create_new(path, access))?;
-                let (file, path) = named.into_parts();
-                leftovers.temp = Some(path);
-                io::Result::Ok(file)
-            })?,
+            None => create_named(dir, access)?,
         };
-        Ok(Temp { descriptor: Descriptor::to_be_synced(file) })
+        Ok(Temp { descriptor: Some(Descriptor::to_be_synced(file)) })
     }
 
-    pub(super) fn rename(&self, target: &Path, leftovers: &mut Leftovers) -> io::Result<()> {
+    pub(super) fn descriptor(&self) -> &Descriptor {
+        self.descriptor.as_ref().expect("it is not used after the rename")
+    }
+
+    /// Some file systems report a failed write only when the file is closed.
+    pub(super) fn close_and_rename(
+        &mut self,
+        target: &Path,
+        leftovers: &mut Leftovers,
+    ) -> Result<()> {
+        const CANNOT_RENAME: &str = "cannot rename the new content";
+        let file = self.descriptor.take().expect("it is renamed once").file;
         let mut path = match leftovers.temp.take() {
             Some(path) => path,
             // A link cannot replace a file, so an unnamed one has a name of its own for an instant.
-            None => self.link_in(directory_of(target))?,
+            None => link_in(directory_of(target), &file).context(CANNOT_RENAME)?,
         };
-        fs::rename(&path, target)?;
+        sys::close(file).context("cannot write the new content")?;
+        fs::rename(&path, target).context(CANNOT_RENAME)?;
         path.disable_cleanup(true);
         Ok(())
     }
+}
 
-    fn link_in(&self, dir: &Path) -> io::Result<TempPath> {
-        let linked = builder().make_in(dir, |path| sys::link(&self.descriptor.file, path))?;
-        Ok(linked.into_temp_path())
-    }
+fn create_named(dir: &Path, access: Access) -> io::Result<File> {
+    cleanup::watch_signals();
+    cleanup::without_signals(|leftovers| {
+        let named = builder().make_in(dir, |path| sys::create_new(path, access))?;
+        let (file, path) = named.into_parts();
+        leftovers.temp = Some(path);
+        Ok(file)
+    })
+}
+
+fn link_in(dir: &Path, unnamed: &File) -> io::Result<TempPath> {
+    Ok(builder().make_in(dir, |path| sys::link(unnamed, path))?.into_temp_path())
 }
 
 impl Drop for Temp {

@@ -12,8 +12,18 @@ use super::files::{DataArgs, OutputArgs};
 pub(crate) struct Codec<Verb: Subcommand> {
     #[command(subcommand)]
     pub(crate) verb: Option<Verb>,
-    /// A worksheet, which holds both key and text [default: standard input]
-    pub(crate) file: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) worksheets: WorksheetArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct WorksheetArgs {
+    /// Worksheets, each with both key and text [default: standard input]
+    #[arg(value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    /// It is taken only to say that it needs a verb.
+    #[arg(long, alias = "key-file", hide = true, num_args = 0..=1)]
+    pub(crate) key: Option<Option<OsString>>,
     #[command(flatten)]
     pub(crate) output: OutputArgs,
 }

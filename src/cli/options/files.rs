@@ -10,9 +10,9 @@ use clap::{
 use crate::{
     Filter,
     cli::{
-        files::{Force, Input},
+        files::{Force, Guard, Input},
         progress::When,
-        run::{Action, Job, Settings, Target},
+        run::{Action, IfChanged, Job, Settings, Target},
     },
 };
 
@@ -33,6 +33,12 @@ pub(crate) struct OutputArgs {
     /// Replace each input file as a whole, or not at all
     #[arg(long)]
     in_place: bool,
+    /// Show where --in-place would first change each file
+    #[arg(long, conflicts_with = "output")]
+    dry_run: bool,
+    /// As --dry-run, and exit 1 if any file would change
+    #[arg(long, conflicts_with = "output", hide_short_help = true)]
+    check: bool,
     /// Keep each original beside it [suffix: .bak]
     #[arg(long, value_name = "SUFFIX", requires = "in_place", conflicts_with = "output")]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = ".bak")]
@@ -43,7 +49,7 @@ pub(crate) struct OutputArgs {
     force: bool,
     /// Show a progress bar: auto, always or never
     #[arg(long, value_name = "WHEN", default_value = "auto")]
-    #[arg(hide_possible_values = true, hide_default_value = true)]
+    #[arg(hide_possible_values = true, hide_default_value = true, hide_short_help = true)]
     progress: When,
     /// Use at most N threads on a large file [default: 2]
     #[arg(long, value_name = "N", hide_short_help = true)]
@@ -51,19 +57,24 @@ pub(crate) struct OutputArgs {
 }
 
 impl DataArgs {
-    pub(crate) fn into_job(self, filter: Filter) -> Job {
-        Job::new(filter, Input::list(self.files), self.output.into_settings())
+    pub(crate) fn into_job(self, filter: Filter, guard: Guard) -> Job {
+        Job::new(filter, Input::list(self.files), guard, self.output.into_settings())
     }
 }
 
 impl OutputArgs {
-    pub(crate) fn is_in_place(&self) -> bool {
+    pub(super) fn is_in_place(&self) -> bool {
         self.in_place
     }
 
-    /// Whether `--output` or `--in-place` is given.
+    /// Whether each input is replaced on its own, or would be.
+    pub(crate) fn takes_each_file(&self) -> bool {
+        self.in_place || self.dry_run || self.check
+    }
+
+    /// Whether the data goes elsewhere than GNU tr's would.
     pub(super) fn names_output(&self) -> bool {
-        self.in_place || self.output.is_some()
+        self.takes_each_file() || self.output.is_some()
     }
 
     pub(crate) fn into_printing(self, text: Vec<u8>) -> Action {
@@ -72,12 +83,22 @@ impl OutputArgs {
 
     fn into_settings(self) -> Settings {
         let force = self.force();
-        let target = if self.in_place {
-            Target::InPlace { backup_suffix: self.backup }
+        let target = if self.check {
+            Target::DryRun(IfChanged::Fail)
+        } else if self.dry_run {
+            Target::DryRun(IfChanged::Succeed)
+        } else if self.in_place {
+            Target::InPlace
         } else {
             Target::OneStream { path: self.path() }
         };
-        Settings { target, force, progress: self.progress, threads: self.threads }
+        Settings {
+            target,
+            backup_suffix: self.backup,
+            force,
+            progress: self.progress,
+            threads: self.threads,
+        }
     }
 
     fn path(&self) -> Option<PathBuf> {

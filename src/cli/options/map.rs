@@ -32,7 +32,7 @@ pub(crate) struct MapArgs {
     #[arg(long, exclusive = true)]
     pub(crate) list: bool,
     /// Print the table in use as CSV
-    #[arg(long, group = "table_files", conflicts_with_all = ["files", "in_place"])]
+    #[arg(long, group = "table_files", conflicts_with_all = ["files", "in_place", "dry_run", "check"])]
     pub(crate) print: bool,
     #[command(flatten)]
     pub(crate) data: DataArgs,

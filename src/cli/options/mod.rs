@@ -14,8 +14,11 @@ mod tr_operands;
 
 pub(super) use self::{
     called_as::CalledAs,
-    codecs::{Codec, DigitsArgs, DigitsVerb, KeyArgs, Keygen, KeypadArgs, KeypadVerb, LettersVerb},
-    files::{DataArgs, OutputArgs},
+    codecs::{
+        Codec, DigitsArgs, DigitsVerb, KeyArgs, Keygen, KeypadArgs, KeypadVerb, LettersVerb,
+        WorksheetArgs,
+    },
+    files::DataArgs,
     map::MapArgs,
     parse::parse,
     steps::StepArg,

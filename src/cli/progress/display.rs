@@ -8,7 +8,7 @@ use std::{
         atomic::{AtomicU64, Ordering},
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
     },
-    thread::{self, JoinHandle},
+    thread::JoinHandle,
     time::{Duration, Instant},
 };
 
@@ -18,6 +18,7 @@ use super::bar::State;
 use crate::cli::{
     cleanup::{self, Leftovers},
     files::Input,
+    sys::{self, FileKind},
 };
 
 /// A job that ends sooner gets no bar, unless one is asked for.
@@ -32,6 +33,17 @@ pub(crate) enum When {
     Auto,
     Always,
     Never,
+}
+
+impl When {
+    /// For a job whose output is of this `kind`.
+    pub(crate) fn beside(self, kind: &FileKind) -> When {
+        match self {
+            // The output may be on the screen or in a pager, and a bar must not be drawn over it.
+            When::Auto if kind.regular().is_none() => When::Never,
+            when => when,
+        }
+    }
 }
 
 /// Dropping it clears the bar.
@@ -51,9 +63,7 @@ impl Progress {
             When::Auto if is_terminal_free(inputs) => DELAY,
             When::Auto | When::Never => return Progress(None),
         };
-        // An input that is missing will add nothing.
-        let existing = inputs.iter().filter(|input| input.metadata().is_ok());
-        let total = existing.map(Input::remaining).sum();
+        let total = inputs.iter().map(Input::remaining).sum();
         // The work matters more than its bar.
         Progress(Drawing::start(total, delay).ok())
     }
@@ -81,10 +91,11 @@ fn is_terminal_free(inputs: &[Input]) -> bool {
 
 impl Drawing {
     fn start(total: Option<u64>, delay: Duration) -> io::Result<Drawing> {
-        cleanup::watch_signals()?;
+        // While the bar shows, the thread obeys a signal at its next tick.
+        sys::catch_signals()?;
         let counter = Arc::new(AtomicU64::new(0));
         let (stop, stopped) = mpsc::channel();
-        let thread = thread::Builder::new().spawn({
+        let thread = sys::spawn({
             let counter = Arc::clone(&counter);
             move || draw(&counter, total, delay, &stopped)
         })?;

@@ -4,7 +4,7 @@ use crate::{
     map::{TableRemedy, TableWarning},
     stream::DataRemedy,
     text::Conflict,
-    tr::SetRemedy,
+    tr::{SetDoubt, SetRemedy},
 };
 
 pub(super) fn for_data(remedy: DataRemedy) -> &'static str {
@@ -31,6 +31,11 @@ pub(super) fn for_set(remedy: SetRemedy) -> &'static str {
         SetRemedy::Truncate => ", or use -t",
         SetRemedy::DoNotTruncate => ", without -t",
     }
+}
+
+pub(crate) fn set_doubt(doubt: &SetDoubt) -> String {
+    let advice = if doubt.needs_characters { "; --utf8 works on characters" } else { "" };
+    format!("{}{advice}", doubt.message)
 }
 
 pub(super) fn for_table(remedy: TableRemedy) -> &'static str {

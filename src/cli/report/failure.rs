@@ -9,6 +9,7 @@ use super::{
     message::{os_reason, say},
 };
 use crate::{
+    cli::sys,
     map::TableError,
     text::{Cause, TextError},
     tr::SetError,
@@ -78,7 +79,8 @@ fn print_parser_message(message: &clap::Error) -> Status {
     if message.use_stderr() {
         return Status::BadCommandLine;
     }
-    match printed {
+    let closed = printed.and_then(|()| sys::close(sys::duplicate(&io::stdout())?));
+    match closed {
         Ok(()) => Status::Success,
         Err(error) => failure(&write_error(error, "standard output")),
     }

@@ -5,7 +5,7 @@ mod failure;
 mod message;
 
 pub(super) use self::{
-    advice::table_warning,
+    advice::{set_doubt, table_warning},
     failure::{Status, failure, filter_error, text_error, usage, write_error},
-    message::{file_name, os_reason, say, speak_as, warn},
+    message::{file_name, note_output_on_terminal, os_reason, say, speak_as, warn},
 };

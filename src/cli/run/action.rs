@@ -5,7 +5,7 @@ use std::{io::Write, path::PathBuf};
 use anyhow::Result;
 
 use super::{
-    in_place,
+    dry_run, in_place,
     job::{Job, Target},
     one_stream,
 };
@@ -52,6 +52,7 @@ fn transform(job: &Job) -> Result<Status> {
             one_stream::run(job, path.as_deref())?;
             Ok(Status::Success)
         }
-        Target::InPlace { backup_suffix } => Ok(in_place::run(job, backup_suffix.as_deref())),
+        Target::InPlace => Ok(in_place::run(job)),
+        Target::DryRun(if_changed) => dry_run::run(job, *if_changed),
     }
 }

@@ -1,27 +1,21 @@
 //! A filter with its inputs and its settings.
 
-use std::{
-    ffi::OsString,
-    num::NonZeroUsize,
-    path::{Path, PathBuf},
-};
-
-use anyhow::{Result, bail};
+use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf};
 
 use crate::{
     Backend, Filter,
     cli::{
-        files::{self, Descriptor, Force, Guard, Input, Replacement, SameFileRule},
-        progress::{Progress, When},
-        report,
+        files::{Force, Guard, Input, SameFileRule},
+        progress::When,
     },
     encoding::Mark,
-    stream::driver::{RunOptions, Threads},
 };
 
 pub(crate) struct Job {
     pub(crate) filter: Filter,
     pub(crate) inputs: Vec<Input>,
+    /// Whether each input is a stream of its own, as a worksheet is, even if they have one output.
+    pub(crate) keeps_inputs_apart: bool,
     pub(crate) settings: Settings,
     /// Under `--in-place`, the filters that take its place for a file with a byte order mark.
     pub(crate) filters_by_mark: Vec<(Mark, Filter)>,
@@ -32,6 +26,8 @@ pub(crate) struct Job {
 /// The options that every job has.
 pub(crate) struct Settings {
     pub(crate) target: Target,
+    /// Each file that is replaced is kept under its name and this.
+    pub(crate) backup_suffix: Option<OsString>,
     pub(crate) force: Force,
     pub(crate) progress: When,
     /// The most to use. `None` is the default.
@@ -42,17 +38,27 @@ pub(crate) enum Target {
     /// All inputs give one output. With no `path`, that is standard output.
     OneStream { path: Option<PathBuf> },
     /// Each input is replaced by its own output.
-    InPlace { backup_suffix: Option<OsString> },
+    InPlace,
+    /// Each input is compared with its own output.
+    DryRun(IfChanged),
+}
+
+/// The status of a dry run in which a file would change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum IfChanged {
+    Succeed,
+    Fail,
 }
 
 impl Job {
-    pub(crate) fn new(filter: Filter, inputs: Vec<Input>, settings: Settings) -> Job {
+    pub(crate) fn new(filter: Filter, inputs: Vec<Input>, guard: Guard, settings: Settings) -> Job {
         Job {
             filter,
             filters_by_mark: Vec::new(),
             inputs,
+            keeps_inputs_apart: false,
             settings,
-            guard: Guard::Bytes { hazard: None },
+            guard,
             same_file_rule: SameFileRule::Refuse,
         }
     }
@@ -65,44 +71,16 @@ impl Job {
         self
     }
 
-    /// The filter that rewrites the file at `path`.
-    pub(super) fn filter_for(&self, path: &Path) -> &Filter {
-        if self.filters_by_mark.is_empty() {
-            return &self.filter;
-        }
-        let file_mark = files::mark_of(path);
+    /// The filter that rewrites a file that starts with `head`.
+    pub(super) fn filter_for(&self, head: &[u8]) -> &Filter {
+        let file_mark = Mark::starting(head);
         let found = self.filters_by_mark.iter().find(|(mark, _)| Some(*mark) == file_mark);
         found.map_or(&self.filter, |(_, filter)| filter)
     }
 
-    /// For a replacement of one of the job's inputs. `overrides` names the options that allow it.
-    pub(super) fn refuse_likely_damage(
-        &self,
-        replacement: &Replacement,
-        overrides: &str,
-    ) -> Result<()> {
-        if self.settings.force == Force::Refuse
-            && let Some(reason) = self.guard.likely_damage(&replacement.target)
-        {
-            let name = &replacement.name;
-            bail!("{name}: {reason}; since damage is likely, it is replaced only with {overrides}");
-        }
-        Ok(())
+    /// The guard, unless `--force` or `--backup` sets all doubts aside.
+    pub(super) fn active_guard(&self) -> Option<&Guard> {
+        let Settings { force, backup_suffix, .. } = &self.settings;
+        (*force == Force::Refuse && backup_suffix.is_none()).then_some(&self.guard)
     }
-}
-
-/// Runs `filter` on `inputs`, as one stream.
-pub(super) fn transform(
-    filter: &Filter,
-    inputs: &[Input],
-    mut output: &Descriptor,
-    output_name: &str,
-    threads: Option<NonZeroUsize>,
-    progress: &Progress,
-) -> Result<()> {
-    let options = RunOptions { progress: progress.counter(), threads: Threads::at_most(threads) };
-    let mut sources = inputs.iter().map(Input::open);
-    filter.run(&mut sources, &mut output, options).map_err(|failure| {
-        report::filter_error(failure.error, &inputs[failure.source].name(), output_name)
-    })
 }

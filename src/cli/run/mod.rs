@@ -1,11 +1,16 @@
 //! Carrying out what a valid command line asks for.
 
 mod action;
+mod difference;
+mod dry_run;
+mod each_file;
 mod in_place;
 mod job;
+mod on_change;
 mod one_stream;
+mod transfer;
 
 pub(super) use self::{
     action::Action,
-    job::{Job, Settings, Target},
+    job::{IfChanged, Job, Settings, Target},
 };

@@ -1,14 +1,14 @@
 //! A job whose inputs give one output.
 
-use std::{fs::Metadata, num::NonZeroUsize, path::Path};
+use std::{num::NonZeroUsize, path::Path};
 
 use anyhow::{Context, Result};
 
-use super::job::{Job, transform};
+use super::{job::Job, transfer::Transfer};
 use crate::cli::{
-    files::{Destination, Replacement, SameFile},
-    progress::{Progress, When},
-    sys,
+    files::{Destination, Original, SameFile, TargetFile},
+    progress::Progress,
+    sys::FileKind,
 };
 
 const ONE_THREAD: Option<NonZeroUsize> = NonZeroUsize::new(1);
@@ -16,16 +16,13 @@ const ONE_THREAD: Option<NonZeroUsize> = NonZeroUsize::new(1);
 /// With no `path`, the output is standard output.
 pub(super) fn run(job: &Job, path: Option<&Path>) -> Result<()> {
     let destination = Destination::open(path, job.settings.force)?;
-    let output = destination.descriptor();
-    let metadata = output.file.metadata().with_context(|| destination.name().to_owned())?;
+    let mut output = destination.descriptor();
+    let kind = destination.kind()?;
     let same_file = match &destination {
-        Destination::Direct { .. } => {
-            job.same_file_rule.check(&job.inputs, &output.file, &metadata)?
-        }
+        Destination::Direct { .. } => job.same_file_rule.check(&job.inputs, &output.file, &kind)?,
         Destination::Replace(replacement) => {
-            if replaces_an_input(job, replacement) {
-                job.refuse_likely_damage(replacement, "--force")?;
-            }
+            let target = &replacement.target;
+            refuse_likely_damage(job, target).with_context(|| target.name.clone())?;
             SameFile::No
         }
     };
@@ -33,23 +30,30 @@ pub(super) fn run(job: &Job, path: Option<&Path>) -> Result<()> {
         SameFile::Emptied => return Ok(()),
         SameFile::Overwritten => ONE_THREAD,
         // The second core is left to the program that reads the pipe.
-        SameFile::No if sys::is_pipe(&metadata) => job.settings.threads.or(ONE_THREAD),
+        SameFile::No if matches!(kind, FileKind::Pipe) => job.settings.threads.or(ONE_THREAD),
         SameFile::No => job.settings.threads,
     };
-    let progress = Progress::start(when_to_show_progress(job, &metadata), &job.inputs);
-    transform(&job.filter, &job.inputs, output, destination.name(), threads, &progress)?;
+    let warning_guard = job.active_guard().filter(|guard| guard.is_heard());
+    if let Some(guard) = warning_guard {
+        guard.warn_about_command();
+    }
+    let progress = &Progress::start(job.settings.progress.beside(&kind), &job.inputs);
+    let transfer = Transfer { filter: &job.filter, threads, progress, warning_guard };
+    let stream_len = if job.keeps_inputs_apart { 1 } else { job.inputs.len() };
+    for inputs in job.inputs.chunks(stream_len) {
+        transfer.run(inputs, &mut output, destination.name())?;
+    }
     destination.finish()
 }
 
-fn replaces_an_input(job: &Job, replacement: &Replacement) -> bool {
-    let Some(original) = &replacement.original else { return false };
-    job.inputs.iter().any(|input| input.is_same_file(original))
-}
-
-fn when_to_show_progress(job: &Job, output: &Metadata) -> When {
-    match job.settings.progress {
-        // The output may be on the screen or in a pager, and a bar must not be drawn over it.
-        When::Auto if !output.is_file() => When::Never,
-        when => when,
-    }
+fn refuse_likely_damage(job: &Job, target: &TargetFile) -> Result<()> {
+    let (Some(guard), Some(original)) = (job.active_guard(), &target.original) else {
+        return Ok(());
+    };
+    let doubt = if job.inputs.iter().any(|input| input.is_same_file(original)) {
+        guard.doubt_about_input(target, &Original::open(&target.path)?.head()?, &job.filter)
+    } else {
+        guard.doubt_about_replacing(target)
+    };
+    doubt.map_or(Ok(()), |doubt| Err(doubt.refusal("--force")))
 }

@@ -2,11 +2,13 @@
 
 mod buffer;
 mod copy;
+mod head;
 mod meter;
 mod passes;
 mod rewind;
 mod run;
 mod source;
+mod spare;
 mod split;
 mod spool;
 mod stamp;
@@ -26,7 +28,9 @@ pub(super) use self::{
     writer::WriterSink,
 };
 pub(crate) use self::{
+    head::{HEAD_LEN, HeadWatcher},
     run::{Failure, Opened, RunOptions, Sources},
+    spare::has_room_for_threads,
     split::Threads,
     stamp::Stamp,
 };

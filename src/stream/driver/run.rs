@@ -9,6 +9,7 @@ use std::{
 use super::{
     buffer::{CHUNK, ReadBuffer},
     copy::{copy_rewinding, copy_stream, push_all},
+    head::{Head, HeadWatcher},
     meter::Meter,
     rewind::UnchangingFile,
     split::{Split, Threads},
@@ -33,6 +34,8 @@ pub(crate) struct RunOptions<'a> {
     /// Grows to the length of the input as the work is done.
     pub(crate) progress: Option<&'a AtomicU64>,
     pub(crate) threads: Threads,
+    /// It is not called for a filter with a scan.
+    pub(crate) head_watcher: Option<HeadWatcher<'a>>,
 }
 
 /// Why a run stopped, and the index of the source at which it did.
@@ -98,12 +101,13 @@ impl Driver<'_> {
             self.source = index;
             let source = source.map_err(Error::Read)?;
             chain.start_source(index);
+            let mut head = Head::new(self.options.head_watcher, index);
             match source {
                 Opened::File(file) => {
-                    self.share_between_threads(&file, &mut chain)?;
-                    self.read(&file, &mut chain)?;
+                    self.share_between_threads(&file, &mut head, &mut chain)?;
+                    self.read(head.watch(&file), &mut chain)?;
                 }
-                Opened::Stream(reader) => self.read(reader, &mut chain)?,
+                Opened::Stream(reader) => self.read(head.watch(reader), &mut chain)?,
             }
             let is_last = index + 1 == count;
             chain.end(if is_last { End::Stream } else { End::Source }, self.sink)?;
@@ -119,11 +123,16 @@ impl Driver<'_> {
     }
 
     /// Transforms as much of a large file as threads can, and leaves its offset after that.
-    fn share_between_threads(&mut self, file: &File, chain: &mut Chain) -> Result<(), Error> {
+    fn share_between_threads(
+        &mut self,
+        file: &File,
+        head: &mut Head<'_>,
+        chain: &mut Chain,
+    ) -> Result<(), Error> {
         let Some(split) = Split::of(file, self.pipeline, self.options.threads) else {
             return Ok(());
         };
-        self.read(file.take(split.lead_len), chain)?;
+        self.read(head.watch(file.take(split.lead_len)), chain)?;
         workers::run(&split, chain, self.sink, Meter::new(self.options.progress, 1))
     }
 }

@@ -5,7 +5,10 @@
 
 use std::{fs::File, io::Seek, num::NonZeroUsize, thread};
 
-use super::buffer::{CHUNK, ReadBuffer};
+use super::{
+    buffer::{CHUNK, ReadBuffer},
+    spare::has_room_for_threads,
+};
 use crate::{kernels::ByteSet, stream::pipeline::Pipeline};
 
 /// The most whose gain has been measured.
@@ -87,10 +90,8 @@ impl<'a> Split<'a> {
             return None;
         }
         // Counting the cores reads several files, so it waits until the input has proved large.
-        let threads = threads.resolve_count().min(MAX_STAGES / pipeline.plans.len());
-        if threads < 2 {
-            return None;
-        }
+        let wanted = threads.resolve_count().min(MAX_STAGES / pipeline.plans.len());
+        let threads = (2..=wanted).rfind(|threads| has_room_for_threads(threads - 1))?;
         let fences = pipeline.fences();
         let before_overlap = sizes.chunk - sizes.overlap;
         let mut overlap = vec![0; sizes.overlap];

@@ -11,7 +11,10 @@ use std::{
     path::Path,
 };
 
-use rustix::fs::{AtFlags, CWD, linkat};
+use rustix::{
+    fs::{AtFlags, CWD, accessat, linkat},
+    process::{getegid, geteuid, getgroups},
+};
 use xattr::FileExt;
 
 use crate::cli::sys::types::{Access, FileId};
@@ -77,6 +80,26 @@ pub(crate) fn copy_owner(from: &Metadata, to: &File) -> io::Result<()> {
     let group = if now.gid() == from.gid() { Ok(()) } else { fchown(to, None, Some(from.gid())) };
     let user = if now.uid() == from.uid() { Ok(()) } else { fchown(to, Some(from.uid()), None) };
     user.and(group)
+}
+
+/// What creating a file in `dir` would give.
+pub(crate) fn may_create_in(dir: &Path) -> io::Result<()> {
+    use rustix::fs::Access as Right;
+    Ok(accessat(CWD, dir, Right::WRITE_OK | Right::EXEC_OK, AtFlags::EACCESS)?)
+}
+
+/// What [`copy_owner`] would give for a new file in `dir`.
+pub(crate) fn may_copy_owner(from: &Metadata, dir: &Path) -> io::Result<()> {
+    let dir = dir.metadata()?;
+    let passes_group_on = dir.mode() & SET_GROUP_ID != 0 || cfg!(not(target_os = "linux"));
+    let gets_group = passes_group_on && dir.gid() == from.gid();
+    let is_member = getgroups()?.into_iter().chain([getegid()]).any(|id| id.as_raw() == from.gid());
+    let is_own = geteuid().as_raw() == from.uid() && (gets_group || is_member);
+    if is_own || geteuid().is_root() {
+        Ok(())
+    } else {
+        Err(io::Error::from_raw_os_error(libc::EPERM))
+    }
 }
 
 /// Set-user-ID and set-group-ID never pass to another owner.
@@ -146,13 +169,29 @@ pub(crate) fn start_write_back(file: &File) {
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn start_write_back(_: &File) {}
 
+/// On macOS std asks for a full sync, which SMB lacks. A plain one serves then. If the file system
+/// has neither, the error is of the kind `Unsupported`.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    let is_unsupported = |error: &io::Error| {
+        let numbers = [libc::ENOTSUP, libc::EOPNOTSUPP, libc::EINVAL, libc::ENOTTY, libc::ENOSYS];
+        error.raw_os_error().is_some_and(|number| numbers.contains(&number))
+    };
+    let synced = match file.sync_all() {
+        Err(error) if is_unsupported(&error) => {
+            rustix::io::retry_on_intr(|| rustix::fs::fsync(file)).map_err(io::Error::from)
+        }
+        synced => synced,
+    };
+    synced.map_err(
+        |error| if is_unsupported(&error) { io::ErrorKind::Unsupported.into() } else { error },
+    )
+}
+
 /// A directory that cannot be opened for reading, or does not take a sync, is left to the system.
 pub(crate) fn sync_directory(dir: &Path) -> io::Result<()> {
-    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
-    match File::open(dir).and_then(|dir| dir.sync_all()) {
-        Err(error) if matches!(error.kind(), PermissionDenied | InvalidInput | Unsupported) => {
-            Ok(())
-        }
+    use io::ErrorKind::{PermissionDenied, Unsupported};
+    match File::open(dir).and_then(|dir| sync(&dir)) {
+        Err(error) if matches!(error.kind(), PermissionDenied | Unsupported) => Ok(()),
         synced => synced,
     }
 }

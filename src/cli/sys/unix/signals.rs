@@ -5,16 +5,22 @@ use std::{
     io, mem, process, ptr,
     sync::{
         Arc, LazyLock,
-        atomic::{AtomicUsize, Ordering},
+        atomic::{AtomicBool, AtomicUsize, Ordering},
     },
-    thread,
 };
 
-use libc::{SIG_DFL, SIG_IGN, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
+use libc::{
+    SIG_DFL, SIG_IGN, SIGALRM, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ,
+};
 use signal_hook::{flag, iterator::Signals, low_level::emulate_default_handler};
+
+use crate::cli::sys::spawn::spawn;
 
 /// The signal that has come, or 0. The handler itself sets it.
 static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+/// Whether the handler ends the program too.
+static ENDS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
 
 /// A filter should end silently when its reader has gone, whatever the runtime or the parent set.
 pub(crate) fn die_on_closed_pipe() {
@@ -26,33 +32,75 @@ pub(crate) fn fail_on_size_limit() {
     set_disposition(SIGXFSZ, Disposition::Ignore);
 }
 
-/// Has a thread call `react` when a signal asks the program to end. A signal that the parent
-/// ignores, as `nohup` does, stays ignored.
-pub(crate) fn watch_signals(react: fn()) -> io::Result<()> {
-    let watched: Vec<c_int> =
-        [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal)).collect();
-    for &signal in &watched {
-        flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize)?;
+/// The first process of a container is spared each signal that it does not catch.
+fn is_first_process() -> bool {
+    process::id() == 1
+}
+
+/// Without this, `docker stop` and Ctrl-C would do nothing to such a process.
+pub(crate) fn end_on_signals_as_first_process() {
+    if is_first_process() {
+        // The work can be done without it.
+        let _ = catch_signals();
     }
-    let mut signals = Signals::new(watched)?;
-    thread::Builder::new().spawn(move || {
-        // One may have come before `signals` was there to hear it.
-        react();
-        for _ in signals.forever() {
-            react();
+}
+
+/// Those that ask the program to end. One that the parent ignores, as `nohup` does, stays ignored.
+fn ending_signals() -> Vec<c_int> {
+    let mut signals = vec![SIGINT, SIGTERM, SIGHUP];
+    if is_first_process() {
+        signals.extend([SIGQUIT, SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2]);
+    }
+    signals.retain(|&signal| !is_ignored(signal));
+    signals
+}
+
+/// From now on, such a signal can be deferred.
+pub(crate) fn catch_signals() -> io::Result<()> {
+    static IS_CATCHING: AtomicBool = AtomicBool::new(false);
+    if IS_CATCHING.swap(true, Ordering::Relaxed) {
+        return Ok(());
+    }
+    for signal in ending_signals() {
+        // A handler does these in order.
+        flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize)?;
+        let ends_at_once = Arc::clone(&ENDS_AT_ONCE);
+        if is_first_process() {
+            flag::register_conditional_shutdown(signal, status_after(signal), ends_at_once)?;
+        } else {
+            flag::register_conditional_default(signal, ends_at_once)?;
         }
-    })?;
+    }
     Ok(())
 }
 
-/// If a watched signal has come, runs `tidy_up` and dies of that signal.
+/// A signal that is deferred does nothing until [`die_if_signalled`] is called.
+pub(crate) fn defer_signals(defers: bool) {
+    ENDS_AT_ONCE.store(!defers, Ordering::SeqCst);
+}
+
+/// Has a thread call `react` when a signal asks the program to end.
+pub(crate) fn watch_signals(react: fn()) -> io::Result<()> {
+    let mut signals = Signals::new(ending_signals())?;
+    spawn(move || signals.forever().for_each(|_| react()))?;
+    Ok(())
+}
+
+/// If a signal has been deferred, runs `tidy_up` and dies of that signal.
 pub(crate) fn die_if_signalled(tidy_up: impl FnOnce()) {
     let signal = CAUGHT.load(Ordering::SeqCst) as c_int;
     if signal != 0 {
         tidy_up();
-        let _ = emulate_default_handler(signal);
-        process::exit(128 + signal);
+        if !is_first_process() {
+            let _ = emulate_default_handler(signal);
+        }
+        process::exit(status_after(signal));
     }
+}
+
+/// What a shell gives for a process that `signal` has killed.
+fn status_after(signal: c_int) -> c_int {
+    128 + signal
 }
 
 enum Disposition {

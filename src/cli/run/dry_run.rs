@@ -1,0 +1,49 @@
+//! A job that shows what `--in-place` would change, and writes no file.
+
+use std::io::Write;
+
+use anyhow::{Context, Result};
+
+use super::{
+    difference::Difference,
+    each_file::{OwnTarget, for_each_file},
+    job::{IfChanged, Job},
+};
+use crate::cli::{
+    files::{Destination, Input, SameFileRule},
+    progress::Progress,
+    report::{self, Status},
+};
+
+pub(super) fn run(job: &Job, if_changed: IfChanged) -> Result<Status> {
+    let stdout = Destination::open(None, job.settings.force)?;
+    let kind = stdout.kind()?;
+    SameFileRule::Refuse.check(&job.inputs, &stdout.descriptor().file, &kind)?;
+    let progress = Progress::start(job.settings.progress.beside(&kind), &job.inputs);
+    let mut would_change = false;
+    let status = for_each_file(job, |input| {
+        let Some(difference) = find_difference(job, input, &progress)? else {
+            return Ok(());
+        };
+        would_change = true;
+        let text = format!("{}:{difference}", input.name());
+        let written = stdout.descriptor().write_all(text.as_bytes());
+        written.map_err(|error| report::write_error(error, stdout.name()))
+    });
+    stdout.finish()?;
+    Ok(if would_change && if_changed == IfChanged::Fail { Status::Failure } else { status })
+}
+
+fn find_difference(job: &Job, input: &Input, progress: &Progress) -> Result<Option<Difference>> {
+    let backup_suffix = job.settings.backup_suffix.as_deref();
+    let force = job.settings.force;
+    let mut file = OwnTarget::open(job, input)?;
+    let difference = file.transform(progress, |target, original| {
+        target.rehearse(backup_suffix, force)?;
+        Ok(Difference::in_file(original)?)
+    })?;
+    if difference.is_none() && backup_suffix.is_some() {
+        file.target.rehearse(backup_suffix, force).with_context(|| input.name())?;
+    }
+    Ok(difference)
+}
