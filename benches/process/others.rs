@@ -16,7 +16,7 @@ pub const HEADER: &str = "| measure | result | required | aim |\n|---|---|---|--
 
 type Measure = fn(&Scratch);
 
-pub const ALL: [(&str, Measure); 8] = [
+pub const ALL: [(&str, Measure); 9] = [
     ("pipe", pipe),
     ("start-up", start_up),
     ("start-up of text", text_start_up),
@@ -24,6 +24,7 @@ pub const ALL: [(&str, Measure); 8] = [
     ("memory of text", text_memory),
     ("scaling", scaling),
     ("in-place", in_place),
+    ("in-place on small files", in_place_unchanged),
     ("threads", threads),
 ];
 
@@ -137,10 +138,13 @@ fn scaling(scratch: &Scratch) {
 fn in_place(scratch: &Scratch) {
     let text = data::text(1 << 30);
     let (path, copy) = (scratch.file("input", &text), scratch.file("copy", b""));
-    let xlat = xlat_tr(&["--in-place"]).args(&["--", path.to_str().unwrap()]);
+    // Each run must change the file, or nothing would be written.
+    let xlat =
+        Program::xlat(&["tr", "--in-place", "a-zA-Z", "A-Za-z", "--", path.to_str().unwrap()]);
     let nothing = Path::new("/dev/null");
     xlat.time(nothing);
-    assert!(fs::read(&path).unwrap() == text.to_ascii_uppercase());
+    let swap_case = |byte: &u8| if byte.is_ascii_alphabetic() { byte ^ 0x20 } else { *byte };
+    assert!(fs::read(&path).unwrap().into_iter().eq(text.iter().map(swap_case)));
     let (from, to) = (format!("if={}", path.display()), format!("of={}", copy.display()));
     let dd = Program::new(&["dd", "bs=128K", "conv=fsync", "status=none", &from, &to]);
     // After this, each run of either also frees the blocks of an old file.
@@ -151,6 +155,23 @@ fn in_place(scratch: &Scratch) {
         times[0] / times[1],
         times[0],
         times[1]
+    );
+}
+
+fn in_place_unchanged(scratch: &Scratch) {
+    let text = data::text(4096);
+    let paths: Vec<PathBuf> =
+        (0..2000).map(|number| scratch.file(&format!("{number}.txt"), &text[..4096])).collect();
+    let names: Vec<&str> = paths.iter().map(|path| path.to_str().unwrap()).collect();
+    let xlat = Program::xlat(&["map", "--pair", "zqzq", "y", "--in-place"]).args(&names).on_avx2();
+    let sed = Program::new(&["sed", "-i", "s/zqzq/y/g"]).args(&names);
+    let times = race(&[xlat, sed], Path::new("/dev/null"));
+    assert!(paths.iter().all(|path| fs::read(path).unwrap() == text[..4096]));
+    println!(
+        "| `--in-place` on 2,000 files of 4 KiB that do not change, against `sed -i` | {:.1} ({:.0} ms, {:.0} ms) | 2 | 5 |",
+        times[1] / times[0],
+        times[0] * 1e3,
+        times[1] * 1e3
     );
 }
 

@@ -278,3 +278,10 @@ fn only_a_replacement_goes_to_the_disk_early_and_that_may_fail() {
         dir.sh("grep INJECTED log | wc -l").prints(calls);
     }
 }
+
+#[test]
+fn each_name_of_a_hard_link_is_transformed_once() {
+    let dir = dir();
+    dir.sh(&format!("ln f g; ln f h; {ROT13} --in-place --force f g ./f h g h")).prints("");
+    dir.holds(&[("f", "nop"), ("g", "nop"), ("h", "nop")]);
+}

@@ -171,3 +171,21 @@ fn threads_fail_no_run_that_has_the_memory_for_one() {
         limited(least + (more << 10), "--threads 16 --progress=always").success();
     }
 }
+
+#[test]
+fn an_interrupted_read_is_made_again_and_a_failed_one_keeps_the_file() {
+    if !is_installed("strace", "strace") {
+        return;
+    }
+    let (old, new) = ("a".repeat(300_000) + "b", "a".repeat(300_000) + "c");
+    let dir = Dir::new().with("f", &old);
+    for number in 1..15 {
+        let prefix = injecting(&[&format!("read:error=EIO:when={number}")]);
+        dir.sh(&format!("{prefix} -P $PWD/f xlat tr --in-place b c -- f")).fails(1, "xlat: f: ");
+        dir.holds(&[("f", &old)]);
+    }
+    let prefix = injecting(&["read:error=EINTR:when=1+2"]);
+    dir.sh(&format!("{prefix} -P $PWD/f xlat tr --dry-run b c -- f")).success().stderr("");
+    dir.sh(&format!("{prefix} -P $PWD/f xlat tr --in-place b c -- f")).prints("");
+    dir.holds(&[("f", &new)]);
+}

@@ -42,7 +42,7 @@ impl Input {
         }
     }
 
-    /// `None` for what is no file with a name.
+    /// `None` for standard input.
     pub(crate) fn path(&self) -> Option<&Path> {
         match self {
             Input::Stdin => None,
@@ -68,7 +68,7 @@ impl Input {
     }
 
     /// `None` unless it is a regular file.
-    pub(crate) fn file_id(&self) -> Option<FileId> {
+    fn file_id(&self) -> Option<FileId> {
         sys::file_id(self.kind().ok()?.regular()?)
     }
 

@@ -1,33 +1,37 @@
 //! Reading a file that may be replaced, beside the output that is made from it.
 
 use std::{
-    fs::File,
-    io::{self, BufRead, BufReader, Read, Seek},
-    path::Path,
+    fs::{File, Metadata},
+    io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
 };
 
+use super::target::TargetFile;
 use crate::stream::driver::HEAD_LEN;
 
-const BUFFER_LEN: usize = 128 * 1024;
+const BUFFER_LEN: usize = 64 * 1024;
 
 pub(crate) struct Original {
-    reader: BufReader<File>,
+    reader: BufReader<Uninterrupted>,
+    head: Vec<u8>,
     /// How many of its bytes the output has matched.
     same_len: u64,
 }
 
 impl Original {
-    pub(crate) fn open(path: &Path) -> io::Result<Original> {
-        let reader = BufReader::with_capacity(BUFFER_LEN, File::open(path)?);
-        Ok(Original { reader, same_len: 0 })
+    pub(crate) fn open(target: &TargetFile) -> io::Result<Original> {
+        let file = Uninterrupted(File::open(&target.path)?);
+        let mut reader = BufReader::with_capacity(BUFFER_LEN, file);
+        // A read that finds the end of a short file would empty the buffer.
+        let head_len = target.original.as_ref().map_or(0, Metadata::len).min(HEAD_LEN as u64);
+        let mut head = Vec::with_capacity(HEAD_LEN);
+        reader.by_ref().take(head_len).read_to_end(&mut head)?;
+        reader.seek_relative(-(head.len() as i64))?;
+        Ok(Original { reader, head, same_len: 0 })
     }
 
-    /// Its first bytes. This comes before any comparing.
-    pub(crate) fn head(&mut self) -> io::Result<Vec<u8>> {
-        let mut head = Vec::with_capacity(HEAD_LEN);
-        self.reader.by_ref().take(HEAD_LEN as u64).read_to_end(&mut head)?;
-        self.reader.seek_relative(-(head.len() as i64))?;
-        Ok(head)
+    /// Its first bytes.
+    pub(crate) fn head(&self) -> &[u8] {
+        &self.head
     }
 
     /// Moves past some of the bytes that it has in common with `output`, and returns how many.
@@ -56,5 +60,25 @@ impl Original {
     /// What follows those.
     pub(crate) fn rest(&mut self) -> impl BufRead {
         self.reader.by_ref()
+    }
+}
+
+/// Reads again after a signal, which `BufRead::fill_buf` does not.
+struct Uninterrupted(File);
+
+impl Read for Uninterrupted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            match self.0.read(buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                result => return result,
+            }
+        }
+    }
+}
+
+impl Seek for Uninterrupted {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.0.seek(position)
     }
 }

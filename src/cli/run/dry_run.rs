@@ -6,11 +6,12 @@ use anyhow::{Context, Result};
 
 use super::{
     difference::Difference,
-    each_file::{OwnTarget, for_each_file},
-    job::{IfChanged, Job},
+    each_file::for_each_file,
+    job::{IfChanged, Job, Settings},
+    own_target::OwnTarget,
 };
 use crate::cli::{
-    files::{Destination, Input, SameFileRule},
+    files::{Destination, SameFileRule},
     progress::Progress,
     report::{self, Status},
 };
@@ -21,29 +22,32 @@ pub(super) fn run(job: &Job, if_changed: IfChanged) -> Result<Status> {
     SameFileRule::Refuse.check(&job.inputs, &stdout.descriptor().file, &kind)?;
     let progress = Progress::start(job.settings.progress.beside(&kind), &job.inputs);
     let mut would_change = false;
-    let status = for_each_file(job, |input| {
-        let Some(difference) = find_difference(job, input, &progress)? else {
-            return Ok(());
-        };
-        would_change = true;
-        let text = format!("{}:{difference}", input.name());
-        let written = stdout.descriptor().write_all(text.as_bytes());
-        written.map_err(|error| report::write_error(error, stdout.name()))
+    let status = for_each_file(job, |mut file| {
+        if let Some(difference) = find_difference(&mut file, &job.settings, &progress)? {
+            would_change = true;
+            let text = format!("{}:{difference}", file.target.name);
+            let written = stdout.descriptor().write_all(text.as_bytes());
+            written.map_err(|error| report::write_error(error, stdout.name()))?;
+        }
+        Ok(None)
     });
     stdout.finish()?;
     Ok(if would_change && if_changed == IfChanged::Fail { Status::Failure } else { status })
 }
 
-fn find_difference(job: &Job, input: &Input, progress: &Progress) -> Result<Option<Difference>> {
-    let backup_suffix = job.settings.backup_suffix.as_deref();
-    let force = job.settings.force;
-    let mut file = OwnTarget::open(job, input)?;
+fn find_difference(
+    file: &mut OwnTarget<'_>,
+    settings: &Settings,
+    progress: &Progress,
+) -> Result<Option<Difference>> {
+    let backup_suffix = settings.backup_suffix.as_deref();
+    let force = settings.force;
     let difference = file.transform(progress, |target, original| {
         target.rehearse(backup_suffix, force)?;
         Ok(Difference::in_file(original)?)
     })?;
     if difference.is_none() && backup_suffix.is_some() {
-        file.target.rehearse(backup_suffix, force).with_context(|| input.name())?;
+        file.target.rehearse(backup_suffix, force).with_context(|| file.target.name.clone())?;
     }
     Ok(difference)
 }

@@ -8,6 +8,7 @@ mod in_place;
 mod job;
 mod on_change;
 mod one_stream;
+mod own_target;
 mod transfer;
 
 pub(super) use self::{

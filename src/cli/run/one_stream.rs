@@ -51,7 +51,7 @@ fn refuse_likely_damage(job: &Job, target: &TargetFile) -> Result<()> {
         return Ok(());
     };
     let doubt = if job.inputs.iter().any(|input| input.is_same_file(original)) {
-        guard.doubt_about_input(target, &Original::open(&target.path)?.head()?, &job.filter)
+        guard.doubt_about_input(target, Original::open(target)?.head(), &job.filter)
     } else {
         guard.doubt_about_replacing(target)
     };

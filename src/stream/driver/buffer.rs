@@ -8,6 +8,9 @@ use crate::stream::error::Error;
 /// Bytes for each read. Less costs system calls, and more leaves the second-level cache.
 pub(in crate::stream) const CHUNK: usize = 128 * 1024;
 
+/// A short source then costs less than clearing a whole chunk would.
+const FIRST_READ: usize = 16 * 1024;
+
 /// The system copies fastest to an address that is aligned like the file offset.
 const ALIGN: usize = 64;
 
@@ -15,6 +18,9 @@ const ALIGN: usize = 64;
 pub(in crate::stream) struct ReadBuffer {
     allocation: Vec<u8>,
     aligned: Range<usize>,
+    /// The length that it takes on before the next read.
+    next_len: usize,
+    max_len: usize,
 }
 
 impl ReadBuffer {
@@ -22,7 +28,12 @@ impl ReadBuffer {
         assert!(len > 0, "an empty read would be taken for the end");
         let allocation = vec![0; ALIGN + len];
         let start = allocation.as_ptr().addr().wrapping_neg() % ALIGN;
-        ReadBuffer { allocation, aligned: start..start + len }
+        ReadBuffer { allocation, aligned: start..start + len, next_len: len, max_len: len }
+    }
+
+    /// It is short until a read has filled it, and then takes a whole chunk.
+    pub(super) fn growing() -> ReadBuffer {
+        ReadBuffer { max_len: CHUNK, ..ReadBuffer::new(FIRST_READ) }
     }
 
     pub(super) fn as_mut_slice(&mut self) -> &mut [u8] {
@@ -34,8 +45,13 @@ impl ReadBuffer {
         &mut self,
         source: &mut dyn Source,
     ) -> Result<Option<&mut [u8]>, Error> {
-        let buffer = self.as_mut_slice();
-        let len = source.read_some(buffer)?;
-        Ok((len > 0).then(|| &mut buffer[..len]))
+        if self.next_len > self.aligned.len() {
+            *self = ReadBuffer::new(self.next_len);
+        }
+        let len = source.read_some(self.as_mut_slice())?;
+        if len == self.aligned.len() {
+            self.next_len = self.max_len;
+        }
+        Ok((len > 0).then(|| &mut self.as_mut_slice()[..len]))
     }
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    buffer::{CHUNK, ReadBuffer},
+    buffer::ReadBuffer,
     copy::{copy_rewinding, copy_stream, push_all},
     head::{Head, HeadWatcher},
     meter::Meter,
@@ -52,7 +52,7 @@ pub(in crate::stream) fn run(
     options: RunOptions<'_>,
 ) -> Result<(), Failure> {
     let mut sink = WriterSink::new(writer);
-    let buffer = ReadBuffer::new(CHUNK);
+    let buffer = ReadBuffer::growing();
     let mut driver = Driver { pipeline, options, buffer, sink: &mut sink, source: 0 };
     let result =
         if pipeline.has_scan() { driver.read_twice(sources) } else { driver.read_all(sources) };

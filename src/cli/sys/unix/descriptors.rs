@@ -86,7 +86,7 @@ fn numbered_entry(path: &Path) -> Option<(RawFd, PathBuf)> {
 
 fn lists_own_descriptors(real_dir: &Path) -> bool {
     let is = |name: &str| Path::new(name).canonicalize().is_ok_and(|real| real == real_dir);
-    is("/dev/fd") || is("/proc/self/fd") || is("/proc/thread-self/fd")
+    real_dir.ends_with("fd") && (is("/dev/fd") || is("/proc/self/fd") || is("/proc/thread-self/fd"))
 }
 
 /// Dropping a file would lose the error. The descriptor is gone whatever the result.
