@@ -74,7 +74,10 @@ fn row_error(location: Location, fault: &RowFault, delimiter: DelimiterByte) -> 
              blanks in cells count, and the first column is what is replaced",
         )
         .with_remedy(TableRemedy::KeepFirstRow),
-        RowFault::Names(message) => error(message),
+        RowFault::Names { message, is_title: false } => error(message),
+        RowFault::Names { message, is_title: true } => {
+            error(message).with_remedy(TableRemedy::SkipTitleOrNameDelimiter)
+        }
     }
 }
 

@@ -136,6 +136,7 @@ pub enum TableErrorKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TableRemedy {
     SkipTitle,
+    SkipTitleOrNameDelimiter,
     KeepFirstRow,
     SkipOrKeepFirstRow,
     /// Between two that fit.

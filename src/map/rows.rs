@@ -32,8 +32,11 @@ pub(super) enum RowFault {
     },
     /// It is `from,to` with blanks, or reversed, or under a title.
     NearlyHeader,
-    /// It should name the chosen columns. This is the message.
-    Names(String),
+    /// It should name the chosen columns.
+    Names {
+        message: String,
+        is_title: bool,
+    },
 }
 
 /// What has come above a row, apart from blank ones.
@@ -98,7 +101,7 @@ impl<'a> Rows<'a> {
         if row.has_broken_quote {
             return RowKind::Faulty(RowFault::Quoting);
         }
-        let Some(indices) = self.indices else { return self.find_columns(cells) };
+        let Some(indices) = self.indices else { return self.find_columns(row, cells) };
         if self.is_to_be_skipped() {
             return RowKind::SkippedOnRequest;
         }
@@ -125,7 +128,7 @@ impl<'a> Rows<'a> {
     }
 
     /// A first row that is to be skipped may be the header, or a title above it.
-    fn find_columns(&mut self, header: &Cells<'_>) -> RowKind {
+    fn find_columns(&mut self, row: &Row<'_>, header: &Cells<'_>) -> RowKind {
         let columns = self.options.columns.as_ref().expect("only chosen columns have names");
         match columns.indices_under(header) {
             Ok(indices) => {
@@ -136,7 +139,7 @@ impl<'a> Rows<'a> {
             Err(message) => {
                 // Without the columns, no later row can be read.
                 self.rest = &[];
-                RowKind::Faulty(RowFault::Names(message))
+                RowKind::Faulty(RowFault::Names { message, is_title: row.is_title() })
             }
         }
     }

@@ -4,7 +4,7 @@ use crate::support::{Dir, Expect};
 
 #[test]
 fn a_fault_names_its_remedy() {
-    let cases: [(&str, &[u8], &str); 17] = [
+    let cases: [(&str, &[u8], &str); 18] = [
         ("keypad encode f", b"!", "or a line end; --drop-unknown skips the rest\n"),
         ("keypad encode f", b"\xFF\xFE", "; convert the input with `xlat text`\n"),
         ("text f", b"\xFF", "with --stray, or use --invalid drop, replace or keep\n"),
@@ -20,6 +20,7 @@ fn a_fault_names_its_remedy() {
         ("map --table f", b"a\tb\tc", "holds one; --columns chooses two\n"),
         ("map --table f", b"a|b", "deletes a key, and --delimiter names another delimiter\n"),
         ("map --table f", b"a,\"\nb,\"", "or give --delimiter if the cell is meant\n"),
+        ("map --columns a,b --table f", b"Title\na,b", "found 'Title'; --header skips a title"),
         ("map --table f", b"a,b;c", "two cells; choose with --delimiter\n"),
         ("map --table f", b"\xE9,e", "or convert it, as with `xlat text --from windows-1252`\n"),
     ];

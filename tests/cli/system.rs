@@ -189,3 +189,18 @@ fn an_interrupted_read_is_made_again_and_a_failed_one_keeps_the_file() {
     dir.sh(&format!("{prefix} -P $PWD/f xlat tr --in-place b c -- f")).prints("");
     dir.holds(&[("f", &new)]);
 }
+
+#[test]
+fn the_old_content_leaves_the_cache_once_it_is_read_and_that_may_fail() {
+    if !is_installed("strace", "strace") {
+        return;
+    }
+    let trace = "strace -f -o log -e trace=/fadvise -e inject=/fadvise:error=ENOSYS";
+    // Output that grows must not free what is still to be read.
+    for (pair, calls) in [("a bb", "2\n"), ("a b", "2\n"), ("z y", "0\n")] {
+        let dir = Dir::new().with("f", "a".repeat(17 << 20));
+        let command = format!("xlat map --pair {pair}");
+        dir.sh(&format!("{command} f >g; {trace} {command} --in-place f && cmp f g")).prints("");
+        dir.sh("grep INJECTED log | wc -l").prints(calls);
+    }
+}

@@ -29,6 +29,10 @@ impl Original {
         Ok(Original { reader, head, same_len: 0 })
     }
 
+    pub(crate) fn file(&self) -> &File {
+        &self.reader.get_ref().0
+    }
+
     /// Its first bytes.
     pub(crate) fn head(&self) -> &[u8] {
         &self.head

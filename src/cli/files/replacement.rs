@@ -1,10 +1,6 @@
 //! Replacing a file as a whole, or not at all.
 
-use std::{
-    ffi::OsStr,
-    fs::File,
-    io::{self, Write},
-};
+use std::{ffi::OsStr, fs::File};
 
 use anyhow::{Context, Result, ensure};
 
@@ -89,16 +85,6 @@ impl Replacement {
         let now = self.target.path.symlink_metadata();
         let is_unchanged = now.is_ok_and(|now| Stamp::of(&now) == Stamp::of(original));
         ensure!(is_unchanged, "the file changed while it was read");
-        Ok(())
-    }
-}
-
-impl Write for Replacement {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.descriptor().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }

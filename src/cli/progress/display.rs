@@ -46,11 +46,13 @@ impl When {
     }
 }
 
-/// Dropping it clears the bar.
-pub(crate) struct Progress(Option<Drawing>);
+/// Counts the bytes of input that are done, and may show them. Dropping it clears the bar.
+pub(crate) struct Progress {
+    counter: Arc<AtomicU64>,
+    drawing: Option<Drawing>,
+}
 
 struct Drawing {
-    counter: Arc<AtomicU64>,
     /// Dropping it stops the thread.
     stop: Sender<()>,
     thread: JoinHandle<()>,
@@ -58,24 +60,30 @@ struct Drawing {
 
 impl Progress {
     pub(crate) fn start(when: When, inputs: &[Input]) -> Progress {
+        let counter = Arc::default();
         let delay = match when {
             When::Always => Duration::ZERO,
             When::Auto if is_terminal_free(inputs) => DELAY,
-            When::Auto | When::Never => return Progress(None),
+            When::Auto | When::Never => return Progress { counter, drawing: None },
         };
         let total = inputs.iter().map(Input::remaining).sum();
         // The work matters more than its bar.
-        Progress(Drawing::start(total, delay).ok())
+        let drawing = Drawing::start(Arc::clone(&counter), total, delay).ok();
+        Progress { counter, drawing }
     }
 
-    pub(crate) fn counter(&self) -> Option<&AtomicU64> {
-        self.0.as_ref().map(|drawing| &*drawing.counter)
+    pub(crate) fn counter(&self) -> &AtomicU64 {
+        &self.counter
+    }
+
+    pub(crate) fn done(&self) -> u64 {
+        self.counter.load(Ordering::Relaxed)
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if let Some(Drawing { stop, thread, .. }) = self.0.take() {
+        if let Some(Drawing { stop, thread }) = self.drawing.take() {
             drop(stop);
             let _ = thread.join();
         }
@@ -90,16 +98,12 @@ fn is_terminal_free(inputs: &[Input]) -> bool {
 }
 
 impl Drawing {
-    fn start(total: Option<u64>, delay: Duration) -> io::Result<Drawing> {
+    fn start(counter: Arc<AtomicU64>, total: Option<u64>, delay: Duration) -> io::Result<Drawing> {
         // While the bar shows, the thread obeys a signal at its next tick.
         sys::catch_signals()?;
-        let counter = Arc::new(AtomicU64::new(0));
         let (stop, stopped) = mpsc::channel();
-        let thread = sys::spawn({
-            let counter = Arc::clone(&counter);
-            move || draw(&counter, total, delay, &stopped)
-        })?;
-        Ok(Drawing { counter, stop, thread })
+        let thread = sys::spawn(move || draw(&counter, total, delay, &stopped))?;
+        Ok(Drawing { stop, thread })
     }
 }
 

@@ -41,6 +41,9 @@ pub(crate) fn set_doubt(doubt: &SetDoubt) -> String {
 pub(super) fn for_table(remedy: TableRemedy) -> &'static str {
     match remedy {
         TableRemedy::SkipTitle => "; --header skips a title",
+        TableRemedy::SkipTitleOrNameDelimiter => {
+            "; --header skips a title, and --delimiter names another delimiter"
+        }
         TableRemedy::KeepFirstRow => "; --trim drops blanks, and --no-header takes it as a pair",
         TableRemedy::SkipOrKeepFirstRow => "; --header skips it, and --no-header says it is meant",
         TableRemedy::NameDelimiter => ", and --delimiter names another delimiter",

@@ -8,6 +8,7 @@ use super::{
     each_file::for_each_file,
     job::{Job, Settings},
     own_target::OwnTarget,
+    recycling::Recycling,
 };
 use crate::cli::{
     files::{Original, Replacement, TargetFile},
@@ -28,13 +29,17 @@ fn replace(
     progress: &Progress,
 ) -> Result<Option<FileId>> {
     let backup_suffix = settings.backup_suffix.as_deref();
+    let done_before = progress.done();
     let begin = |target: &TargetFile, original: &mut Original| {
-        let mut replacement = Replacement::begin(target.clone(), backup_suffix, settings.force)?;
-        io::copy(&mut original.same_part()?, &mut replacement).context("cannot copy it")?;
-        Ok(replacement)
+        let replacement = Replacement::begin(target.clone(), backup_suffix, settings.force)?;
+        let old = original.file().try_clone()?;
+        let mut output = Recycling::new(replacement, old, progress, done_before);
+        io::copy(&mut original.same_part()?, &mut output)
+            .context("cannot copy the part that stays")?;
+        Ok(output)
     };
-    let replacement = match file.transform(progress, begin)? {
-        Some(replacement) => replacement,
+    let output = match file.transform(progress, begin)? {
+        Some(output) => output,
         // The original itself becomes the backup, so even the same content needs a new file.
         None if backup_suffix.is_some() => {
             begin(&file.target, &mut file.original).with_context(|| file.target.name.clone())?
@@ -43,6 +48,7 @@ fn replace(
     };
     // Windows may refuse to replace a file that is open.
     drop(file);
+    let replacement = output.into_replacement();
     let new_file = replacement.descriptor().file.metadata().ok();
     replacement.commit()?;
     Ok(new_file.as_ref().and_then(sys::file_id))

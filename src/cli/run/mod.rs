@@ -9,6 +9,7 @@ mod job;
 mod on_change;
 mod one_stream;
 mod own_target;
+mod recycling;
 mod transfer;
 
 pub(super) use self::{

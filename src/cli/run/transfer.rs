@@ -41,7 +41,7 @@ impl Transfer<'_> {
             }
         });
         let options = RunOptions {
-            progress: self.progress.counter(),
+            progress: Some(self.progress.counter()),
             threads: Threads::at_most(self.threads),
             head_watcher: warn.as_ref().map(|warn| warn as HeadWatcher<'_>),
         };

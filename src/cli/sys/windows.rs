@@ -4,6 +4,7 @@
 use std::{
     fs::{File, Metadata},
     io,
+    ops::Range,
     os::windows::io::AsHandle,
     path::{self, Component, Path, Prefix},
 };
@@ -128,6 +129,8 @@ pub(crate) fn copy_attributes(_: &Path, _: &File) -> io::Result<()> {
 }
 
 pub(crate) fn start_write_back(_: &File) {}
+
+pub(crate) fn free_cached_pages(_: &File, _: Range<u64>) {}
 
 pub(crate) fn sync(file: &File) -> io::Result<()> {
     const ERROR_INVALID_FUNCTION: i32 = 1;

@@ -4,6 +4,7 @@ use std::{
     ffi::{OsStr, OsString},
     fs::{File, Metadata, Permissions},
     io,
+    ops::Range,
     os::{
         fd::AsRawFd,
         unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown},
@@ -168,6 +169,17 @@ pub(crate) fn start_write_back(file: &File) {
 
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn start_write_back(_: &File) {}
+
+/// Says that these bytes will not be read again. This too is only a hint.
+#[cfg(target_os = "linux")]
+pub(crate) fn free_cached_pages(file: &File, bytes: Range<u64>) {
+    if let Some(len) = std::num::NonZeroU64::new(bytes.end - bytes.start) {
+        let _ = rustix::fs::fadvise(file, bytes.start, Some(len), rustix::fs::Advice::DontNeed);
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn free_cached_pages(_: &File, _: Range<u64>) {}
 
 /// On macOS std asks for a full sync, which SMB lacks. A plain one serves then. If the file system
 /// has neither, the error is of the kind `Unsupported`.
