@@ -64,6 +64,17 @@ pub(super) fn check_lone_quotes(
     Err(TableError::new(TableErrorKind::Syntax, location, message).with_remedy(remedy))
 }
 
+/// A table of only such rows as `，,,` deletes its keys, and has an empty third column.
+pub(super) fn bare_delimiters(file: &SheetText<'_>, chosen: &Survey<'_>) -> Option<TableWarning> {
+    let message = || {
+        let delimiter = chosen.delimiter;
+        format!("every value is empty, which deletes its key; quote a value that is a {delimiter}")
+    };
+    (chosen.bare_delimiter_count == chosen.pair_count).then(|| {
+        TableWarning::new(Location::whole(file.name), message(), TableRemedy::ConfirmDelimiter)
+    })
+}
+
 /// What is often a mistake, but may be meant.
 pub(super) fn warnings(
     file: &SheetText<'_>,

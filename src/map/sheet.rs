@@ -151,6 +151,7 @@ impl<'a> Sheet<'a> {
         if self.given_delimiter.is_none() {
             misreadings::check_commas(self.file, chosen, surveys)?;
             warnings.extend(misreadings::check_lone_quotes(self.file, chosen)?);
+            warnings.extend(misreadings::bare_delimiters(self.file, chosen));
         }
         warnings.extend(misreadings::warnings(self.file, chosen, self.options));
         Ok((chosen.delimiter, warnings))

@@ -18,6 +18,8 @@ pub(super) struct Survey<'a> {
     pub(super) split_count: usize,
     pub(super) pair_count: usize,
     pub(super) padded_value_count: usize,
+    /// The pairs such as `a,,`, whose value could be meant to be the delimiter.
+    pub(super) bare_delimiter_count: usize,
     width: Width,
     /// Whether empty columns after the second have been ignored.
     pub(super) has_empty_columns: bool,
@@ -56,6 +58,7 @@ impl<'a> Survey<'a> {
             split_count: 0,
             pair_count: 0,
             padded_value_count: 0,
+            bare_delimiter_count: 0,
             width: Width::NoRows,
             has_empty_columns: false,
             first_fault: None,
@@ -138,9 +141,10 @@ impl<'a> Survey<'a> {
         self.padded_value_count += usize::from(row.has_padded_value());
         if row.width > 2 && !self.has_chosen_columns {
             self.has_empty_columns = true;
-            if row.value.raw.is_empty() && self.unquoted_delimiter.is_none() {
+            if row.value.raw.is_empty() {
+                self.bare_delimiter_count += usize::from(row.width == 3);
                 let reason = RowFault::CellCount(row.width);
-                self.unquoted_delimiter = Some(Fault { line: row.line, reason });
+                self.unquoted_delimiter.get_or_insert(Fault { line: row.line, reason });
             }
         }
     }

@@ -19,7 +19,7 @@ fn a_fault_names_its_remedy() {
         ("map --table f", b"Title\na,b", "f:1: found 1 cell, expected 2; --header skips a title\n"),
         ("map --table f", b"a\tb\tc", "holds one; --columns chooses two\n"),
         ("map --table f", b"a|b", "deletes a key, and --delimiter names another delimiter\n"),
-        ("map --table f", b"a,\"\nb,\"", "or give --delimiter if the cell is meant\n"),
+        ("map --table f", b"a,\"\nb,\"", "or give --delimiter if this is meant\n"),
         ("map --columns a,b --table f", b"Title\na,b", "found 'Title'; --header skips a title"),
         ("map --table f", b"a,b;c", "two cells; choose with --delimiter\n"),
         ("map --table f", b"\xE9,e", "or convert it, as with `xlat text --from windows-1252`\n"),

@@ -81,6 +81,7 @@ fn what_may_be_meant_draws_a_warning_and_no_refusal() {
         ("Old,New\nold,new", "gnewen", "--header skips it, and --no-header", "--no-header"),
         ("find_text;replace_text\nold;new", "gnewen", "--header", "--header"),
         ("Title,\nkey,value\nold,new", "gnewen", "--columns", "--header --columns key,value"),
+        ("l,,\nd,,", "goen", "quote a value that is a comma", "--delimiter comma"),
         ("a, b\nold,\tnew", "g\tnewen", "--trim", "--trim"),
     ] {
         let dir = Dir::new().with("t", table).with("f", "golden");
@@ -94,6 +95,7 @@ fn what_may_be_meant_draws_a_warning_and_no_refusal() {
         "from,to\nold,new\na,b",
         "old town,new town\na,b",
         "a, b",
+        "a,b,\nc,,",
         "a, b\nc,d",
         "a, b\nc, ",
         "a,\" b\"\nc,\" d\"",

@@ -47,7 +47,7 @@ pub(super) fn for_table(remedy: TableRemedy) -> &'static str {
         TableRemedy::KeepFirstRow => "; --trim drops blanks, and --no-header takes it as a pair",
         TableRemedy::SkipOrKeepFirstRow => "; --header skips it, and --no-header says it is meant",
         TableRemedy::NameDelimiter => ", and --delimiter names another delimiter",
-        TableRemedy::ConfirmDelimiter => ", or give --delimiter if the cell is meant",
+        TableRemedy::ConfirmDelimiter => ", or give --delimiter if this is meant",
         TableRemedy::ChooseColumns => "; --columns chooses two",
         TableRemedy::NameColumns => "; to skip it, give its names to --columns",
         TableRemedy::Trim => "; --trim drops it, and quotes say it is meant",
