@@ -6,7 +6,7 @@ use super::map;
 use crate::{
     Filter,
     cli::{
-        files::{Force, Guard, LineEnds},
+        files::{Force, Guard, LineEndChange},
         options::{StepArg, TextArgs},
         report,
         run::Action,
@@ -94,10 +94,10 @@ fn with_table(text: Text, table: Option<Table>, guard: &mut Guard) -> Text {
     text.table(table)
 }
 
-fn line_ends_after(step: Step) -> LineEnds {
+fn line_ends_after(step: Step) -> LineEndChange {
     match step {
-        Step::Lf => LineEnds::Lf,
-        Step::Crlf => LineEnds::Crlf,
-        _ => LineEnds::Kept,
+        Step::Lf => LineEndChange::ToLf,
+        Step::Crlf => LineEndChange::ToCrlf,
+        _ => LineEndChange::None,
     }
 }

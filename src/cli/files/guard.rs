@@ -26,7 +26,7 @@ pub(crate) struct Guard {
     doubts: Vec<Doubt>,
     /// The encoding of an input with no byte order mark. `None` if the job works on bytes.
     decodes: Option<Encoding>,
-    line_ends: LineEnds,
+    line_ends: LineEndChange,
     warns: Warns,
     /// Its tables and its key.
     settings_files: Vec<FileId>,
@@ -34,11 +34,11 @@ pub(crate) struct Guard {
 
 /// What a job makes of every line end. Each does more harm to UTF-16 than the one before.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum LineEnds {
+pub(crate) enum LineEndChange {
     #[default]
-    Kept,
-    Lf,
-    Crlf,
+    None,
+    ToLf,
+    ToCrlf,
 }
 
 /// Whether a doubt is said where no input is replaced.
@@ -71,7 +71,7 @@ impl Guard {
         self.settings_files.extend(path.metadata().ok().as_ref().and_then(sys::file_id));
     }
 
-    pub(crate) fn add_line_ends(&mut self, line_ends: LineEnds) {
+    pub(crate) fn add_line_ends(&mut self, line_ends: LineEndChange) {
         self.line_ends = self.line_ends.max(line_ends);
     }
 
@@ -79,9 +79,9 @@ impl Guard {
     pub(crate) fn add_table(&mut self, table: &Table) {
         if table.get("\r").is_some() && table.get("\r\n").is_some() {
             self.add_line_ends(if table.get("\n").is_some() {
-                LineEnds::Crlf
+                LineEndChange::ToCrlf
             } else {
-                LineEnds::Lf
+                LineEndChange::ToLf
             });
         }
     }
@@ -144,9 +144,9 @@ impl Guard {
         let holds = |bytes: &[u8]| memmem::find(head, bytes).is_some();
         let abounds_in_nuls = || bytecount::count(head, 0) > head.len() / 3;
         match self.line_ends {
-            LineEnds::Kept => false,
-            LineEnds::Lf => holds(b"\r\0\n"),
-            LineEnds::Crlf => holds(b"\r\0\n") || (holds(b"\0\n\0") && abounds_in_nuls()),
+            LineEndChange::None => false,
+            LineEndChange::ToLf => holds(b"\r\0\n"),
+            LineEndChange::ToCrlf => holds(b"\r\0\n") || (holds(b"\0\n\0") && abounds_in_nuls()),
         }
     }
 }

@@ -19,7 +19,7 @@ pub(super) use self::{
     destination::Destination,
     doubt::Doubt,
     force::Force,
-    guard::{Guard, LineEnds, Warns},
+    guard::{Guard, LineEndChange, Warns},
     input::Input,
     original::Original,
     replacement::Replacement,

@@ -46,7 +46,7 @@ enum State {
     },
     /// After a scan, the spool stands in for the inner reader.
     Streaming {
-        chain: PullChain,
+        chain: Box<PullChain>,
         spool: Option<Spool>,
     },
     Failed(Poison),
@@ -56,7 +56,7 @@ impl<R: Read> Reader<R> {
     pub(in crate::stream) fn new(pipeline: &Pipeline, inner: R) -> Reader<R> {
         let state = match SpooledScan::first_of(pipeline) {
             Some(scan) => State::Scanning { scan: Box::new(scan), buffer: ReadBuffer::new(CHUNK) },
-            None => State::Streaming { chain: PullChain::new(pipeline), spool: None },
+            None => State::Streaming { chain: Box::new(PullChain::new(pipeline)), spool: None },
         };
         Reader { inner, state }
     }
@@ -94,7 +94,8 @@ impl<R: Read> Reader<R> {
         let state = std::mem::replace(&mut self.state, State::Failed(Poison::Other));
         let State::Scanning { scan, mut buffer } = state else { unreachable!("there is no scan") };
         let (pipeline, spool) = scan.finish(&mut buffer)?;
-        self.state = State::Streaming { chain: PullChain::new(&pipeline), spool: Some(spool) };
+        self.state =
+            State::Streaming { chain: Box::new(PullChain::new(&pipeline)), spool: Some(spool) };
         Ok(())
     }
 }
