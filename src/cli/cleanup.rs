@@ -71,5 +71,8 @@ pub(super) fn without_signals<T>(step: impl FnOnce(&mut Leftovers) -> T) -> T {
 
 /// Ends the program if a signal has come.
 pub(super) fn obey_signal() {
-    without_signals(|_| ());
+    // This is asked after each write, which should not wait for the lock while the bar is drawn.
+    if sys::is_signalled() {
+        without_signals(|_| ());
+    }
 }

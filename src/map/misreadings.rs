@@ -34,9 +34,12 @@ pub(super) fn check_commas(
         "the comma gives every row two cells, but the {} gives every row {width}",
         rival.delimiter
     );
-    let location = Location::whole(file.name);
-    let error = TableError::new(TableErrorKind::AmbiguousDelimiter, location, message);
-    Err(error.with_remedy(TableRemedy::ChooseDelimiter))
+    Err(ambiguous_delimiter(file, message))
+}
+
+pub(super) fn ambiguous_delimiter(file: &SheetText<'_>, message: String) -> TableError {
+    TableError::new(TableErrorKind::AmbiguousDelimiter, Location::whole(file.name), message)
+        .with_remedy(TableRemedy::ChooseDelimiter)
 }
 
 fn has_only_decimal_commas(text: &[u8]) -> bool {
@@ -66,13 +69,13 @@ pub(super) fn check_lone_quotes(
 
 /// A table of only such rows as `，,,` deletes its keys, and has an empty third column.
 pub(super) fn bare_delimiters(file: &SheetText<'_>, chosen: &Survey<'_>) -> Option<TableWarning> {
-    let message = || {
-        let delimiter = chosen.delimiter;
-        format!("every value is empty, which deletes its key; quote a value that is a {delimiter}")
-    };
-    (chosen.bare_delimiter_count == chosen.pair_count).then(|| {
-        TableWarning::new(Location::whole(file.name), message(), TableRemedy::ConfirmDelimiter)
-    })
+    if chosen.bare_delimiter_count != chosen.pair_count {
+        return None;
+    }
+    let delimiter = chosen.delimiter;
+    let message =
+        format!("every value is empty, which deletes its key; quote a value that is a {delimiter}");
+    Some(TableWarning::new(Location::whole(file.name), message, TableRemedy::ConfirmDelimiter))
 }
 
 /// What is often a mistake, but may be meant.

@@ -8,7 +8,7 @@ use super::{
     csv_options::CsvOptions,
     delimiter::{Delimiter, DelimiterByte},
     diagnosis::diagnose,
-    error::{Location, TableError, TableErrorKind, TableRemedy},
+    error::{TableError, TableErrorKind},
     misreadings::{self, MARK_AS_KEY},
     row::Row,
     sheet_text::SheetText,
@@ -143,9 +143,7 @@ impl<'a> Sheet<'a> {
             let what = if self.options.columns.is_some() { "those columns" } else { "two cells" };
             let message =
                 format!("both {} and {} give every row {what}", chosen.delimiter, other.delimiter);
-            let location = Location::whole(self.file.name);
-            let error = TableError::new(TableErrorKind::AmbiguousDelimiter, location, message);
-            return Err(error.with_remedy(TableRemedy::ChooseDelimiter));
+            return Err(misreadings::ambiguous_delimiter(self.file, message));
         }
         let mut warnings = Vec::new();
         if self.given_delimiter.is_none() {

@@ -1,6 +1,10 @@
 //! Where one stream of output goes.
 
-use std::{fs::File, io, path::Path};
+use std::{
+    fs::File,
+    io::{self, Write},
+    path::Path,
+};
 
 use anyhow::{Context, Result};
 
@@ -71,6 +75,10 @@ impl Destination {
 
     pub(crate) fn kind(&self) -> Result<FileKind> {
         sys::kind_of(&self.descriptor().file).with_context(|| self.name().to_owned())
+    }
+
+    pub(crate) fn write_all(&self, bytes: &[u8]) -> Result<()> {
+        self.descriptor().write_all(bytes).map_err(|error| report::write_error(error, self.name()))
     }
 
     /// Without this, a file that was to be replaced stays as it was.

@@ -1,6 +1,6 @@
 //! The two things that the program does.
 
-use std::{io::Write, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -13,7 +13,7 @@ use crate::{
     Backend,
     cli::{
         files::{Destination, Force},
-        report::{self, Status},
+        report::Status,
     },
 };
 
@@ -36,8 +36,7 @@ impl Action {
         match self {
             Action::Print { text, path, force } => {
                 let destination = Destination::open(path.as_deref(), force)?;
-                let written = destination.descriptor().write_all(&text);
-                written.map_err(|error| report::write_error(error, destination.name()))?;
+                destination.write_all(&text)?;
                 destination.finish()?;
                 Ok(Status::Success)
             }

@@ -1,7 +1,5 @@
 //! A job that shows what `--in-place` would change, and writes no file.
 
-use std::io::Write;
-
 use anyhow::{Context, Result};
 
 use super::{
@@ -13,7 +11,7 @@ use super::{
 use crate::cli::{
     files::{Destination, SameFileRule},
     progress::Progress,
-    report::{self, Status},
+    report::Status,
 };
 
 pub(super) fn run(job: &Job, if_changed: IfChanged) -> Result<Status> {
@@ -26,8 +24,7 @@ pub(super) fn run(job: &Job, if_changed: IfChanged) -> Result<Status> {
         if let Some(difference) = find_difference(&mut file, &job.settings, &progress)? {
             would_change = true;
             let text = format!("{}:{difference}", file.target.name);
-            let written = stdout.descriptor().write_all(text.as_bytes());
-            written.map_err(|error| report::write_error(error, stdout.name()))?;
+            stdout.write_all(text.as_bytes())?;
         }
         Ok(None)
     });

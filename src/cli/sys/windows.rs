@@ -86,6 +86,10 @@ pub(crate) fn watch_signals(_: fn()) -> io::Result<()> {
     Ok(())
 }
 
+pub(crate) fn is_signalled() -> bool {
+    false
+}
+
 pub(crate) fn die_if_signalled(_: impl FnOnce()) {}
 
 pub(crate) fn file_id(_: &Metadata) -> Option<FileId> {

@@ -86,6 +86,10 @@ pub(crate) fn watch_signals(react: fn()) -> io::Result<()> {
     Ok(())
 }
 
+pub(crate) fn is_signalled() -> bool {
+    CAUGHT.load(Ordering::SeqCst) != 0
+}
+
 /// If a signal has been deferred, runs `tidy_up` and dies of that signal.
 pub(crate) fn die_if_signalled(tidy_up: impl FnOnce()) {
     let signal = CAUGHT.load(Ordering::SeqCst) as c_int;
