@@ -9,13 +9,13 @@ mod name;
 mod packed;
 mod page;
 mod policy;
-mod whole;
+mod saved;
 
 pub(crate) use self::{
     by_mark::Decoder,
     decode::Decoding,
     encode::{encode, with_mark},
-    whole::{WholeTextError, read_whole_text},
+    saved::{SavedText, SavedTextError},
 };
 #[cfg(feature = "cli")]
 pub(crate) use self::{mark::Mark, packed::format_starting as packed_format};

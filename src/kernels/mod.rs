@@ -10,9 +10,12 @@ mod collapse;
 mod compact;
 mod decimal;
 mod expansions;
+mod fingerprints;
 mod from_utf8;
+mod grams;
 mod line_ends;
 mod map;
+mod marks;
 mod nibbles;
 mod offsets;
 mod pairs;
@@ -34,9 +37,12 @@ pub use self::{
     compact::{delete, squeeze},
     decimal::DecimalTable,
     expansions::Expansions,
+    fingerprints::Fingerprints,
     from_utf8::{ByteOrder, STRAY_UNIT_HIGH, find_strays, utf8_to_utf16},
+    grams::Grams,
     line_ends::unify_line_ends,
     map::ByteMap,
+    marks::Marks,
     nibbles::split_nibbles,
     offsets::Offsets,
     patterns::{Pattern, Patterns},

@@ -9,8 +9,8 @@ use super::{
 
 pub(super) const WRITE_LONE_QUOTE: &str = r#"write a lone quote as """""#;
 
-/// `surveys` have read all of the file `name`, and none fits.
-pub(super) fn diagnose(name: &str, surveys: &[Survey<'_>]) -> TableError {
+/// None of `surveys` fits the file `name`.
+pub(super) fn diagnose(name: &str, surveys: &[&Survey<'_>]) -> TableError {
     let meant = likeliest(surveys);
     let Some(Fault { line, reason }) = meant.fault() else {
         return syntax_error(Location::whole(name), "the table has no pairs");
@@ -31,18 +31,18 @@ pub(super) fn diagnose(name: &str, surveys: &[Survey<'_>]) -> TableError {
 }
 
 /// The delimiter that was meant splits all rows alike, or else suits the most.
-fn likeliest<'s, 'a>(surveys: &'s [Survey<'a>]) -> &'s Survey<'a> {
+fn likeliest<'s, 'a>(surveys: &[&'s Survey<'a>]) -> &'s Survey<'a> {
     // A cell is less likely to hold a tab than a semicolon, or that than a comma.
     if let Some(wide) = surveys.iter().rfind(|survey| survey.is_wide()) {
         return wide;
     }
     let merit =
-        |survey: &&Survey<'_>| (survey.split_count + survey.pair_count, survey.fault().is_none());
+        |survey: &&&Survey<'_>| (survey.split_count + survey.pair_count, survey.fault().is_none());
     // Of equal ones, `max_by_key` takes the last.
     surveys.iter().rev().max_by_key(merit).expect("there is a delimiter")
 }
 
-fn one_column(location: Location, surveys: &[Survey<'_>]) -> TableError {
+fn one_column(location: Location, surveys: &[&Survey<'_>]) -> TableError {
     let tried: Vec<String> = surveys.iter().map(|survey| survey.delimiter.to_string()).collect();
     let message = format!(
         "found 1 cell in every row, expected 2 with a {} between; a row `key,` deletes a key",

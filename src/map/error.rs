@@ -154,6 +154,9 @@ pub(crate) enum TableRemedy {
     EscapeFormulas,
     EscapeBytes,
     ConvertToUtf8,
+    /// For which a table may be larger.
+    MatchWords,
+    KeepCase,
 }
 
 /// What a message starts with: a file, a line of one, a built-in table or a single pair.

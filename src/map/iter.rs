@@ -1,8 +1,8 @@
 //! Going through a table's pairs.
 
-use std::{fmt, iter::FusedIterator, ops::Range};
+use std::{fmt, iter::FusedIterator};
 
-use crate::engine::strings::{PairId, Pairs};
+use crate::engine::strings::{PairIter, Pairs};
 
 /// The keys and values of a [`Table`](crate::map::Table), in the order of insertion.
 ///
@@ -17,13 +17,13 @@ use crate::engine::strings::{PairId, Pairs};
 /// ```
 #[derive(Clone)]
 pub struct Iter<'a> {
-    pairs: &'a Pairs,
-    indices: Range<usize>,
+    pairs: PairIter<'a>,
+    len: usize,
 }
 
 impl<'a> Iter<'a> {
     pub(super) fn new(pairs: &'a Pairs) -> Iter<'a> {
-        Iter { pairs, indices: 0..pairs.len() }
+        Iter { pairs: pairs.iter(), len: pairs.len() }
     }
 }
 
@@ -31,12 +31,13 @@ impl<'a> Iterator for Iter<'a> {
     type Item = (&'a [u8], &'a [u8]);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let id = PairId::new(self.indices.next()?);
-        Some((self.pairs.key(id), self.pairs.value(id)))
+        let pair = self.pairs.next()?;
+        self.len -= 1;
+        Some((pair.key, pair.value))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.indices.size_hint()
+        (self.len, Some(self.len))
     }
 }
 

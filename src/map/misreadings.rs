@@ -5,7 +5,7 @@ use super::{
     delimiter::{Delimiter, DelimiterByte},
     diagnosis::WRITE_LONE_QUOTE,
     error::{Location, TableError, TableErrorKind, TableRemedy},
-    sheet_text::SheetText,
+    sheet_text::SheetFile,
     survey::Survey,
     warning::TableWarning,
 };
@@ -16,17 +16,17 @@ pub(super) const MARK_AS_KEY: &str = "a U+FEFF that starts the file is a byte or
 
 /// Refuses commas that may well be inside the cells of a wider table, as in `1,5;1.5;`.
 pub(super) fn check_commas(
-    file: &SheetText<'_>,
+    file: &SheetFile<'_>,
     chosen: &Survey<'_>,
-    surveys: &[Survey<'_>],
+    surveys: &[&Survey<'_>],
+    has_only_decimal_commas: bool,
 ) -> Result<(), TableError> {
     let is = |survey: &Survey<'_>, delimiter| survey.delimiter == DelimiterByte::from(delimiter);
     if !is(chosen, Delimiter::Comma) || chosen.row_count < 2 {
         return Ok(());
     }
     let rival = surveys.iter().filter(|survey| survey.is_wide()).find(|survey| {
-        is(survey, Delimiter::Tab)
-            || (is(survey, Delimiter::Semicolon) && has_only_decimal_commas(file.text.as_bytes()))
+        is(survey, Delimiter::Tab) || (is(survey, Delimiter::Semicolon) && has_only_decimal_commas)
     });
     let Some(rival) = rival else { return Ok(()) };
     let width = rival.common_width().expect("it is wide");
@@ -37,12 +37,12 @@ pub(super) fn check_commas(
     Err(ambiguous_delimiter(file, message))
 }
 
-pub(super) fn ambiguous_delimiter(file: &SheetText<'_>, message: String) -> TableError {
+pub(super) fn ambiguous_delimiter(file: &SheetFile<'_>, message: String) -> TableError {
     TableError::new(TableErrorKind::AmbiguousDelimiter, Location::whole(file.name), message)
         .with_remedy(TableRemedy::ChooseDelimiter)
 }
 
-fn has_only_decimal_commas(text: &[u8]) -> bool {
+pub(super) fn has_only_decimal_commas(text: &[u8]) -> bool {
     memchr::memchr_iter(b',', text).all(|comma| {
         let before = text[..comma].last();
         let after = text.get(comma + 1);
@@ -53,7 +53,7 @@ fn has_only_decimal_commas(text: &[u8]) -> bool {
 /// Refuses quotes that pair up across rows. Version 1 of the format could print such a cell under
 /// `from,to`, and must still open, so there it is a doubt.
 pub(super) fn check_lone_quotes(
-    file: &SheetText<'_>,
+    file: &SheetFile<'_>,
     chosen: &Survey<'_>,
 ) -> Result<Option<TableWarning>, TableError> {
     let Some(line) = chosen.lone_quotes_line else { return Ok(None) };
@@ -61,14 +61,14 @@ pub(super) fn check_lone_quotes(
     let message =
         format!("quotes on two rows pair up, and make one cell of all between; {WRITE_LONE_QUOTE}");
     let remedy = TableRemedy::ConfirmDelimiter;
-    if matches!(file.text.as_bytes().strip_prefix(b"from,to"), Some([b'\r' | b'\n', ..])) {
+    if matches!(file.start.strip_prefix(b"from,to"), Some([b'\r' | b'\n', ..])) {
         return Ok(Some(TableWarning::doubt(location, message, remedy)));
     }
     Err(TableError::new(TableErrorKind::Syntax, location, message).with_remedy(remedy))
 }
 
 /// A table of only such rows as `，,,` deletes its keys, and has an empty third column.
-pub(super) fn bare_delimiters(file: &SheetText<'_>, chosen: &Survey<'_>) -> Option<TableWarning> {
+pub(super) fn bare_delimiters(file: &SheetFile<'_>, chosen: &Survey<'_>) -> Option<TableWarning> {
     if chosen.bare_delimiter_count != chosen.pair_count {
         return None;
     }
@@ -80,16 +80,16 @@ pub(super) fn bare_delimiters(file: &SheetText<'_>, chosen: &Survey<'_>) -> Opti
 
 /// What is often a mistake, but may be meant.
 pub(super) fn warnings(
-    file: &SheetText<'_>,
+    file: &SheetFile<'_>,
     chosen: &Survey<'_>,
     options: &CsvOptions,
 ) -> Vec<TableWarning> {
     let mut warnings = Vec::new();
-    if let Some(row) = chosen.likely_header.filter(|_| chosen.pair_count >= 2) {
+    if let Some(row) = chosen.likely_header.as_ref().filter(|_| chosen.pair_count >= 2) {
         let message = format!(
             "this row looks like a header, but makes {} become {}",
-            Excerpt(row.key.raw),
-            Excerpt(row.value.raw)
+            Excerpt(&row.key),
+            Excerpt(&row.value)
         );
         let is_first = row.line == chosen.first_line && options.first_row == FirstRow::Detect;
         let remedy =
@@ -101,7 +101,7 @@ pub(super) fn warnings(
         warnings.push(TableWarning::new(Location::whole(file.name), message, TableRemedy::Trim));
     }
     // A spreadsheet that writes the mark ends an empty first row with CRLF.
-    if file.has_utf8_mark && file.text.as_bytes().starts_with(&[chosen.delimiter.byte(), b'\n']) {
+    if file.has_utf8_mark && file.start.starts_with(&[chosen.delimiter.byte(), b'\n']) {
         let message = format!("this row is taken as blank; {MARK_AS_KEY}");
         warnings.push(TableWarning::new(file.line(1), message, TableRemedy::EscapeMark));
     }

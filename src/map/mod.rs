@@ -1,7 +1,7 @@
 //! Replacing strings by strings, in one pass.
 //!
 //! The longest key at each position wins, and output is never scanned again. Keys and values are
-//! literal bytes.
+//! literal bytes. A key matches inside words too, unless a [`Map`] says otherwise.
 //!
 //! ```
 //! let mut table = xlat::map::Table::new();
@@ -14,13 +14,18 @@
 mod builtin;
 mod cells;
 mod columns;
+mod command;
+mod counter;
 mod csv_options;
 mod delimiter;
 mod diagnosis;
 mod error;
 mod header;
+mod inverse;
 mod iter;
 mod limits;
+mod lines;
+mod loader;
 mod misreadings;
 mod places;
 mod print;
@@ -35,6 +40,8 @@ mod warning;
 
 pub use self::{
     builtin::Builtin,
+    command::Map,
+    counter::Counter,
     csv_options::CsvOptions,
     delimiter::Delimiter,
     error::{ParseNameError, TableError, TableErrorKind},
@@ -42,4 +49,4 @@ pub use self::{
     table::Table,
 };
 #[cfg(feature = "cli")]
-pub(crate) use self::{error::TableRemedy, warning::TableWarning};
+pub(crate) use self::{error::TableRemedy, limits::SizeLimit, warning::TableWarning};

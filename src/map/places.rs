@@ -1,75 +1,82 @@
 //! Where each pair of a table came from, for messages.
 
-use super::error::Location;
-use crate::engine::strings::PairId;
+use std::sync::Arc;
 
-/// It is small, since a table keeps one for every pair.
-#[derive(Clone, Copy)]
-pub(super) enum Place {
-    /// The pair with this number, from 1, among those inserted singly.
-    SinglePair(u32),
-    Row {
-        file: NameId,
-        line: u32,
-    },
-    Builtin(NameId),
-}
-
-/// The name of a file or of a built-in table.
-#[derive(Clone, Copy)]
-pub(super) struct NameId(u32);
+use super::{builtin::Builtin, error::Location, lines::Lines};
+use crate::engine::strings::{PairId, Pairs};
 
 #[derive(Clone, Default)]
 pub(super) struct Places {
-    of_pairs: Vec<Place>,
-    names: Vec<String>,
+    /// Each source with the id of its first pair, in order.
+    sources: Vec<(PairId, Source)>,
+    /// How many pairs have been offered singly.
     single_pairs: u32,
 }
 
+#[derive(Clone)]
+enum Source {
+    /// With the number of each, from 1.
+    SinglePairs(Lines),
+    File {
+        name: String,
+        lines: Arc<Lines>,
+    },
+    Builtin(Builtin),
+}
+
 impl Places {
-    pub(super) fn add_name(&mut self, name: String) -> NameId {
-        let id = NameId(self.names.len() as u32);
-        self.names.push(name);
-        id
+    pub(super) fn add_file(&mut self, first: PairId, name: &str, lines: Lines) {
+        self.sources.push((first, Source::File { name: name.to_owned(), lines: Arc::new(lines) }));
     }
 
-    /// The place that the next single pair will have.
-    pub(super) fn next_single_pair(&self) -> Place {
-        Place::SinglePair(self.single_pairs + 1)
+    pub(super) fn add_builtin(&mut self, first: PairId, builtin: Builtin) {
+        self.sources.push((first, Source::Builtin(builtin)));
     }
 
-    /// Takes that place.
-    pub(super) fn count_single_pair(&mut self) -> Place {
-        let place = self.next_single_pair();
+    /// A pair has its number even if it is refused, or is there already.
+    pub(super) fn count_single_pair(&mut self) {
         self.single_pairs += 1;
-        place
     }
 
-    /// Notes the place of the next pair.
-    pub(super) fn push(&mut self, place: Place) {
-        self.of_pairs.push(place);
+    /// The pair that was counted last has got this `id`.
+    pub(super) fn add_single_pair(&mut self, id: PairId) {
+        if let Some((_, Source::SinglePairs(numbers))) = self.sources.last_mut() {
+            numbers.push(self.single_pairs);
+            return;
+        }
+        let mut numbers = Lines::default();
+        numbers.push(self.single_pairs);
+        self.sources.push((id, Source::SinglePairs(numbers)));
     }
 
-    /// Keeps the places of the first `len` pairs.
-    pub(super) fn truncate(&mut self, len: usize) {
-        self.of_pairs.truncate(len);
+    pub(super) fn latest_single_pair(&self) -> Location {
+        single_pair(self.single_pairs)
     }
 
-    pub(super) fn of(&self, id: PairId) -> Place {
-        self.of_pairs[id.index()]
+    pub(super) fn next_single_pair(&self) -> Location {
+        single_pair(self.single_pairs + 1)
     }
 
-    /// For an empty table that will get pairs from these places.
-    pub(super) fn without_pairs(&self) -> Places {
-        Places { of_pairs: Vec::new(), names: self.names.clone(), single_pairs: self.single_pairs }
+    pub(super) fn is_builtin(&self, id: PairId) -> bool {
+        matches!(self.source_of(id), (_, Source::Builtin(_)))
     }
 
-    pub(super) fn locate(&self, place: Place) -> Location {
-        let name = |id: NameId| &self.names[id.0 as usize];
-        match place {
-            Place::SinglePair(number) => Location::whole(format!("pair {number}")),
-            Place::Row { file, line } => Location::line(name(file), line.into()),
-            Place::Builtin(builtin) => Location::whole(name(builtin)),
+    /// This walks through the pairs of the source, so it is only for a message.
+    pub(super) fn locate(&self, pairs: &Pairs, id: PairId) -> Location {
+        let (first, source) = self.source_of(id);
+        let index = pairs.count_between(*first, id);
+        match source {
+            Source::SinglePairs(numbers) => single_pair(numbers.get(index)),
+            Source::File { name, lines } => Location::line(name, lines.get(index).into()),
+            Source::Builtin(builtin) => Location::whole(format!("built-in {builtin}")),
         }
     }
+
+    fn source_of(&self, id: PairId) -> &(PairId, Source) {
+        &self.sources[self.sources.partition_point(|(first, _)| *first <= id) - 1]
+    }
+}
+
+fn single_pair(number: u32) -> Location {
+    Location::whole(format!("pair {number}"))
 }

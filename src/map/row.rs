@@ -4,8 +4,8 @@ use super::{
     cells::{self, Cell, Cells, Quoting},
     columns::Indices,
     delimiter::DelimiterByte,
+    sheet_text::count_line_ends,
 };
-use crate::stream::{LineEnds, Position};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Row<'a> {
@@ -26,6 +26,7 @@ pub(super) struct Row<'a> {
 
 impl<'a> Row<'a> {
     /// Takes all of `cells`.
+    #[inline]
     pub(super) fn read(
         line: u32,
         cells: &mut Cells<'a>,
@@ -48,7 +49,7 @@ impl<'a> Row<'a> {
                 row.value = cell;
             }
             if cell.quoting != Quoting::Unquoted {
-                row.line_ends += Position::after(cell.raw, LineEnds::LfOrCr).line as u32 - 1;
+                row.line_ends += count_line_ends(cell.raw);
                 row.has_broken_quote |= cell.quoting == Quoting::Broken;
                 row.could_be_lone_quotes |= cells::could_be_lone_quotes(cell.raw, delimiter);
                 has_quotes_inside_rows |=

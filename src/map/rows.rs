@@ -6,7 +6,9 @@ use super::{
     csv_options::{CsvOptions, FirstRow},
     delimiter::DelimiterByte,
     header::{is_header, is_likely_header, is_nearly_header},
+    limits::MAX_ROW_LEN,
     row::Row,
+    sheet_text::{Window, count_line_ends},
 };
 
 pub(super) enum RowKind {
@@ -51,9 +53,12 @@ enum Above {
 
 /// Gives the rows that are not blank.
 pub(super) struct Rows<'a> {
-    rest: &'a [u8],
-    /// The one that `rest` starts on.
+    /// Where the next row starts in the file's text.
+    offset: usize,
+    /// The line of that place.
     line: u32,
+    /// Whether a fault has left no way to read on.
+    has_stopped: bool,
     dialect: Dialect,
     options: &'a CsvOptions,
     /// `None` until a header row has named the columns.
@@ -61,16 +66,38 @@ pub(super) struct Rows<'a> {
     above: Above,
 }
 
-impl<'a> Iterator for Rows<'a> {
-    type Item = (Row<'a>, RowKind);
+impl<'a> Rows<'a> {
+    /// The first row starts at `offset`, on line 1.
+    pub(super) fn new(offset: usize, delimiter: DelimiterByte, options: &'a CsvOptions) -> Self {
+        let indices = match &options.columns {
+            Some(columns) => columns.indices(),
+            None => Some(Indices::FIRST_TWO),
+        };
+        let dialect = Dialect { delimiter, trims: options.trims };
+        let above = Above::Nothing;
+        Rows { offset, line: 1, has_stopped: false, dialect, options, indices, above }
+    }
 
-    fn next(&mut self) -> Option<Self::Item> {
-        while !self.rest.is_empty() {
-            let start = Cells::new(self.rest, self.dialect);
+    pub(super) fn offset(&self) -> usize {
+        self.offset
+    }
+
+    /// The next row, if all of it is in `window`.
+    #[inline]
+    pub(super) fn next<'w>(&mut self, window: &Window<'w>) -> Option<(Row<'w>, RowKind)> {
+        while !self.has_stopped {
+            self.skip_empty_lines(window.from(self.offset));
+            let rest = Some(window.from(self.offset)).filter(|rest| !rest.is_empty())?;
+            let start = Cells::new(rest, self.dialect);
             let mut cells = start.clone();
             let indices = self.indices.unwrap_or(Indices::FIRST_TWO);
             let row = Row::read(self.line, &mut cells, indices, self.dialect.delimiter);
-            self.rest = cells.into_rest();
+            let len = rest.len() - cells.into_rest().len();
+            let may_be_closed_later = !window.is_last && len == rest.len() && len <= MAX_ROW_LEN;
+            if row.has_broken_quote && may_be_closed_later {
+                return None;
+            }
+            self.offset += len;
             self.line += row.line_ends + 1;
             if !row.is_blank() {
                 let kind = self.classify(&row, &start);
@@ -80,20 +107,14 @@ impl<'a> Iterator for Rows<'a> {
         }
         None
     }
-}
 
-impl<'a> Rows<'a> {
-    pub(super) fn new(
-        text: &'a [u8],
-        delimiter: DelimiterByte,
-        options: &'a CsvOptions,
-    ) -> Rows<'a> {
-        let indices = match &options.columns {
-            Some(columns) => columns.indices(),
-            None => Some(Indices::FIRST_TWO),
-        };
-        let dialect = Dialect { delimiter, trims: options.trims };
-        Rows { rest: text, line: 1, dialect, options, indices, above: Above::Nothing }
+    /// This is only quicker than reading each as a row.
+    fn skip_empty_lines(&mut self, rest: &[u8]) {
+        let len = rest.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
+        if len > 0 {
+            self.offset += len;
+            self.line += count_line_ends(&rest[..len]);
+        }
     }
 
     /// `cells` are those of `row`.
@@ -138,7 +159,7 @@ impl<'a> Rows<'a> {
             Err(_) if self.is_to_be_skipped() => RowKind::SkippedOnRequest,
             Err(message) => {
                 // Without the columns, no later row can be read.
-                self.rest = &[];
+                self.has_stopped = true;
                 RowKind::Faulty(RowFault::Names { message, is_title: row.is_title() })
             }
         }

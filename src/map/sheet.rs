@@ -1,176 +1,133 @@
 //! A table file as a spreadsheet saves it: choosing its delimiter, and loading its pairs.
 //!
-//! A file may be large, so its pairs are loaded during the survey of the first delimiter that fits.
-//! The other surveys mostly end in the first row.
+//! The file is read once, a window at a time, under each delimiter that is still in question. A
+//! wrong one mostly drops out in the first window.
+
+use std::io::Read;
 
 use super::{
-    cells::Cell,
     csv_options::CsvOptions,
     delimiter::{Delimiter, DelimiterByte},
     diagnosis::diagnose,
-    error::{TableError, TableErrorKind},
-    misreadings::{self, MARK_AS_KEY},
-    row::Row,
-    sheet_text::SheetText,
+    error::TableError,
+    loader::{Loaded, Loader},
+    misreadings,
+    sheet_text::{SheetFile, SheetText, Window},
     survey::Survey,
-    unescape::unescape_into,
     warning::TableWarning,
 };
 
-/// Where the pairs of a file go.
-pub(super) trait PairSink {
-    fn add(&mut self, line: u32, key: &[u8], value: &[u8]) -> Result<(), TableError>;
-
-    /// Takes back all that has been added.
-    fn undo(&mut self);
+/// The file under one delimiter.
+struct Reading<'a> {
+    survey: Survey<'a>,
+    loader: Loader,
 }
 
-pub(super) struct Sheet<'a> {
-    file: &'a SheetText<'a>,
-    /// Without a `sep=` line.
-    text: &'a [u8],
+impl Reading<'_> {
+    /// A delimiter that gives too many columns is followed too, since it may be the one meant.
+    fn is_in_question(&self) -> bool {
+        self.survey.fault().is_none() || self.survey.is_wide()
+    }
+
+    fn read(&mut self, window: &Window<'_>, file: &SheetFile<'_>, options: &CsvOptions) {
+        self.survey.read(window, |row| self.loader.add(row, file, options));
+        if self.survey.fault().is_some() {
+            self.loader = Loader::default();
+        }
+    }
+}
+
+struct Sheet<'a> {
     options: &'a CsvOptions,
-    /// By the options, or by that line.
-    given_delimiter: Option<DelimiterByte>,
+    /// By the options, or by a `sep=` line.
+    is_delimiter_given: bool,
+    readings: Vec<Reading<'a>>,
+    has_only_decimal_commas: bool,
 }
 
-/// What has been handed to the sink.
-struct Loaded {
-    delimiter: DelimiterByte,
-    /// A pair that was refused counts only once the delimiter has proved right.
-    result: Result<(), TableError>,
+pub(super) fn load(
+    text: &mut SheetText<'_, impl Read>,
+    options: &CsvOptions,
+) -> Result<(Loaded, Vec<TableWarning>), TableError> {
+    let mut sheet = Sheet::new(&text.file.start, options);
+    while let Some(offset) = sheet.read(&text.window(), &text.file) {
+        text.read_on(offset)?;
+    }
+    let (delimiter, warnings) = sheet.choose(&text.file)?;
+    let chosen = sheet.readings.into_iter().find(|reading| reading.survey.delimiter == delimiter);
+    Ok((chosen.expect("it is one of them").loader.loaded, warnings))
 }
 
 impl<'a> Sheet<'a> {
-    /// Takes up Excel's first line `sep=;`, which would else be a pair.
-    pub(super) fn new(file: &'a SheetText<'a>, options: &'a CsvOptions) -> Sheet<'a> {
-        let text = file.text.as_bytes();
-        let mut sheet = Sheet { file, text, options, given_delimiter: options.delimiter };
-        if let Some((start, [byte, rest @ ..])) = text.split_at_checked("sep=".len())
-            && start.eq_ignore_ascii_case(b"sep=")
-            && let Some(declared) = DelimiterByte::new(char::from(*byte))
-            && matches!(rest, [b'\r' | b'\n', ..])
-        {
-            // The line end stays, so that lines are counted as in the file.
-            sheet.text = rest;
-            sheet.given_delimiter.get_or_insert(declared);
-        }
-        sheet
-    }
-
-    /// After a fault in the file's shape, `sink` has none of its pairs.
-    pub(super) fn load(&self, sink: &mut impl PairSink) -> Result<Vec<TableWarning>, TableError> {
-        let mut loaded = None;
-        let mut surveys = Vec::new();
-        for delimiter in self.candidates() {
-            let mut survey = self.survey(delimiter);
-            if loaded.is_none() {
-                loaded = self.load_if_it_fits(&mut survey, sink);
-            }
-            survey.read_while(|survey| survey.fault().is_none() || survey.is_wide());
-            surveys.push(survey);
-        }
-        let Some(loaded) = loaded else {
-            surveys.iter_mut().for_each(|survey| survey.read_while(|_| true));
-            return Err(diagnose(self.file.name, &surveys));
-        };
-        let (chosen, warnings) = self.choose(&surveys).inspect_err(|_| sink.undo())?;
-        if chosen == loaded.delimiter {
-            loaded.result?;
-        } else {
-            // The first fitted only without its empty columns, and a later one fits as it stands.
-            sink.undo();
-            self.load_pairs(&mut self.survey(chosen), sink)?;
-        }
-        Ok(warnings)
-    }
-
-    fn candidates(&self) -> Vec<DelimiterByte> {
-        match self.given_delimiter {
+    fn new(start: &[u8], options: &'a CsvOptions) -> Sheet<'a> {
+        let declared = declared_delimiter(start);
+        // The line end after it stays, so that lines are counted as in the file.
+        let offset = if declared.is_some() { "sep=;".len() } else { 0 };
+        let given = options.delimiter.or(declared);
+        let candidates = match given {
             Some(delimiter) => vec![delimiter],
             None => Delimiter::ALL.map(DelimiterByte::from).into(),
+        };
+        let reading = |delimiter| Reading {
+            survey: Survey::new(offset, delimiter, options),
+            loader: Loader::default(),
+        };
+        Sheet {
+            options,
+            is_delimiter_given: given.is_some(),
+            readings: candidates.into_iter().map(reading).collect(),
+            has_only_decimal_commas: true,
         }
     }
 
-    fn survey(&self, delimiter: DelimiterByte) -> Survey<'a> {
-        Survey::new(self.text, delimiter, self.options)
-    }
-
-    fn load_if_it_fits(&self, survey: &mut Survey<'_>, sink: &mut impl PairSink) -> Option<Loaded> {
-        let result = self.load_pairs(survey, sink);
-        survey.read_while(|survey| survey.fault().is_none());
-        if !survey.fits() {
-            sink.undo();
+    /// Returns where the next window must start, if one is needed.
+    fn read(&mut self, window: &Window<'_>, file: &SheetFile<'_>) -> Option<usize> {
+        for reading in self.readings.iter_mut().filter(|reading| reading.is_in_question()) {
+            reading.read(window, file, self.options);
+        }
+        if self.has_only_decimal_commas {
+            self.has_only_decimal_commas = misreadings::has_only_decimal_commas(window.text);
+        }
+        let may_fit = self.readings.iter().any(|reading| reading.survey.fault().is_none());
+        if window.is_last || !may_fit {
             return None;
         }
-        Some(Loaded { delimiter: survey.delimiter, result })
+        let in_question = self.readings.iter().filter(|reading| reading.is_in_question());
+        in_question.map(|reading| reading.survey.offset()).min()
     }
 
-    fn load_pairs(
-        &self,
-        survey: &mut Survey<'_>,
-        sink: &mut impl PairSink,
-    ) -> Result<(), TableError> {
-        let mut key_buffers = CellBuffers::default();
-        let mut value_buffers = CellBuffers::default();
-        while let Some(Row { line, key, value, .. }) = survey.next_pair() {
-            let error = |kind, message| TableError::new(kind, self.file.line(line), message);
-            if line == 1 && key.raw.is_empty() && self.file.has_utf8_mark {
-                return Err(error(
-                    TableErrorKind::Limit,
-                    format!("the key is empty; {MARK_AS_KEY}"),
-                ));
-            }
-            let bad_escape = |message| error(TableErrorKind::Syntax, message);
-            let key = key_buffers.read(key, self.options).map_err(bad_escape)?;
-            let value = value_buffers.read(value, self.options).map_err(bad_escape)?;
-            sink.add(line, key, value)?;
-        }
-        Ok(())
-    }
-
-    /// At least one of `surveys` fits.
     fn choose(
         &self,
-        surveys: &[Survey<'_>],
+        file: &SheetFile<'_>,
     ) -> Result<(DelimiterByte, Vec<TableWarning>), TableError> {
-        let mut fitting: Vec<&Survey<'_>> = surveys.iter().filter(|survey| survey.fits()).collect();
+        let surveys: Vec<&Survey<'_>> =
+            self.readings.iter().map(|reading| &reading.survey).collect();
+        let mut fitting = surveys.clone();
+        fitting.retain(|survey| survey.fits());
         if fitting.iter().any(|survey| !survey.has_empty_columns) {
             fitting.retain(|survey| !survey.has_empty_columns);
         }
-        let chosen = fitting[0];
+        let Some(&chosen) = fitting.first() else { return Err(diagnose(file.name, &surveys)) };
         if let Some(other) = fitting.get(1) {
             let what = if self.options.columns.is_some() { "those columns" } else { "two cells" };
             let message =
                 format!("both {} and {} give every row {what}", chosen.delimiter, other.delimiter);
-            return Err(misreadings::ambiguous_delimiter(self.file, message));
+            return Err(misreadings::ambiguous_delimiter(file, message));
         }
         let mut warnings = Vec::new();
-        if self.given_delimiter.is_none() {
-            misreadings::check_commas(self.file, chosen, surveys)?;
-            warnings.extend(misreadings::check_lone_quotes(self.file, chosen)?);
-            warnings.extend(misreadings::bare_delimiters(self.file, chosen));
+        if !self.is_delimiter_given {
+            misreadings::check_commas(file, chosen, &surveys, self.has_only_decimal_commas)?;
+            warnings.extend(misreadings::check_lone_quotes(file, chosen)?);
+            warnings.extend(misreadings::bare_delimiters(file, chosen));
         }
-        warnings.extend(misreadings::warnings(self.file, chosen, self.options));
+        warnings.extend(misreadings::warnings(file, chosen, self.options));
         Ok((chosen.delimiter, warnings))
     }
 }
 
-/// Room for what a cell stands for, which is kept from row to row.
-#[derive(Default)]
-struct CellBuffers {
-    unquoted: Vec<u8>,
-    unescaped: Vec<u8>,
-}
-
-impl CellBuffers {
-    /// The error is the message.
-    fn read<'a>(&'a mut self, cell: Cell<'a>, options: &CsvOptions) -> Result<&'a [u8], String> {
-        let text = cell.text(&mut self.unquoted);
-        if !options.has_escapes {
-            return Ok(text);
-        }
-        unescape_into(text, &mut self.unescaped)?;
-        Ok(&self.unescaped)
-    }
+/// That of Excel's first line `sep=;`, which would else be a pair.
+fn declared_delimiter(start: &[u8]) -> Option<DelimiterByte> {
+    let (name, rest) = start.split_at_checked("sep=".len())?;
+    let [byte, b'\r' | b'\n', ..] = *rest else { return None };
+    DelimiterByte::new(char::from(byte)).filter(|_| name.eq_ignore_ascii_case(b"sep="))
 }

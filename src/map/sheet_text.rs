@@ -1,60 +1,170 @@
-//! Reading a table file, and making sure that it is text.
+//! Reading a table file some lines at a time, and making sure that it is text.
 
 use std::io::Read;
 
+use bstr::ByteSlice;
+
 use super::{
     error::{Location, TableError, TableErrorKind, TableRemedy},
-    limits::MAX_TABLE_LEN,
+    limits::{MAX_ROW_LEN, SizeLimit},
 };
 use crate::{
-    encoding::{Decoder, WholeTextError, read_whole_text},
+    encoding::{Decoder, SavedText, SavedTextError},
     stream::{LineEnds, Position},
 };
 
-pub(super) struct SheetText<'a> {
+/// The least that is read at a time.
+const PIECE_LEN: usize = 256 * 1024;
+
+/// Enough for `sep=,` or `from,to`, and a line end.
+const START_LEN: usize = 8;
+
+/// What is known of a file apart from its rows.
+pub(super) struct SheetFile<'a> {
     /// For messages.
     pub(super) name: &'a str,
-    pub(super) text: String,
-    /// Whether a UTF-8 byte order mark came before `text`.
+    /// The first few bytes of its text.
+    pub(super) start: Vec<u8>,
+    /// Whether a UTF-8 byte order mark came before them.
     pub(super) has_utf8_mark: bool,
 }
 
-impl SheetText<'_> {
+impl SheetFile<'_> {
     pub(super) fn line(&self, line: u32) -> Location {
         Location::line(self.name, line.into())
     }
 }
 
-pub(super) fn read(name: &str, reader: impl Read) -> Result<SheetText<'_>, TableError> {
-    let whole_file = || Location::whole(name);
-    let whole = match read_whole_text(reader, Decoder::SAVED_FILE_STRICTLY, MAX_TABLE_LEN) {
-        Ok(whole) => whole,
-        Err(WholeTextError::Read(source)) => {
-            return Err(TableError::unreadable(whole_file(), source));
-        }
-        Err(WholeTextError::TooLong) => {
-            let message = "the table is over 16 MiB";
-            return Err(TableError::new(TableErrorKind::Limit, whole_file(), message));
-        }
-        Err(WholeTextError::Encoding) => return Err(wrong_encoding(whole_file())),
-    };
-    let text = String::from_utf8(whole.bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        wrong_encoding(Location::line(name, Position::after(valid, LineEnds::LfOrCr).line))
-    })?;
-    if has_wide_characters(&text) {
-        return Err(wrong_encoding(whole_file()));
+/// Some whole lines of the file, which are UTF-8.
+pub(super) struct Window<'a> {
+    pub(super) text: &'a [u8],
+    /// That of `text` in all of the file's text.
+    offset: usize,
+    pub(super) is_last: bool,
+}
+
+impl<'a> Window<'a> {
+    /// Its text from this offset in all of the file's text.
+    pub(super) fn from(&self, offset: usize) -> &'a [u8] {
+        &self.text[offset - self.offset..]
     }
-    Ok(SheetText { name, text, has_utf8_mark: whole.had_utf8_mark })
+}
+
+pub(super) struct SheetText<'a, R> {
+    pub(super) file: SheetFile<'a>,
+    saved: SavedText<R>,
+    size_limit: SizeLimit,
+    /// The window, and the start of the line after it.
+    buffer: Vec<u8>,
+    window_len: usize,
+    /// Where the buffer starts.
+    offset: usize,
+    line: u32,
+    has_ended: bool,
+}
+
+impl<'a, R: Read> SheetText<'a, R> {
+    /// Reads the first window. More than `room` bytes take the table past `size_limit`.
+    pub(super) fn open(
+        name: &'a str,
+        reader: R,
+        room: u64,
+        size_limit: SizeLimit,
+    ) -> Result<Self, TableError> {
+        let saved = SavedText::open(reader, Decoder::SAVED_FILE_STRICTLY, room)
+            .map_err(|error| file_error(error, name, size_limit))?;
+        let mut text = SheetText {
+            file: SheetFile { name, start: Vec::new(), has_utf8_mark: saved.has_utf8_mark },
+            saved,
+            size_limit,
+            buffer: Vec::new(),
+            window_len: 0,
+            offset: 0,
+            line: 1,
+            has_ended: false,
+        };
+        text.read_on(0)?;
+        if has_wide_characters(text.window().text) {
+            return Err(wrong_encoding(Location::whole(name)));
+        }
+        text.file.start = text.buffer.iter().copied().take(START_LEN).collect();
+        Ok(text)
+    }
+
+    pub(super) fn window(&self) -> Window<'_> {
+        Window {
+            text: &self.buffer[..self.window_len],
+            offset: self.offset,
+            is_last: self.has_ended,
+        }
+    }
+
+    /// Makes the window start at `offset`, which is that of a line in it, and end further on.
+    pub(super) fn read_on(&mut self, offset: usize) -> Result<(), TableError> {
+        let done_len = offset - self.offset;
+        self.line += count_line_ends(&self.buffer[..done_len]);
+        self.buffer.drain(..done_len);
+        self.offset = offset;
+        let kept_len = self.window_len - done_len;
+        self.window_len = self.read_past(kept_len)?;
+        str::from_utf8(&self.buffer[kept_len..self.window_len])
+            .map_err(|error| wrong_encoding(self.line_at(kept_len + error.valid_up_to())))?;
+        Ok(())
+    }
+
+    pub(super) fn into_file_len(self) -> u64 {
+        self.saved.into_file_len()
+    }
+
+    /// Reads until a line ends after the first `len` bytes. Returns the end of the last whole line.
+    fn read_past(&mut self, len: usize) -> Result<usize, TableError> {
+        loop {
+            // It grows by a share, so that a long row is not parsed too often.
+            let wanted = PIECE_LEN.max(self.buffer.len() / 4);
+            let read = self.saved.read(wanted, &mut self.buffer);
+            let read_len =
+                read.map_err(|error| file_error(error, self.file.name, self.size_limit))?;
+            self.has_ended = read_len < wanted;
+            let added = &self.buffer[len..];
+            if added.find_byteset("\r\n").unwrap_or(added.len()) > MAX_ROW_LEN {
+                let message = "the line is over 16 MiB";
+                return Err(TableError::new(TableErrorKind::Limit, self.line_at(len), message));
+            }
+            if self.has_ended {
+                return Ok(self.buffer.len());
+            }
+            // A CR at the very end may be half of a CRLF.
+            if let Some(last) = added.strip_suffix(b"\r").unwrap_or(added).rfind_byteset("\r\n") {
+                return Ok(len + last + 1);
+            }
+        }
+    }
+
+    fn line_at(&self, offset_in_buffer: usize) -> Location {
+        self.file.line(self.line + count_line_ends(&self.buffer[..offset_in_buffer]))
+    }
+}
+
+pub(super) fn count_line_ends(text: &[u8]) -> u32 {
+    Position::after(text, LineEnds::LfOrCr).line as u32 - 1
 }
 
 /// UTF-16 without a mark, and UTF-32, would pass for text in which NULs abound. A printed table may
 /// have as many, but its header shows what it is.
-fn has_wide_characters(text: &str) -> bool {
+fn has_wide_characters(start: &[u8]) -> bool {
     const WIDE_SEPARATORS: [&str; 4] = ["\0\n\0", "\0,\0", "\0;\0", "\0\t\0"];
-    WIDE_SEPARATORS.iter().any(|separator| text.contains(separator))
-        && text.matches('\0').count() > text.len() / 3
-        && !text.trim_start_matches("sep=,\n").starts_with("from,to")
+    bytecount::count(start, 0) > start.len() / 3
+        && WIDE_SEPARATORS.iter().any(|separator| start.contains_str(separator))
+        && !start.strip_prefix(b"sep=,\n").unwrap_or(start).starts_with(b"from,to")
+}
+
+fn file_error(error: SavedTextError, name: &str, size_limit: SizeLimit) -> TableError {
+    let location = Location::whole(name);
+    match error {
+        SavedTextError::Read(source) => TableError::unreadable(location, source),
+        SavedTextError::TooLong => size_limit.error(location),
+        SavedTextError::Encoding => wrong_encoding(location),
+    }
 }
 
 fn wrong_encoding(location: Location) -> TableError {

@@ -1,13 +1,13 @@
-//! How well one delimiter suits a table file. It counts the rows, and keeps none of them.
+//! How well one delimiter suits a table file. It counts the rows as they are read.
 
 use super::{
     csv_options::CsvOptions,
     delimiter::DelimiterByte,
     row::Row,
     rows::{RowFault, RowKind, Rows},
+    sheet_text::Window,
 };
 
-/// It reads only as far as it is asked to, and can go on later.
 pub(super) struct Survey<'a> {
     pub(super) delimiter: DelimiterByte,
     rows: Rows<'a>,
@@ -27,8 +27,15 @@ pub(super) struct Survey<'a> {
     /// The first row such as `a,,`. Unless all rows are as wide, its value is meant to be `,`.
     unquoted_delimiter: Option<Fault>,
     pub(super) lone_quotes_line: Option<u32>,
-    pub(super) likely_header: Option<Row<'a>>,
+    pub(super) likely_header: Option<LikelyHeader>,
     pub(super) first_line: u32,
+}
+
+/// A pair such as `old,new`, where a header would stand.
+pub(super) struct LikelyHeader {
+    pub(super) line: u32,
+    pub(super) key: Vec<u8>,
+    pub(super) value: Vec<u8>,
 }
 
 #[derive(Clone)]
@@ -45,14 +52,11 @@ enum Width {
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn new(
-        text: &'a [u8],
-        delimiter: DelimiterByte,
-        options: &'a CsvOptions,
-    ) -> Survey<'a> {
+    /// The first row starts at `offset`.
+    pub(super) fn new(offset: usize, delimiter: DelimiterByte, options: &'a CsvOptions) -> Self {
         Survey {
             delimiter,
-            rows: Rows::new(text, delimiter, options),
+            rows: Rows::new(offset, delimiter, options),
             has_chosen_columns: options.columns.is_some(),
             row_count: 0,
             split_count: 0,
@@ -69,24 +73,19 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// The next pair. There is none after a fault.
-    pub(super) fn next_pair(&mut self) -> Option<Row<'a>> {
-        while self.fault().is_none() {
-            let (row, kind) = self.rows.next()?;
+    /// Reads on to the end of `window`, and hands over each row that is a pair.
+    pub(super) fn read(&mut self, window: &Window<'_>, mut take_pair: impl FnMut(&Row<'_>)) {
+        while let Some((row, kind)) = self.rows.next(window) {
             self.count(&row, &kind);
             if matches!(kind, RowKind::Pair | RowKind::LikelyHeader) {
-                return Some(row);
+                take_pair(&row);
             }
         }
-        None
     }
 
-    pub(super) fn read_while(&mut self, goes_on: impl Fn(&Survey<'a>) -> bool) {
-        while goes_on(self)
-            && let Some((row, kind)) = self.rows.next()
-        {
-            self.count(&row, &kind);
-        }
+    /// Where the first row that it has not read starts.
+    pub(super) fn offset(&self) -> usize {
+        self.rows.offset()
     }
 
     /// The first row that the delimiter does not suit.
@@ -112,7 +111,7 @@ impl<'a> Survey<'a> {
         self.common_width().is_some_and(|width| width > 2)
     }
 
-    fn count(&mut self, row: &Row<'a>, kind: &RowKind) {
+    fn count(&mut self, row: &Row<'_>, kind: &RowKind) {
         if self.row_count == 0 {
             self.first_line = row.line;
         }
@@ -125,7 +124,9 @@ impl<'a> Survey<'a> {
             RowKind::Header => {}
             RowKind::Pair => self.count_pair(row),
             RowKind::LikelyHeader => {
-                self.likely_header = Some(*row);
+                let key = row.key.raw.to_vec();
+                let value = row.value.raw.to_vec();
+                self.likely_header = Some(LikelyHeader { line: row.line, key, value });
                 self.count_pair(row);
             }
             RowKind::Faulty(reason) => {

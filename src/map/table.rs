@@ -1,38 +1,34 @@
 //! Collecting pairs, and checking them against the limits and each other.
 
-use std::{
-    fmt,
-    hash::{BuildHasher, RandomState},
-    io::Read,
-};
+use std::{fmt, io::Read, sync::Arc};
 
 use bstr::ByteSlice;
-use hashbrown::HashTable;
 
 use super::{
     builtin::Builtin,
     csv_options::CsvOptions,
-    error::{TableError, TableErrorKind as Kind, TableRemedy},
+    error::{Location, TableError, TableErrorKind as Kind, TableRemedy},
+    inverse::invert,
     iter::Iter,
-    limits::{self, MAX_TABLE_LEN},
-    places::{NameId, Place, Places},
-    print,
-    sheet::{PairSink, Sheet},
-    sheet_text,
+    limits::{self, SizeLimit},
+    places::Places,
+    print, sheet,
+    sheet_text::SheetText,
     unescape::unescape,
     warning::TableWarning,
 };
 use crate::{
-    engine::strings::{self, CharPairs, MAX_KEY_LEN, PairId, Pairs},
+    engine::strings::{self, CharPairs, Dictionary, Keep, Pair, PairId, Pairs},
     stream::Filter,
     unicode::display::Excerpt,
 };
 
 /// Keys and the values that replace them.
 ///
-/// A key has 1 to 256 bytes, a value up to 4 KiB, and all of them together up to 16 MiB. A key may
-/// be given again only with the same value. After an error the table holds the pairs before it.
-/// Two tables are equal if they have the same pairs, in any order.
+/// A key has 1 to 256 bytes, a value up to 4 KiB, and all files and pairs together up to 1 GiB. A
+/// key may be given again only with the same value, but a pair overrides that of a built-in table.
+/// After an error the table holds the pairs before it. Two tables are equal if they have the same
+/// pairs, in any order. A clone shares their memory until one of the two changes.
 ///
 /// ```
 /// use xlat::map::{Builtin, Table};
@@ -45,10 +41,11 @@ use crate::{
 /// ```
 #[derive(Clone, Default)]
 pub struct Table {
-    pairs: Pairs,
-    places: Places,
-    by_key: HashTable<PairId>,
-    hasher: RandomState,
+    pub(super) dictionary: Dictionary,
+    pub(super) places: Places,
+    /// The bytes of its files, and of the pairs that are in none.
+    size: u64,
+    size_limit: SizeLimit,
 }
 
 impl Table {
@@ -62,6 +59,11 @@ impl Table {
         Table::default()
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_limit(size_limit: SizeLimit) -> Table {
+        Table { size_limit, ..Table::new() }
+    }
+
     /// The number of pairs.
     ///
     /// ```
@@ -71,7 +73,7 @@ impl Table {
     /// # Ok::<(), xlat::map::TableError>(())
     /// ```
     pub fn len(&self) -> usize {
-        self.pairs.len()
+        self.pairs().len()
     }
 
     /// Whether there are no pairs.
@@ -93,7 +95,7 @@ impl Table {
     /// # Ok::<(), xlat::map::TableError>(())
     /// ```
     pub fn get(&self, key: impl AsRef<[u8]>) -> Option<&[u8]> {
-        self.find(key.as_ref()).map(|id| self.pairs.value(id))
+        self.dictionary.find(key.as_ref()).map(|pair| pair.value)
     }
 
     /// Each key with its value, in the order of insertion.
@@ -107,7 +109,7 @@ impl Table {
     /// # Ok::<(), xlat::map::TableError>(())
     /// ```
     pub fn iter(&self) -> Iter<'_> {
-        Iter::new(&self.pairs)
+        Iter::new(self.pairs())
     }
 
     /// Adds one pair of literal bytes.
@@ -127,8 +129,21 @@ impl Table {
         key: impl AsRef<[u8]>,
         value: impl AsRef<[u8]>,
     ) -> Result<(), TableError> {
-        let place = self.places.count_single_pair();
-        self.add(key.as_ref(), value.as_ref(), place)
+        let key = key.as_ref();
+        let value = value.as_ref();
+        self.places.count_single_pair();
+        let here = || self.places.latest_single_pair();
+        limits::check_pair(key, value)
+            .map_err(|message| TableError::new(Kind::Limit, here(), message))?;
+        if let Some(earlier) = self.dictionary.find(key)
+            && !self.places.is_builtin(earlier.id)
+        {
+            return check_same_value(&self.places, self.pairs(), earlier, value, here);
+        }
+        self.size = self.size_with((key.len() + value.len()) as u64, here)?;
+        let id = self.dictionary.insert(key, value);
+        self.places.add_single_pair(id);
+        Ok(())
     }
 
     /// Adds one pair that is written with the escapes of a set of [characters](crate::tr::Tr::utf8).
@@ -148,8 +163,8 @@ impl Table {
         key: impl AsRef<[u8]>,
         value: impl AsRef<[u8]>,
     ) -> Result<(), TableError> {
-        let place = self.places.next_single_pair();
-        let fault = |message| self.error(Kind::Syntax, place, message);
+        let fault =
+            |message| TableError::new(Kind::Syntax, self.places.next_single_pair(), message);
         let key = unescape(key.as_ref()).map_err(fault)?;
         let value = unescape(value.as_ref()).map_err(fault)?;
         self.insert(key, value)
@@ -168,9 +183,10 @@ impl Table {
     ///
     /// # Errors
     ///
-    /// Those of [`Table::insert`] for each row. Also if the reader fails, or the file is over
-    /// 16 MiB, is not text, or has no single delimiter that gives every row two cells, or if lone
-    /// quotes on two rows pair up. After one of these, the table has no pair of the file.
+    /// Those of [`Table::insert`] for each row. Also if the reader fails, or the file takes
+    /// the table over 1 GiB, has a line over 16 MiB, is not text, or has no single delimiter that
+    /// gives every row two cells, or if lone quotes on two rows pair up. After one of these, the
+    /// table has no pair of the file.
     pub fn insert_csv(
         &mut self,
         name: &str,
@@ -186,12 +202,22 @@ impl Table {
         reader: impl Read,
         options: &CsvOptions,
     ) -> Result<Vec<TableWarning>, TableError> {
-        let text = sheet_text::read(name, reader)?;
-        let file = self.places.add_name(name.to_owned());
-        Sheet::new(&text, options).load(&mut FileRows { len_before: self.len(), table: self, file })
+        let room = self.size_limit.max_len() - self.size;
+        let mut text = SheetText::open(name, reader, room, self.size_limit)?;
+        let (loaded, warnings) = sheet::load(&mut text, options)?;
+        self.size += text.into_file_len();
+        self.places.add_file(self.pairs().next_id(), name, loaded.lines);
+        self.append(loaded.pairs)?;
+        loaded.refusal.map_or(Ok(warnings), Err)
     }
 
-    /// Adds the pairs of a built-in table.
+    /// Refuses a file of `len` bytes that is too large, without reading it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn check_room_for(&self, name: &str, len: u64) -> Result<(), TableError> {
+        self.size_with(len, || Location::whole(name)).map(drop)
+    }
+
+    /// Adds the pairs of a built-in table, but for the keys that other pairs have.
     ///
     /// ```
     /// let mut table = xlat::map::Table::new();
@@ -202,13 +228,14 @@ impl Table {
     ///
     /// # Errors
     ///
-    /// If one of its keys has another value already, or the table is full.
+    /// If another built-in table has given one of its keys another value.
     pub fn insert_builtin(&mut self, builtin: Builtin) -> Result<(), TableError> {
-        let place = Place::Builtin(self.places.add_name(format!("built-in {builtin}")));
+        let mut pairs = Pairs::default();
         for (key, value) in builtin.pairs() {
-            self.add(key.as_bytes(), value.as_bytes(), place)?;
+            pairs.push(key.as_bytes(), value.as_bytes());
         }
-        Ok(())
+        self.places.add_builtin(self.pairs().next_id(), builtin);
+        self.append(pairs)
     }
 
     /// The table with its columns swapped.
@@ -224,12 +251,13 @@ impl Table {
     ///
     /// If two values are the same, or one is empty or too long for a key.
     pub fn inverse(&self) -> Result<Table, TableError> {
-        let mut inverse = Table { places: self.places.without_pairs(), ..Table::new() };
-        for id in self.pairs.ids() {
-            self.check_invertible(id, &inverse)?;
-            inverse.add(self.pairs.value(id), self.pairs.key(id), self.places.of(id))?;
-        }
-        Ok(inverse)
+        self.clone().into_inverse()
+    }
+
+    /// As [`Table::inverse`], in the memory that the table has.
+    pub(crate) fn into_inverse(self) -> Result<Table, TableError> {
+        let pairs = Arc::unwrap_or_clone(self.dictionary.into_pairs());
+        Ok(Table { dictionary: invert(pairs, &self.places)?, ..self })
     }
 
     /// The table as a file that [`Table::insert_csv`] reads back.
@@ -266,16 +294,16 @@ impl Table {
     /// For the first cell of [`Table::to_csv`] that a spreadsheet would take for a formula.
     #[cfg(feature = "cli")]
     pub(crate) fn formula_warning(&self) -> Option<TableWarning> {
-        self.pairs.ids().find_map(|id| {
-            let mut cells = [self.pairs.key(id), self.pairs.value(id)].into_iter();
+        self.pairs().iter().find_map(|Pair { id, key, value }| {
+            let mut cells = [key, value].into_iter();
             let cell = cells.find(|cell| cell.len() > 1 && print::starts_formula(cell[0]))?;
             let message = format!("a spreadsheet would take {} for a formula", Excerpt(cell));
-            let location = self.places.locate(self.places.of(id));
-            Some(TableWarning::new(location, message, TableRemedy::EscapeFormulas))
+            Some(TableWarning::new(self.locate(id), message, TableRemedy::EscapeFormulas))
         })
     }
 
-    /// Builds the filter. Its time is linear in the input, whatever the keys.
+    /// Builds the filter, whose keys match anywhere, inside words too. [`Map`](crate::map::Map) has
+    /// other ways to match. The time is linear in the input, whatever the keys.
     ///
     /// ```
     /// let mut table = xlat::map::Table::new();
@@ -286,119 +314,94 @@ impl Table {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn compile(&self) -> Filter {
-        strings::compile(&self.pairs)
+        strings::compile(&self.dictionary)
     }
 
     /// The table as a map that others can be composed with, if the character engine suits it.
     pub(crate) fn as_char_map(&self) -> Option<CharPairs> {
-        CharPairs::new(&self.pairs)
+        CharPairs::new(self.dictionary.pairs())
     }
 
     /// `consequence` ends the message for a key or a value that is not UTF-8.
     pub(crate) fn check_utf8(&self, consequence: &str) -> Result<(), TableError> {
-        for id in self.pairs.ids() {
-            for cell in [self.pairs.key(id), self.pairs.value(id)] {
-                if str::from_utf8(cell).is_err() {
-                    let message = format!("{} is not UTF-8, {consequence}", Excerpt(cell));
-                    return Err(self.error(Kind::Encoding, self.places.of(id), message));
-                }
-            }
-        }
-        Ok(())
+        self.pairs().iter().try_for_each(|Pair { id, key, value }| {
+            self.check_cell_is_utf8(id, key, consequence)?;
+            self.check_cell_is_utf8(id, value, consequence)
+        })
     }
 
-    fn add(&mut self, key: &[u8], value: &[u8], place: Place) -> Result<(), TableError> {
-        limits::check_pair(key, value)
-            .map_err(|message| self.error(Kind::Limit, place, message))?;
-        if let Some(earlier) = self.find(key) {
-            return self.check_same_value(earlier, value, place);
-        }
-        if self.pairs.byte_len() + key.len() + value.len() > MAX_TABLE_LEN {
-            return Err(self.error(Kind::Limit, place, "this takes the table over 16 MiB"));
-        }
-        let id = self.pairs.push(key, value);
-        self.places.push(place);
-        let rehash = |&id: &PairId| self.hasher.hash_one(self.pairs.key(id));
-        self.by_key.insert_unique(self.hasher.hash_one(key), id, rehash);
-        Ok(())
+    pub(super) fn check_keys_are_utf8(&self, consequence: &str) -> Result<(), TableError> {
+        let mut pairs = self.pairs().iter();
+        pairs.try_for_each(|pair| self.check_cell_is_utf8(pair.id, pair.key, consequence))
     }
 
-    /// The key of the pair `earlier` is given again at `place`, with `value`.
-    fn check_same_value(
+    #[inline]
+    fn check_cell_is_utf8(
         &self,
-        earlier: PairId,
-        value: &[u8],
-        place: Place,
+        id: PairId,
+        cell: &[u8],
+        consequence: &str,
     ) -> Result<(), TableError> {
-        if self.pairs.value(earlier) == value {
+        if cell.is_ascii() || str::from_utf8(cell).is_ok() {
             return Ok(());
         }
-        let message = format!(
-            "the key {} becomes {} here, but {} at {}",
-            Excerpt(self.pairs.key(earlier)),
-            Excerpt(value),
-            Excerpt(self.pairs.value(earlier)),
-            self.places.locate(self.places.of(earlier)),
-        );
-        Err(self.error(Kind::Conflict, place, message))
+        let message = format!("{} is not UTF-8, {consequence}", Excerpt(cell));
+        Err(TableError::new(Kind::Encoding, self.locate(id), message))
     }
 
-    /// `inverse` holds the pairs before `id`, swapped, and so under the same ids.
-    fn check_invertible(&self, id: PairId, inverse: &Table) -> Result<(), TableError> {
-        let refuse = |kind, reason: String| {
-            let message = format!("the table has no inverse: {reason}");
-            Err(self.error(kind, self.places.of(id), message))
-        };
-        let key = Excerpt(self.pairs.key(id));
-        let value = self.pairs.value(id);
-        if value.is_empty() {
-            return refuse(Kind::Limit, format!("{key} becomes nothing"));
+    /// `added` have their places already.
+    fn append(&mut self, added: Pairs) -> Result<(), TableError> {
+        let places = &self.places;
+        self.dictionary.append(added, |pairs, earlier, later| {
+            match (places.is_builtin(earlier.id), places.is_builtin(later.id)) {
+                (true, false) => return Ok(Keep::Later),
+                (false, true) => return Ok(Keep::Earlier),
+                (true, true) | (false, false) => {}
+            }
+            check_same_value(places, pairs, earlier, later.value, || {
+                places.locate(pairs, later.id)
+            })?;
+            Ok(Keep::Earlier)
+        })
+    }
+
+    /// The size with `len` more bytes, which come from `location`.
+    fn size_with(&self, len: u64, location: impl Fn() -> Location) -> Result<u64, TableError> {
+        let size = self.size.saturating_add(len);
+        if size > self.size_limit.max_len() {
+            return Err(self.size_limit.error(location()));
         }
-        if value.len() > MAX_KEY_LEN {
-            return refuse(
-                Kind::Limit,
-                format!("the value is over the {MAX_KEY_LEN} bytes of a key"),
-            );
-        }
-        let Some(earlier) = inverse.find(value) else { return Ok(()) };
-        let reason = format!(
-            "{key} becomes {}, and so does {} at {}",
-            Excerpt(value),
-            Excerpt(self.pairs.key(earlier)),
-            self.places.locate(self.places.of(earlier)),
-        );
-        refuse(Kind::Conflict, reason)
+        Ok(size)
     }
 
-    fn find(&self, key: &[u8]) -> Option<PairId> {
-        self.by_key.find(self.hasher.hash_one(key), |&id| self.pairs.key(id) == key).copied()
+    fn pairs(&self) -> &Pairs {
+        self.dictionary.pairs()
     }
 
-    fn error(&self, kind: Kind, place: Place, message: impl Into<String>) -> TableError {
-        TableError::new(kind, self.places.locate(place), message)
+    fn locate(&self, id: PairId) -> Location {
+        self.places.locate(self.pairs(), id)
     }
 }
 
-/// A table that gets the rows of one file.
-struct FileRows<'a> {
-    table: &'a mut Table,
-    file: NameId,
-    len_before: usize,
-}
-
-impl PairSink for FileRows<'_> {
-    fn add(&mut self, line: u32, key: &[u8], value: &[u8]) -> Result<(), TableError> {
-        self.table.add(key, value, Place::Row { file: self.file, line })
+/// The key of `earlier` is given again at `location`, with `value`.
+fn check_same_value(
+    places: &Places,
+    pairs: &Pairs,
+    earlier: Pair<'_>,
+    value: &[u8],
+    location: impl Fn() -> Location,
+) -> Result<(), TableError> {
+    if earlier.value == value {
+        return Ok(());
     }
-
-    fn undo(&mut self) {
-        let FileRows { ref mut table, len_before, .. } = *self;
-        if table.len() > len_before {
-            table.pairs.truncate(len_before);
-            table.places.truncate(len_before);
-            table.by_key.retain(|id| id.index() < len_before);
-        }
-    }
+    let message = format!(
+        "the key {} becomes {} here, but {} at {}",
+        Excerpt(earlier.key),
+        Excerpt(value),
+        Excerpt(earlier.value),
+        places.locate(pairs, earlier.id),
+    );
+    Err(TableError::new(Kind::Conflict, location(), message))
 }
 
 impl fmt::Debug for Table {

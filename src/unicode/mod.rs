@@ -2,12 +2,15 @@
 
 pub(crate) mod accents;
 pub(crate) mod ascii;
+pub(crate) mod capitals;
 pub(crate) mod case;
 pub(crate) mod class;
 pub(crate) mod display;
 pub(crate) mod escape;
+pub(crate) mod fold;
 pub(crate) mod normal;
 pub(crate) mod property;
 pub(crate) mod spelled;
 pub(crate) mod symbol;
 pub(crate) mod utf8;
+pub(crate) mod word;

@@ -6,6 +6,7 @@ use icu_properties::props::{EnumeratedProperty, GeneralCategory, GeneralCategory
 
 use super::escape::NAMED;
 
+/// Whatever cannot be seen is escaped.
 pub(crate) struct Spelled<'a>(pub(crate) &'a [u8]);
 
 impl fmt::Display for Spelled<'_> {
@@ -18,10 +19,39 @@ impl fmt::Display for Spelled<'_> {
     }
 }
 
+/// Only control characters, backslashes and stray bytes are escaped, each in the shortest way.
+#[cfg(feature = "cli")]
+pub(crate) struct OnOneLine<'a>(pub(crate) &'a [u8]);
+
+#[cfg(feature = "cli")]
+impl fmt::Display for OnOneLine<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for chunk in self.0.utf8_chunks() {
+            let mut rest = chunk.valid();
+            while let Some((at, character)) =
+                rest.char_indices().find(|&(_, c)| c.is_control() || c == '\\')
+            {
+                f.write_str(&rest[..at])?;
+                rest = &rest[at + character.len_utf8()..];
+                // An octal escape of fewer than three digits would take in a digit after it.
+                let may_be_short =
+                    character < ' ' && !rest.starts_with(|next: char| next.is_digit(8));
+                if may_be_short && letter_for(character).is_none() {
+                    write!(f, "\\{:o}", u32::from(character))?;
+                } else {
+                    write_character(character, f)?;
+                }
+            }
+            write!(f, "{rest}{}", Spelled(chunk.invalid()))?;
+        }
+        Ok(())
+    }
+}
+
 fn write_character(character: char, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let number = u32::from(character);
-    if let Some(&(letter, _)) = NAMED.iter().find(|&&(_, byte)| number == byte.into()) {
-        write!(f, "\\{}", char::from(letter))
+    if let Some(letter) = letter_for(character) {
+        write!(f, "\\{letter}")
     } else if character.is_ascii_control() {
         write!(f, "\\x{number:02X}")
     } else if character.is_ascii() || is_visible(character) {
@@ -29,6 +59,12 @@ fn write_character(character: char, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     } else {
         write!(f, "\\u{{{number:X}}}")
     }
+}
+
+/// The letter of the escape for `character`, such as `n`.
+fn letter_for(character: char) -> Option<char> {
+    let named = NAMED.iter().find(|&&(_, byte)| character == char::from(byte));
+    named.map(|&(letter, _)| letter.into())
 }
 
 fn is_visible(character: char) -> bool {

@@ -60,6 +60,15 @@ pub(crate) fn decode_unit(bytes: &[u8]) -> Option<(u16, usize)> {
     (later & start.mask == start.expected).then_some((unit, start.len.into()))
 }
 
+/// The first character of `bytes`, if they start with one.
+#[inline(always)]
+pub(crate) fn decode(bytes: &[u8]) -> Option<char> {
+    match decode_unit(bytes) {
+        Some((unit, _)) => char::from_u32(unit.into()),
+        None => bstr::decode_utf8(bytes).0,
+    }
+}
+
 /// All of `bytes`, or as much of the first `max_len` as cuts no character.
 pub(crate) fn whole_prefix(bytes: &[u8], max_len: usize) -> &[u8] {
     debug_assert!(max_len > MAX_CUT_LEN);

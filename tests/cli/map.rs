@@ -17,7 +17,8 @@ fn sources_mix_and_a_key_may_span_files() {
 fn a_conflict_names_both_places() {
     let dir = Dir::new().with("t.csv", "x,y\na,b");
     dir.sh("xlat map --table t.csv --pair a c").fails(1, "pair 1: ").says("t.csv:2");
-    dir.sh("xlat map --table t.csv --builtin atbash").fails(1, "t.csv:1: ").says("built-in atbash");
+    let two_builtins = dir.sh("xlat map --builtin rot13 --builtin atbash");
+    two_builtins.fails(1, "built-in atbash: ").says("built-in rot13");
 }
 
 #[test]
@@ -43,7 +44,7 @@ fn a_bad_table_exits_1_and_a_bad_command_line_2() {
     for (args, status, message) in [
         ("--table gone", 1, "xlat: gone: No such file"),
         ("--table .", 1, "xlat: .: cannot read the table: Is a directory\n"),
-        ("--table /dev/zero", 1, "xlat: /dev/zero: the table is over 16 MiB"),
+        ("--table /dev/zero", 1, "xlat: /dev/zero:1: the line is over 16 MiB"),
         ("--pair '' x", 1, "xlat: pair 1: the key is empty"),
         (r"--pair '\q' x", 1, r"xlat: pair 1: '\q': this is no escape"),
         ("", 2, "required arguments were not provided"),

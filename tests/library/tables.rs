@@ -124,9 +124,9 @@ fn limits() {
     assert_refused(table.insert("k", [b'v'; 4097]), Kind::Limit, "pair 3: the value has 4097");
     assert_refused(table.inverse(), Kind::Limit, "pair 1: the table has no inverse");
     let endless = table.insert_csv("t", io::repeat(b'a'), &CsvOptions::new());
-    assert_refused(endless, Kind::Limit, "t: the table is over 16 MiB");
-    let full = (0..5000).try_for_each(|key| table.insert(key.to_string(), [b'v'; 4096]));
-    assert!(full.unwrap_err().to_string().ends_with("over 16 MiB"));
+    assert_refused(endless, Kind::Limit, "t:1: the line is over 16 MiB");
+    let full = (0..270_000).try_for_each(|key| table.insert(key.to_string(), [b'v'; 4096]));
+    assert!(full.unwrap_err().to_string().ends_with("over 1 GiB"));
 }
 
 #[test]

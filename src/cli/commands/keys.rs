@@ -12,10 +12,10 @@ use crate::{
         report,
         run::Action,
     },
-    encoding::{Decoder, WholeTextError, read_whole_text},
+    encoding::{Decoder, SavedText, SavedTextError},
 };
 
-const MAX_KEY_FILE_LEN: usize = 1024 * 1024;
+const MAX_KEY_FILE_LEN: u64 = 1024 * 1024;
 
 /// The key of `--key` or `--key-file`, if one of them is given.
 pub(super) fn given<K: FromStr<Err = DataError>>(args: &KeyArgs) -> Result<Option<K>> {
@@ -42,11 +42,13 @@ fn parse<K: FromStr<Err = DataError>>(name: &str, text: &str) -> Result<K> {
 }
 
 fn read_file(path: &Path) -> Result<String> {
-    match read_whole_text(File::open(path)?, Decoder::SAVED_FILE, MAX_KEY_FILE_LEN) {
-        Ok(text) => Ok(String::from_utf8_lossy(&text.bytes).into_owned()),
-        Err(WholeTextError::Read(error)) => Err(error.into()),
-        Err(WholeTextError::TooLong) => bail!("this is over 1 MiB, and so no key file"),
-        Err(WholeTextError::Encoding) => bail!("this is no text, and so no key file"),
+    let mut text = Vec::new();
+    let file = SavedText::open(File::open(path)?, Decoder::SAVED_FILE, MAX_KEY_FILE_LEN);
+    match file.and_then(|mut file| file.read(usize::MAX, &mut text)) {
+        Ok(_) => Ok(String::from_utf8_lossy(&text).into_owned()),
+        Err(SavedTextError::Read(error)) => Err(error.into()),
+        Err(SavedTextError::TooLong) => bail!("this is over 1 MiB, and so no key file"),
+        Err(SavedTextError::Encoding) => bail!("this is no text, and so no key file"),
     }
 }
 

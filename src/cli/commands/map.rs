@@ -11,7 +11,7 @@ use crate::{
         report,
         run::Action,
     },
-    map::{Builtin, Table},
+    map::{Builtin, Map, SizeLimit, Table},
 };
 
 pub(super) fn action(args: MapArgs) -> Result<Action> {
@@ -29,11 +29,18 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
         return Ok(args.data.output.into_printing(text.into_bytes()));
     }
     guard.add_table(&table);
-    Ok(Action::Transform(args.data.into_job(table.compile(), guard)))
+    let map =
+        Map::new(table).words(args.words).ignore_case(args.ignore_case).keep_case(args.keep_case);
+    if args.count {
+        let counter = map.counter()?;
+        return Ok(Action::Count(args.data.into_job(counter.filter(), guard), counter));
+    }
+    Ok(Action::Transform(args.data.into_job(map.compile()?, guard)))
 }
 
 fn table(args: &MapArgs, guard: &mut Guard) -> Result<Table> {
-    let mut table = Table::new();
+    let size_limit = if args.words { SizeLimit::Gibibyte } else { SizeLimit::InsideWords };
+    let mut table = Table::with_limit(size_limit);
     for &builtin in &args.builtin {
         table.insert_builtin(builtin)?;
     }
@@ -45,7 +52,7 @@ fn table(args: &MapArgs, guard: &mut Guard) -> Result<Table> {
         table.insert_escaped(key.as_encoded_bytes(), value.as_encoded_bytes())?;
     }
     if args.invert {
-        table = table.inverse()?;
+        table = table.into_inverse()?;
     }
     Ok(table)
 }
@@ -70,6 +77,7 @@ pub(super) fn insert_file(
     let options = args.csv_options()?;
     let name = report::file_name(path);
     let file = File::open(path).with_context(|| name.clone())?;
+    table.check_room_for(&name, file.metadata().with_context(|| name.clone())?.len())?;
     for warning in table.insert_csv_with_warnings(&name, file, &options)? {
         let message = report::table_warning(&warning);
         if warning.is_doubt { guard.add_doubt(message) } else { report::warn(message) }

@@ -12,7 +12,7 @@ use crate::{
         run::Action,
     },
     encoding::{self, Mark},
-    map::Table,
+    map::{SizeLimit, Table},
     text::{Encoding, Step, Text, Unmappable},
     tr::Tr,
 };
@@ -69,15 +69,16 @@ fn settings(args: &TextArgs, guard: &mut Guard) -> Text {
 
 /// Neighbouring pairs and table files make one table.
 fn with_steps(mut text: Text, args: &TextArgs, guard: &mut Guard) -> Result<Text> {
+    let new_table = || Table::with_limit(SizeLimit::InsideWords);
     let mut table: Option<Table> = None;
     for step in &args.steps.0 {
         match step {
             StepArg::Pair { key, value } => {
-                let table = table.get_or_insert_default();
+                let table = table.get_or_insert_with(new_table);
                 table.insert_escaped(key.as_encoded_bytes(), value.as_encoded_bytes())?;
             }
             StepArg::Table(path) => {
-                map::insert_file(table.get_or_insert_default(), path, &args.tables, guard)?;
+                map::insert_file(table.get_or_insert_with(new_table), path, &args.tables, guard)?;
             }
             StepArg::Flag(step) => {
                 text = with_table(text, table.take(), guard).step(*step);

@@ -25,6 +25,18 @@ pub(crate) struct MapArgs {
     /// Use a built-in table
     #[arg(long, value_name = "NAME", value_parser = builtins(), hide_possible_values = true)]
     pub(crate) builtin: Vec<Builtin>,
+    /// Match only whole words
+    #[arg(short, long)]
+    pub(crate) words: bool,
+    /// Match in any case
+    #[arg(long, hide_short_help = true)]
+    pub(crate) ignore_case: bool,
+    /// Match in any case, and fit the value to the match
+    #[arg(long)]
+    pub(crate) keep_case: bool,
+    /// Print how often each key matches, not the text
+    #[arg(long, conflicts_with_all = ["print", "in_place", "dry_run", "check"])]
+    pub(crate) count: bool,
     /// Swap the columns
     #[arg(long)]
     pub(crate) invert: bool,

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use clap::{
     ArgMatches, CommandFactory, FromArgMatches,
-    error::{ContextKind, ContextValue},
+    error::{ContextKind, ContextValue, ErrorKind},
 };
 
 use super::{
@@ -36,7 +36,20 @@ pub(crate) fn parse(
     let parser = Cli::command()
         .version(version)
         .mut_subcommand("tr", |tr| tr::with_help_and_version(tr.version(version)));
-    Ok(Cli::from_arg_matches(&matches(parser, args)?)?.command)
+    let matches = matches(parser, args).map_err(|error| explain_short_i(error, args))?;
+    Ok(Cli::from_arg_matches(&matches)?.command)
+}
+
+/// `map` leaves `-i` unused, since grep and sed have taught it two meanings.
+fn explain_short_i(error: clap::Error, args: &[OsString]) -> clap::Error {
+    let is_short_i = error.kind() == ErrorKind::UnknownArgument
+        && error.get(ContextKind::InvalidArg) == Some(&ContextValue::String("-i".to_owned()));
+    if !is_short_i || args[1] != "map" {
+        return error;
+    }
+    let message =
+        "there is no -i; --ignore-case matches in any case, and --in-place replaces files\n";
+    clap::Error::raw(ErrorKind::UnknownArgument, message)
 }
 
 fn version(backend: Backend) -> &'static str {

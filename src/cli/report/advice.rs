@@ -56,6 +56,8 @@ pub(super) fn for_table(remedy: TableRemedy) -> &'static str {
         TableRemedy::EscapeBytes => "; --escapes writes any bytes",
         TableRemedy::ChooseDelimiter => "; choose with --delimiter",
         TableRemedy::ConvertToUtf8 => ", or convert it, as with `xlat text --from windows-1252`",
+        TableRemedy::MatchWords => "; with `xlat map --words` it may have 1 GiB",
+        TableRemedy::KeepCase => "; --keep-case allows each spelling its own value",
     }
 }
 

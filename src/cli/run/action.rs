@@ -1,11 +1,11 @@
-//! The two things that the program does.
+//! The things that the program does.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::{
-    dry_run, in_place,
+    count, dry_run, in_place,
     job::{Job, Target},
     one_stream,
 };
@@ -15,6 +15,7 @@ use crate::{
         files::{Destination, Force},
         report::Status,
     },
+    map::Counter,
 };
 
 pub(crate) enum Action {
@@ -25,6 +26,8 @@ pub(crate) enum Action {
         force: Force,
     },
     Transform(Job),
+    /// The job's filter is that of the counter.
+    Count(Job, Counter),
 }
 
 impl Action {
@@ -41,6 +44,10 @@ impl Action {
                 Ok(Status::Success)
             }
             Action::Transform(job) => transform(&job.with_backend(backend)),
+            Action::Count(job, counter) => {
+                count::run(&job.with_backend(backend), counter)?;
+                Ok(Status::Success)
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Carrying out what a valid command line asks for.
 
 mod action;
+mod count;
 mod difference;
 mod dry_run;
 mod each_file;

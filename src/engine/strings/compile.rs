@@ -1,13 +1,23 @@
 //! Choosing the cheapest plan for some pairs.
 
-use super::{characters::CharPairs, expand::ExpandPlan, pairs::Pairs, replace::ReplacePlan};
+use super::{
+    characters::CharPairs,
+    dictionary::Dictionary,
+    expand::ExpandPlan,
+    matcher::Matcher,
+    pairs::Pairs,
+    replace::{ReplacePlan, Replacement},
+    search::Edges,
+};
 use crate::{
     engine::{bytes::BytePlan, chars::CharPlan, line_ends::LfPlan},
     kernels::{ByteSet, Expansions},
     stream::Filter,
 };
 
-pub(crate) fn compile(pairs: &Pairs) -> Filter {
+/// For keys that match exactly, and anywhere.
+pub(crate) fn compile(table: &Dictionary) -> Filter {
+    let pairs = table.pairs();
     if makes_every_line_end(pairs, b"\n") {
         return compile_lf();
     }
@@ -17,20 +27,12 @@ pub(crate) fn compile(pairs: &Pairs) -> Filter {
     if let Some(characters) = CharPairs::new(pairs) {
         return Filter::new(CharPlan::new(characters));
     }
-    // For each byte, the value of some key that starts with it.
-    let mut values: [Option<&[u8]>; 256] = [None; 256];
-    for id in pairs.ids() {
-        values[usize::from(pairs.key(id)[0])] = Some(pairs.value(id));
+    if pairs.iter().any(|pair| pair.key.len() > 1 || pair.value.len() > Expansions::MAX_LEN) {
+        return compile_matcher(Matcher::exact(table.clone(), Edges::Anywhere), Replacement::Value);
     }
-    let value_of = |byte: u8| values[usize::from(byte)];
-    let starts = ByteSet::new(|byte| value_of(byte).is_some());
-
-    let keys_are_bytes = pairs.keys().all(|key| key.len() == 1);
-    let max_value_len = pairs.ids().map(|id| pairs.value(id).len()).max().unwrap_or(0);
-    if !keys_are_bytes || max_value_len > Expansions::MAX_LEN {
-        return Filter::new(ReplacePlan::new(starts, pairs.clone()));
-    }
-    if max_value_len > 1 {
+    let value_of = |byte: u8| table.find(&[byte]).map(|pair| pair.value);
+    if pairs.iter().any(|pair| pair.value.len() > 1) {
+        let starts = ByteSet::new(|byte| value_of(byte).is_some());
         let expansions = Expansions::new(|byte| value_of(byte).unwrap_or(&[byte]).to_vec());
         return Filter::new(ExpandPlan { starts, expansions });
     }
@@ -40,6 +42,10 @@ pub(crate) fn compile(pairs: &Pairs) -> Filter {
     }))
 }
 
+pub(crate) fn compile_matcher(matcher: Matcher, replacement: Replacement) -> Filter {
+    Filter::new(ReplacePlan::new(matcher, replacement))
+}
+
 /// The filter that makes every line end an LF.
 pub(crate) fn compile_lf() -> Filter {
     Filter::new(LfPlan)
@@ -47,16 +53,16 @@ pub(crate) fn compile_lf() -> Filter {
 
 /// The filter that makes every line end a CRLF.
 pub(crate) fn compile_crlf() -> Filter {
-    let mut pairs = Pairs::default();
-    pairs.push(b"\n", b"\r\n");
-    compile_lf().then(compile(&pairs))
+    let mut table = Dictionary::default();
+    table.insert(b"\n", b"\r\n");
+    compile_lf().then(compile(&table))
 }
 
 /// Whether `pairs` turn CRLF, CR and LF into `line_end`, and do nothing else.
 fn makes_every_line_end(pairs: &Pairs, line_end: &[u8]) -> bool {
     const LINE_ENDS: [&[u8]; 3] = [b"\r\n", b"\r", b"\n"];
     let has_key = |key: &[u8]| pairs.keys().any(|other| other == key);
-    pairs.ids().all(|id| LINE_ENDS.contains(&pairs.key(id)) && pairs.value(id) == line_end)
+    pairs.iter().all(|pair| LINE_ENDS.contains(&pair.key) && pair.value == line_end)
         && has_key(b"\r\n")
         && has_key(b"\r")
         && (has_key(b"\n") || line_end == b"\n")

@@ -1,18 +1,23 @@
 //! Replacing strings by strings: the longest key at each position wins.
-//!
-//! A vector scan finds the bytes that start a key, and the rest is copied.
 
-mod automaton;
 mod characters;
 mod compile;
+mod dictionary;
 mod expand;
+mod folded_keys;
+mod folded_text;
+mod index;
+mod matcher;
 mod pairs;
 mod replace;
 mod search;
-mod sieve;
 
 pub(crate) use self::{
     characters::CharPairs,
-    compile::{compile, compile_crlf, compile_lf},
-    pairs::{MAX_KEY_LEN, MAX_VALUE_LEN, PairId, Pairs},
+    compile::{compile, compile_crlf, compile_lf, compile_matcher},
+    dictionary::{Dictionary, Keep},
+    matcher::Matcher,
+    pairs::{MAX_KEY_LEN, MAX_VALUE_LEN, Pair, PairId, PairIter, Pairs},
+    replace::Replacement,
+    search::Edges,
 };

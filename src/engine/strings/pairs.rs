@@ -1,135 +1,220 @@
 //! Compact storage for keys and values.
 
+use std::iter;
+
 pub(crate) const MAX_KEY_LEN: usize = 256;
 pub(crate) const MAX_VALUE_LEN: usize = 4 * 1024;
 
-/// The number of a pair, in the order of insertion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Where a pair is stored. A later pair has a greater one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PairId(u32);
 
 impl PairId {
-    /// Stands for no pair, in a table too large to spend an `Option` on each entry.
-    pub(super) const NONE: PairId = PairId(u32::MAX);
+    pub(crate) const FIRST: PairId = PairId(0);
+    /// The length of one in bytes.
+    pub(crate) const LEN: usize = size_of::<u32>();
 
-    pub(crate) fn new(index: usize) -> PairId {
-        debug_assert!(index < PairId::NONE.index());
-        PairId(index as u32)
+    pub(super) fn to_bytes(self) -> [u8; PairId::LEN] {
+        self.0.to_ne_bytes()
     }
 
-    pub(crate) fn index(self) -> usize {
+    pub(crate) fn from_bytes(bytes: [u8; PairId::LEN]) -> PairId {
+        PairId(u32::from_ne_bytes(bytes))
+    }
+
+    fn offset(self) -> usize {
         self.0 as usize
     }
 }
 
-/// Where one key and its value are in [`Pairs::bytes`].
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Pair {
-    start: u32,
-    key_len: u16,
-    value_len: u16,
+#[derive(Clone, Copy)]
+pub(crate) struct Pair<'a> {
+    pub(crate) id: PairId,
+    pub(crate) key: &'a [u8],
+    pub(crate) value: &'a [u8],
 }
 
-impl Pair {
-    const EMPTY: Pair = Pair { start: 0, key_len: 0, value_len: 0 };
+/// What is stored before a key and its value.
+#[derive(Clone, Copy)]
+struct Header {
+    key_len: usize,
+    value_len: usize,
+    is_removed: bool,
+}
 
-    pub(super) fn key_len(self) -> usize {
-        self.key_len.into()
+impl Header {
+    const LEN: usize = 3;
+    /// A bit that no value's length has.
+    const REMOVED: u16 = 1 << 15;
+
+    fn new(key_len: usize, value_len: usize) -> Header {
+        assert!((1..=MAX_KEY_LEN).contains(&key_len) && value_len <= MAX_VALUE_LEN);
+        Header { key_len, value_len, is_removed: false }
     }
 
-    pub(super) fn value_len(self) -> usize {
-        self.value_len.into()
+    #[inline(always)]
+    fn from_bytes([key_len_less_one, low, high]: [u8; Header::LEN]) -> Header {
+        let rest = u16::from_le_bytes([low, high]);
+        Header {
+            key_len: usize::from(key_len_less_one) + 1,
+            value_len: usize::from(rest & !Header::REMOVED),
+            is_removed: rest & Header::REMOVED != 0,
+        }
+    }
+
+    fn to_bytes(self) -> [u8; Header::LEN] {
+        let flag = if self.is_removed { Header::REMOVED } else { 0 };
+        let [low, high] = (self.value_len as u16 | flag).to_le_bytes();
+        [(self.key_len - 1) as u8, low, high]
+    }
+
+    /// With the key and the value.
+    #[inline(always)]
+    fn record_len(self) -> usize {
+        Header::LEN + self.key_len + self.value_len
     }
 }
 
-/// All pairs in one allocation: a table may have millions. No two have the same key.
+/// All pairs in one allocation: a table may have millions. Each is a *record* of a header, the key
+/// and the value, so that one visit to memory mostly brings all three.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pairs {
-    bytes: Vec<u8>,
-    pairs: Vec<Pair>,
+    records: Vec<u8>,
+    /// Without those that are removed.
+    len: usize,
 }
 
 impl Pairs {
     pub(crate) fn push(&mut self, key: &[u8], value: &[u8]) -> PairId {
-        assert!((1..=MAX_KEY_LEN).contains(&key.len()) && value.len() <= MAX_VALUE_LEN);
-        let id = PairId::new(self.len());
-        let start = self.bytes.len().try_into().expect("a table is below 4 GiB");
-        self.pairs.push(Pair { start, key_len: key.len() as u16, value_len: value.len() as u16 });
-        self.bytes.extend_from_slice(key);
-        self.bytes.extend_from_slice(value);
+        let id = self.next_id();
+        self.records.extend(Header::new(key.len(), value.len()).to_bytes());
+        self.records.extend_from_slice(key);
+        self.records.extend_from_slice(value);
+        self.len += 1;
         id
     }
 
-    /// Keeps the first `len` pairs.
-    pub(crate) fn truncate(&mut self, len: usize) {
-        if let Some(first_dropped) = self.pairs.get(len) {
-            self.bytes.truncate(first_dropped.start as usize);
-            self.pairs.truncate(len);
+    pub(super) fn append(&mut self, mut later: Pairs) {
+        // The larger allocation stays, so that a huge table is never there twice.
+        if later.records.len() > self.records.len() {
+            later.records.splice(..0, self.records.iter().copied());
+            self.records = later.records;
+        } else {
+            self.records.extend(later.records);
+        }
+        self.len += later.len;
+    }
+
+    /// Its record stays, so that no id changes.
+    pub(super) fn remove(&mut self, id: PairId) {
+        self.set_header(id, Header { is_removed: true, ..self.header(id) });
+        self.len -= 1;
+    }
+
+    /// Keeps the pairs before `end`.
+    pub(crate) fn truncate(&mut self, end: PairId) {
+        self.len -= self.iter_from(end).count();
+        self.records.truncate(end.offset());
+    }
+
+    /// Each value must be fit for a key. No id changes.
+    pub(crate) fn swap_columns(&mut self) {
+        let mut next = self.first_from(PairId::FIRST).map(|pair| pair.id);
+        while let Some(id) = next {
+            let Header { key_len, value_len, .. } = self.header(id);
+            self.set_header(id, Header::new(value_len, key_len));
+            self.records[id.offset() + Header::LEN..][..key_len + value_len].rotate_left(key_len);
+            next = self.first_from(self.after(id)).map(|pair| pair.id);
         }
     }
 
-    /// Adds bytes after the last value, so that it too can be copied at a fixed length.
-    pub(super) fn pad(&mut self) {
-        self.bytes.extend([0; 16]);
-    }
-
     pub(crate) fn len(&self) -> usize {
-        self.pairs.len()
+        self.len
     }
 
-    /// The bytes of all keys and values together.
-    pub(crate) fn byte_len(&self) -> usize {
-        self.bytes.len()
+    /// The id that the next pair will have.
+    pub(crate) fn next_id(&self) -> PairId {
+        PairId(self.records.len().try_into().expect("a table is below 4 GiB"))
     }
 
-    pub(crate) fn ids(&self) -> impl Iterator<Item = PairId> + use<> {
-        (0..self.len()).map(PairId::new)
+    /// How many pairs were pushed from `first` on and before `end`, with the removed ones.
+    pub(crate) fn count_between(&self, first: PairId, end: PairId) -> usize {
+        iter::successors(Some(first), |&id| (id < end).then(|| self.after(id))).count() - 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, id: PairId) -> Pair<'_> {
+        let Header { key_len, value_len, .. } = self.header(id);
+        let both = &self.records[id.offset() + Header::LEN..][..key_len + value_len];
+        let (key, value) = both.split_at(key_len);
+        Pair { id, key, value }
+    }
+
+    /// The value with whatever is stored after it, and the value's length.
+    #[inline(always)]
+    pub(super) fn value_onwards(&self, id: PairId) -> (&[u8], usize) {
+        let Header { key_len, value_len, .. } = self.header(id);
+        (&self.records[id.offset() + Header::LEN + key_len..], value_len)
+    }
+
+    pub(crate) fn iter(&self) -> PairIter<'_> {
+        self.iter_from(PairId::FIRST)
+    }
+
+    pub(crate) fn iter_from(&self, first: PairId) -> PairIter<'_> {
+        PairIter { pairs: self, next: first }
     }
 
     pub(super) fn keys(&self) -> impl Iterator<Item = &[u8]> {
-        self.ids().map(|id| self.key(id))
+        self.iter().map(|pair| pair.key)
     }
 
     /// The most bytes of a value for each byte of its key, and at least 1.
     pub(super) fn max_growth(&self) -> usize {
-        let growth = |id| self.value(id).len().div_ceil(self.key(id).len());
-        self.ids().map(growth).fold(1, usize::max)
+        let longer = self.iter().filter(|pair| pair.value.len() > pair.key.len());
+        longer.map(|pair| pair.value.len().div_ceil(pair.key.len())).max().unwrap_or(1)
     }
 
-    /// An empty pair for [`PairId::NONE`].
-    #[inline]
-    pub(super) fn get(&self, id: PairId) -> Pair {
-        *self.pairs.get(id.index()).unwrap_or(&Pair::EMPTY)
+    #[inline(always)]
+    fn first_from(&self, mut id: PairId) -> Option<Pair<'_>> {
+        while id.offset() < self.records.len() {
+            if !self.header(id).is_removed {
+                return Some(self.get(id));
+            }
+            id = self.after(id);
+        }
+        None
     }
 
-    pub(crate) fn key(&self, id: PairId) -> &[u8] {
-        let pair = self.pairs[id.index()];
-        &self.bytes[pair.start as usize..][..pair.key_len()]
+    #[inline(always)]
+    pub(super) fn after(&self, id: PairId) -> PairId {
+        PairId(id.0 + self.header(id).record_len() as u32)
     }
 
-    pub(crate) fn value(&self, id: PairId) -> &[u8] {
-        let pair = self.pairs[id.index()];
-        &self.value_onwards(pair)[..pair.value_len()]
+    #[inline(always)]
+    fn header(&self, id: PairId) -> Header {
+        Header::from_bytes(*self.records[id.offset()..].first_chunk().expect("a pair has one"))
     }
 
-    /// The value, and whatever is stored after it.
-    #[inline]
-    pub(super) fn value_onwards(&self, pair: Pair) -> &[u8] {
-        &self.bytes[pair.start as usize + pair.key_len()..]
-    }
-
-    /// In the order of their keys.
-    pub(super) fn sorted_ids(&self) -> Vec<PairId> {
-        // Most comparisons are settled by the leading words, without a visit to the keys.
-        let mut entries: Vec<(u64, PairId)> =
-            self.ids().map(|id| (leading_word(self.key(id).iter()), id)).collect();
-        entries.sort_unstable_by(|(word, id), (other_word, other_id)| {
-            word.cmp(other_word).then_with(|| self.key(*id).cmp(self.key(*other_id)))
-        });
-        entries.iter().map(|&(_, id)| id).collect()
+    fn set_header(&mut self, id: PairId, header: Header) {
+        self.records[id.offset()..][..Header::LEN].copy_from_slice(&header.to_bytes());
     }
 }
 
-/// The first eight of `bytes`, padded with zeros, as a number that sorts as they do.
-pub(super) fn leading_word<'a>(mut bytes: impl Iterator<Item = &'a u8>) -> u64 {
-    u64::from_be_bytes(std::array::from_fn(|_| bytes.next().copied().unwrap_or(0)))
+/// In the order in which they were pushed.
+#[derive(Clone)]
+pub(crate) struct PairIter<'a> {
+    pairs: &'a Pairs,
+    next: PairId,
+}
+
+impl<'a> Iterator for PairIter<'a> {
+    type Item = Pair<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Pair<'a>> {
+        let pair = self.pairs.first_from(self.next)?;
+        self.next = self.pairs.after(pair.id);
+        Some(pair)
+    }
 }

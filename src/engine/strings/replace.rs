@@ -3,55 +3,49 @@
 use std::sync::Arc;
 
 use super::{
-    pairs::{MAX_VALUE_LEN, Pairs},
-    search::{Match, Scratch, Search},
+    matcher::{MatchFinder, Matcher},
+    pairs::{MAX_VALUE_LEN, PairId, Pairs},
+    search::Match,
 };
 use crate::{
-    kernels::{Advance, ByteSet, Offsets, Splicer},
+    kernels::{Advance, Offsets, Splicer},
     stream::{Chunk, Error, Fence, Output, Plan, Stage},
+    unicode::capitals::Capitals,
 };
 
+/// What a match becomes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Replacement {
+    Value,
+    /// The value with the capitals of the match, unless that is spelled as its key is.
+    ValueInItsCase,
+    /// The id of its pair, and all other text is dropped. Counting these, and not the matches as
+    /// they are found, leaves out the work that a thread has done in vain.
+    IdAlone,
+}
+
 pub(super) struct ReplacePlan {
-    /// The first bytes of the keys.
-    starts: ByteSet,
-    search: Search,
+    matcher: Matcher,
+    replacement: Replacement,
     max_growth: usize,
-    fences: [Option<Fence>; 256],
 }
 
 impl ReplacePlan {
-    pub(super) fn new(starts: ByteSet, pairs: Pairs) -> ReplacePlan {
-        let max_growth = pairs.max_growth();
-        ReplacePlan { starts, max_growth, fences: fences(&pairs), search: Search::new(pairs) }
+    pub(super) fn new(matcher: Matcher, replacement: Replacement) -> ReplacePlan {
+        let of_values = || matcher.pairs.max_growth() * matcher.max_key_len_per_byte();
+        let max_growth = match replacement {
+            Replacement::Value => of_values(),
+            Replacement::ValueInItsCase => of_values() * Capitals::MAX_GROWTH,
+            Replacement::IdAlone => PairId::LEN,
+        };
+        ReplacePlan { matcher, replacement, max_growth }
     }
-}
-
-/// A byte is a fence unless some key goes on after it. It is then copied, or is the end of a key.
-fn fences(pairs: &Pairs) -> [Option<Fence>; 256] {
-    let mut fences = std::array::from_fn(|byte| Some(Fence::OutputEndsWith(byte as u8)));
-    for id in pairs.ids() {
-        // A byte that is a key by itself is never copied.
-        if let &[byte] = pairs.key(id) {
-            fences[usize::from(byte)] = Some(Fence::giving(pairs.value(id)));
-        }
-    }
-    for id in pairs.ids() {
-        let (&last, before_last) = pairs.key(id).split_last().expect("no key is empty");
-        if let Some(fence) = &mut fences[usize::from(last)]
-            && *fence != Fence::giving(pairs.value(id))
-        {
-            *fence = Fence::OutputEndUnknown;
-        }
-        for &byte in before_last {
-            fences[usize::from(byte)] = None;
-        }
-    }
-    fences
 }
 
 impl Plan for ReplacePlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
-        Box::new(ReplaceStage { plan: self, offsets: Offsets::default(), scratch: Scratch::new() })
+        let finder = MatchFinder::new(&self.matcher);
+        Box::new(ReplaceStage { plan: self, finder, fitted_value: Vec::new() })
     }
 
     fn max_growth(&self) -> usize {
@@ -59,82 +53,109 @@ impl Plan for ReplacePlan {
     }
 
     fn max_held(&self) -> usize {
-        self.search.max_key_len - 1
+        self.matcher.max_held()
+    }
+
+    fn wants_whole_characters(&self) -> bool {
+        self.matcher.wants_whole_characters()
+    }
+
+    fn wants_source_ends(&self) -> bool {
+        self.matcher.wants_source_ends()
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {
-        self.fences[usize::from(byte)]
+        let is_copied =
+            self.replacement != Replacement::IdAlone && !self.matcher.may_end_match(byte);
+        let fence = if is_copied { Fence::OutputEndsWith(byte) } else { Fence::OutputEndUnknown };
+        self.matcher.is_fence(byte).then_some(fence)
     }
 }
 
 struct ReplaceStage {
     plan: Arc<ReplacePlan>,
-    offsets: Offsets,
-    scratch: Box<Scratch>,
+    finder: MatchFinder,
+    fitted_value: Vec<u8>,
 }
 
 impl Stage for ReplaceStage {
     fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
-        let search = &self.plan.search;
-        let mut at = 0;
-        while at < chunk.bytes.len() {
-            let rest = &chunk.bytes[at..];
-            let len = rest.len().min(Offsets::BLOCK);
-            let starts = self.offsets.find(chunk.backend, &self.plan.starts, &rest[..len]);
-            let matches = search.find(rest, starts, &mut self.scratch);
-            let near_end = if chunk.may_continue() { search.near_end(rest) } else { len };
-            let must_wait = move |start| start >= near_end && search.has_longer_key(&rest[start..]);
-            let read = splice(&search.pairs, rest, len, matches, must_wait, out)?;
-            at += read;
-            if read < len {
-                break;
+        let ReplacePlan { matcher, replacement, .. } = &*self.plan;
+        let pairs = &*matcher.pairs;
+        self.finder.find(matcher, &chunk, |text, matches| match replacement {
+            Replacement::Value => {
+                splice(text, matches, out, |splicer, found| write_value(splicer, pairs, found))
             }
-        }
-        Ok(at)
+            Replacement::ValueInItsCase => splice(text, matches, out, |splicer, found| {
+                write_fitted_value(
+                    splicer,
+                    pairs,
+                    found,
+                    &text[found.span()],
+                    &mut self.fitted_value,
+                );
+            }),
+            Replacement::IdAlone => {
+                matches.iter().try_for_each(|found| out.put(&found.id.to_bytes()))
+            }
+        })
     }
 
-    /// It remembers nothing.
-    fn reset(&mut self) {}
+    fn reset(&mut self) {
+        self.finder.reset();
+    }
 
     fn fork(&self) -> Option<Box<dyn Stage>> {
         Some(Arc::clone(&self.plan).start())
     }
 }
 
-/// Writes `text[..len]` with its `matches` replaced, but for those inside an earlier one. Returns
-/// the bytes read: more than `len` if a key straddles the end, and fewer if a match `must_wait` for
-/// more input.
+type BlockSplicer<'a> = Splicer<'a, 64>;
+
+/// Writes `text`, and leaves each of its `matches` to `replace`.
 #[inline(never)]
 fn splice(
-    pairs: &Pairs,
     text: &[u8],
-    mut len: usize,
     matches: &[Match],
-    must_wait: impl Fn(usize) -> bool,
     out: &mut Output<'_>,
-) -> Result<usize, Error> {
+    mut replace: impl FnMut(&mut BlockSplicer<'_>, Match),
+) -> Result<(), Error> {
     /// One value, and the gaps on both sides of it.
-    const ROOM: usize = Offsets::BLOCK + MAX_VALUE_LEN;
-    let mut splicer = Splicer::<64>::new(text, out.room(ROOM)?, Advance::default());
-    for &Match { start, pair } in matches {
-        let start = usize::from(start);
-        if splicer.is_past(start) {
-            continue;
-        }
-        if must_wait(start) {
-            len = start;
-            break;
-        }
+    const ROOM: usize = Offsets::BLOCK + Capitals::MAX_GROWTH * MAX_VALUE_LEN;
+    let mut splicer = Splicer::new(text, out.room(ROOM)?, Advance::default());
+    for &found in matches {
         if !splicer.has_room(ROOM) {
             let Advance { read, written } = splicer.done();
             out.commit(written);
             splicer = Splicer::new(text, out.room(ROOM)?, Advance { read, written: 0 });
         }
-        splicer.copy_gap(start);
-        splicer.replace_by_prefix(pair.key_len(), pairs.value_onwards(pair), pair.value_len());
+        splicer.copy_gap(found.span().start);
+        replace(&mut splicer, found);
     }
-    splicer.finish(len);
-    let Advance { read, written } = splicer.done();
+    splicer.finish(text.len());
+    let written = splicer.done().written;
     out.commit(written);
-    Ok(read)
+    Ok(())
+}
+
+#[inline(always)]
+fn write_value(splicer: &mut BlockSplicer<'_>, pairs: &Pairs, found: Match) {
+    let (value_onwards, value_len) = pairs.value_onwards(found.id);
+    splicer.replace_by_prefix(found.span().len(), value_onwards, value_len);
+}
+
+#[inline(always)]
+fn write_fitted_value(
+    splicer: &mut BlockSplicer<'_>,
+    pairs: &Pairs,
+    found: Match,
+    spelling: &[u8],
+    buffer: &mut Vec<u8>,
+) {
+    let pair = pairs.get(found.id);
+    let capitals = if spelling == pair.key { None } else { Capitals::of(spelling) };
+    let Some(capitals) = capitals else { return write_value(splicer, pairs, found) };
+    buffer.clear();
+    capitals.write(pair.value, buffer);
+    splicer.replace_by_prefix(spelling.len(), buffer, buffer.len());
 }

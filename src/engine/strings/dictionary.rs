@@ -1,0 +1,167 @@
+//! Pairs that can be found by their keys.
+
+use std::{hint::black_box, ops::Range, sync::Arc};
+
+use super::{
+    index::{Index, KeyHash},
+    pairs::{Pair, PairId, Pairs},
+};
+
+/// So many keys are fetched from memory at once.
+pub(super) const BATCH: usize = 32;
+
+/// No two of its pairs have the same key. A copy shares the memory until one of them changes.
+#[derive(Clone, Default)]
+pub(crate) struct Dictionary {
+    pairs: Arc<Pairs>,
+    index: Arc<Index>,
+}
+
+/// Which of two pairs with the same key stays.
+pub(crate) enum Keep {
+    Earlier,
+    Later,
+}
+
+impl Dictionary {
+    pub(super) fn with_capacity(len: usize) -> Dictionary {
+        Dictionary { pairs: Arc::default(), index: Arc::new(Index::with_capacity(len)) }
+    }
+
+    /// No two of `pairs` have the same key.
+    pub(super) fn of_distinct(pairs: Arc<Pairs>) -> Dictionary {
+        Dictionary { index: Arc::new(index_before(&pairs, pairs.next_id(), pairs.len())), pairs }
+    }
+
+    pub(crate) fn pairs(&self) -> &Arc<Pairs> {
+        &self.pairs
+    }
+
+    pub(crate) fn into_pairs(self) -> Arc<Pairs> {
+        self.pairs
+    }
+
+    #[inline(always)]
+    pub(crate) fn find(&self, key: &[u8]) -> Option<Pair<'_>> {
+        let id = find(&self.pairs, &self.index, self.index.hash(key), key)?;
+        Some(self.pairs.get(id))
+    }
+
+    /// Brings into the cache what [`Dictionary::find`] needs for up to a batch of `keys`.
+    pub(super) fn fetch<'a>(&self, keys: impl Iterator<Item = &'a [u8]>) {
+        let mut hashes = [self.index.hash(b""); BATCH];
+        let mut len = 0;
+        for (hash, key) in hashes.iter_mut().zip(keys) {
+            *hash = self.index.hash(key);
+            len += 1;
+        }
+        let mut guesses = [PairId::FIRST; BATCH];
+        for (guess, &hash) in guesses.iter_mut().zip(&hashes[..len]) {
+            *guess = self.index.guess(hash);
+        }
+        for &guess in &guesses[..len] {
+            black_box(self.pairs.get(guess).key.last().copied());
+        }
+    }
+
+    /// Adds a pair, in the place of any that has its key.
+    pub(crate) fn insert(&mut self, key: &[u8], value: &[u8]) -> PairId {
+        let id = Arc::make_mut(&mut self.pairs).push(key, value);
+        let (pairs, index) = self.with_room_from(id);
+        let hash = index.hash(key);
+        match find(pairs, index, hash, key) {
+            Some(earlier) => {
+                index.replace(hash, earlier, id);
+                pairs.remove(earlier);
+            }
+            None => index.insert(hash, id),
+        }
+        id
+    }
+
+    /// Adds many pairs. `choose` gets the earlier and the later of any two with the same key. After
+    /// its error, the dictionary has the pairs before the later one.
+    pub(crate) fn append<E>(
+        &mut self,
+        added: Pairs,
+        choose: impl Fn(&Pairs, Pair<'_>, Pair<'_>) -> Result<Keep, E>,
+    ) -> Result<(), E> {
+        let first = self.pairs.next_id();
+        Arc::make_mut(&mut self.pairs).append(added);
+        let (pairs, index) = self.with_room_from(first);
+        let mut batch = Batch::new(first..pairs.next_id());
+        while batch.advance(pairs, index) {
+            for &(id, hash) in &batch.entries {
+                let later = pairs.get(id);
+                let Some(earlier) = find(pairs, index, hash, later.key) else {
+                    index.insert(hash, id);
+                    continue;
+                };
+                match choose(pairs, pairs.get(earlier), later) {
+                    Ok(Keep::Earlier) => pairs.remove(id),
+                    Ok(Keep::Later) => {
+                        index.replace(hash, earlier, id);
+                        pairs.remove(earlier);
+                    }
+                    Err(error) => {
+                        pairs.truncate(id);
+                        return Err(error);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The pairs from `first` on have yet to go into the index.
+    fn with_room_from(&mut self, first: PairId) -> (&mut Pairs, &mut Index) {
+        let capacity = self.index.capacity();
+        if self.pairs.len() > capacity {
+            // The old index goes before the new one comes.
+            self.index = Arc::default();
+            let capacity = self.pairs.len().max(capacity + capacity / 4);
+            self.index = Arc::new(index_before(&self.pairs, first, capacity));
+        }
+        (Arc::make_mut(&mut self.pairs), Arc::make_mut(&mut self.index))
+    }
+}
+
+#[inline(always)]
+fn find(pairs: &Pairs, index: &Index, hash: KeyHash, key: &[u8]) -> Option<PairId> {
+    index.find(hash, |id| pairs.get(id).key == key)
+}
+
+/// No two of the pairs before `end` have the same key.
+fn index_before(pairs: &Pairs, end: PairId, capacity: usize) -> Index {
+    let mut index = Index::with_capacity(capacity);
+    let mut batch = Batch::new(PairId::FIRST..end);
+    while batch.advance(pairs, &index) {
+        batch.entries.iter().for_each(|&(id, hash)| index.insert(hash, id));
+    }
+    index
+}
+
+/// The next few pairs to go into an index, whose buckets have been brought into the cache.
+struct Batch {
+    entries: Vec<(PairId, KeyHash)>,
+    rest: Range<PairId>,
+}
+
+impl Batch {
+    fn new(ids: Range<PairId>) -> Batch {
+        Batch { entries: Vec::with_capacity(BATCH), rest: ids }
+    }
+
+    /// Takes the next pairs, and says whether there were any.
+    fn advance(&mut self, pairs: &Pairs, index: &Index) -> bool {
+        let rest = pairs.iter_from(self.rest.start).take_while(|pair| pair.id < self.rest.end);
+        self.entries.clear();
+        self.entries.extend(rest.take(BATCH).map(|pair| (pair.id, index.hash(pair.key))));
+        let Some(&(last, _)) = self.entries.last() else { return false };
+        self.rest.start = pairs.after(last);
+        for &(_, hash) in &self.entries {
+            black_box(index.guess(hash));
+        }
+        true
+    }
+}

@@ -1,0 +1,185 @@
+//! One bit for each byte of a block.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::{
+    backend::{Backend, vectorized},
+    offsets::{MASK_LEN, Offsets, push_set_bits},
+    set::{ByteSet, Probe, probing},
+    vector::{lanes, load},
+};
+
+/// How many bytes after the one to mark a test may look at.
+pub(super) const REACH: usize = 15;
+
+/// The bytes of one mask, and those that its tests look at.
+pub(super) type Group = [u8; MASK_LEN + REACH];
+
+/// Marks may be asked for this far past the end of the block.
+const MASKS_PAST_END: usize = 5;
+
+/// The bytes of one block that have passed some test. Unlike lists, two of these are cheap to join.
+#[derive(Clone, Debug)]
+pub struct Marks {
+    /// Each is little-endian, so that the bits run on from byte to byte.
+    masks: [[u8; 8]; Offsets::BLOCK / MASK_LEN + MASKS_PAST_END],
+    /// The masks that the block has.
+    len: usize,
+}
+
+impl Default for Marks {
+    fn default() -> Marks {
+        Marks { masks: [[0; 8]; _], len: 0 }
+    }
+}
+
+impl Marks {
+    /// Marks the members of `set` in `block`, and nothing else.
+    pub fn set_members(&mut self, backend: Backend, set: &ByteSet, block: &[u8]) {
+        let is_done: bool = probing!(backend, set, |simd, probe| {
+            self.fill(
+                block,
+                #[inline(always)]
+                |group| members(simd, probe, group),
+            );
+            true
+        });
+        if !is_done {
+            self.fill_one_by_one(block, |bytes| set.contains(bytes[0]));
+        }
+    }
+
+    /// Takes each mask from `test`. Zeros follow the block, and are never marked.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, block: &[u8], test: impl Fn(&Group) -> u64) {
+        debug_assert!(block.len() <= Offsets::BLOCK);
+        self.len = block.len().div_ceil(MASK_LEN);
+        for (mask, at) in self.masks.iter_mut().zip((0..block.len()).step_by(MASK_LEN)) {
+            let rest = &block[at..];
+            let bits = match rest.first_chunk() {
+                Some(group) => test(group),
+                None => test(&padded(rest)) & u64::MAX >> MASK_LEN.saturating_sub(rest.len()),
+            };
+            *mask = bits.to_le_bytes();
+        }
+        self.masks[self.len..][..MASKS_PAST_END].fill([0; 8]);
+    }
+
+    /// `test` gets each byte with those in its reach.
+    #[inline(always)]
+    pub(super) fn fill_one_by_one(
+        &mut self,
+        block: &[u8],
+        test: impl Fn(&[u8; REACH + 1]) -> bool,
+    ) {
+        self.fill(
+            block,
+            #[inline(always)]
+            |group| {
+                let mut bits = 0;
+                for at in (0..MASK_LEN).rev() {
+                    bits = bits << 1
+                        | u64::from(test(group[at..].first_chunk().expect("it is in reach")));
+                }
+                bits
+            },
+        );
+    }
+
+    /// Adds the marks of `other`, which are for the same block.
+    pub fn add(&mut self, other: &Marks) {
+        let others = other.masks[..self.len].as_flattened();
+        self.masks
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(others)
+            .for_each(|(bits, other)| *bits |= other);
+    }
+
+    /// Removes each mark that comes right after one of `other`. `is_after_one` is for the first byte.
+    pub fn remove_after(&mut self, other: &Marks, is_after_one: bool) {
+        let mut carry = u64::from(is_after_one);
+        for (mask, &other) in self.masks[..self.len].iter_mut().zip(&other.masks) {
+            let other = u64::from_le_bytes(other);
+            *mask = (u64::from_le_bytes(*mask) & !(other << 1 | carry)).to_le_bytes();
+            carry = other >> 63;
+        }
+    }
+
+    /// `offsets` are at most eight.
+    #[inline]
+    pub fn remove(&mut self, offsets: Range<usize>) {
+        debug_assert!(offsets.len() <= 8);
+        let bits: u16 = ((1 << offsets.len()) - 1) << (offsets.start % 8);
+        let bytes = &mut self.masks.as_flattened_mut()[offsets.start / 8..][..2];
+        bytes[0] &= !bits as u8;
+        bytes[1] &= !(bits >> 8) as u8;
+    }
+
+    /// Whether the byte at `offset` is marked.
+    #[inline(always)]
+    pub fn contains(&self, offset: usize) -> bool {
+        self.near(offset) & 1 == 1
+    }
+
+    /// The marks of at least 57 bytes from `offset` on. The first is the lowest bit.
+    #[inline(always)]
+    pub fn near(&self, offset: usize) -> u64 {
+        let bytes = self.masks.as_flattened()[offset / 8..].first_chunk().expect("it is in reach");
+        u64::from_le_bytes(*bytes) >> (offset % 8)
+    }
+
+    /// The same for 64 bytes, which end at most 256 past the block.
+    #[inline(always)]
+    pub fn mask_from(&self, offset: usize) -> u64 {
+        self.near(offset) | self.near(offset + 32) << 32
+    }
+
+    /// The number of marks.
+    pub fn count(&self, backend: Backend) -> usize {
+        let count = |mask: &[u8; 8]| u64::from_le_bytes(*mask).count_ones() as usize;
+        backend.enable(
+            #[inline(always)]
+            || self.masks[..self.len].iter().map(count).sum(),
+        )
+    }
+
+    /// The offsets of the marks, in order.
+    pub fn list<'a>(&self, backend: Backend, offsets: &'a mut Offsets) -> &'a mut [u16] {
+        let list = offsets.slots();
+        let len: Option<usize> =
+            vectorized!(backend, |simd| Some(self.list_in_vectors(simd, list)));
+        let len = len.unwrap_or_else(|| {
+            let marked = (0..self.len * MASK_LEN).filter(|&offset| self.contains(offset));
+            list.iter_mut().zip(marked).map(|(slot, offset)| *slot = offset as u16).count()
+        });
+        &mut list[..len]
+    }
+
+    #[inline(always)]
+    fn list_in_vectors<S: Simd>(&self, simd: S, list: &mut [u16]) -> usize {
+        let mut len = 0;
+        for (index, &mask) in self.masks[..self.len].iter().enumerate() {
+            len +=
+                push_set_bits(simd, u64::from_le_bytes(mask), index * MASK_LEN, &mut list[len..]);
+        }
+        len
+    }
+}
+
+#[inline(always)]
+fn members<S: Simd>(simd: S, probe: impl Probe<S>, group: &Group) -> u64 {
+    let mut bits = 0;
+    for at in (0..MASK_LEN).step_by(lanes::<S>()) {
+        bits |= probe.members(load(simd, &group[at..])).to_bitmask() << at;
+    }
+    bits
+}
+
+fn padded(bytes: &[u8]) -> Group {
+    let mut group = [0; _];
+    group[..bytes.len()].copy_from_slice(bytes);
+    group
+}

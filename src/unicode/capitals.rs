@@ -1,0 +1,85 @@
+//! Writing one text with the capitals of another.
+
+use std::fmt::{self, Write};
+
+use bstr::ByteSlice;
+use icu_casemap::CaseMapper;
+use icu_locale_core::LanguageIdentifier;
+use icu_properties::props::{BinaryProperty, Cased, Lowercase, Uppercase};
+
+use super::utf8;
+
+/// Which characters of a text are to be in upper case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Capitals {
+    All,
+    First,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Letter {
+    Upper,
+    Lower,
+    /// Such as `ǅ`.
+    Title,
+}
+
+impl Letter {
+    /// `None` if `character` has no case.
+    fn of(character: char) -> Option<Letter> {
+        match character {
+            'A'..='Z' => Some(Letter::Upper),
+            'a'..='z' => Some(Letter::Lower),
+            _ if character.is_ascii() => None,
+            _ if Lowercase::for_char(character) => Some(Letter::Lower),
+            _ if Uppercase::for_char(character) => Some(Letter::Upper),
+            _ => Cased::for_char(character).then_some(Letter::Title),
+        }
+    }
+}
+
+impl Capitals {
+    /// The most bytes of upper case for each byte of a character.
+    pub(crate) const MAX_GROWTH: usize = 3;
+
+    /// `None` if `model` neither is in capitals nor starts with one. A single one is a start.
+    pub(crate) fn of(model: &[u8]) -> Option<Capitals> {
+        let letters = || model.chars().filter_map(Letter::of);
+        let has_no_lower = letters().all(|letter| letter != Letter::Lower);
+        if has_no_lower && letters().filter(|&letter| letter == Letter::Upper).count() >= 2 {
+            return Some(Capitals::All);
+        }
+        (letters().next() == Some(Letter::Upper)).then_some(Capitals::First)
+    }
+
+    /// Appends `text`, by the full mapping. Bytes that are not UTF-8 stay.
+    pub(crate) fn write(self, text: &[u8], out: &mut Vec<u8>) {
+        let (upper, rest) = match self {
+            Capitals::All => text.split_at(text.len()),
+            Capitals::First => text.split_at(utf8::first_char(text).len()),
+        };
+        write_upper(upper, out);
+        out.extend_from_slice(rest);
+    }
+}
+
+fn write_upper(text: &[u8], out: &mut Vec<u8>) {
+    if text.is_ascii() {
+        out.extend(text.iter().map(u8::to_ascii_uppercase));
+        return;
+    }
+    for chunk in <[u8]>::utf8_chunks(text) {
+        let upper = CaseMapper::new().uppercase(chunk.valid(), &LanguageIdentifier::UNKNOWN);
+        writeable::Writeable::write_to(&upper, &mut Appender(out)).expect("memory takes any text");
+        out.extend_from_slice(chunk.invalid());
+    }
+}
+
+struct Appender<'a>(&'a mut Vec<u8>);
+
+impl Write for Appender<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.extend_from_slice(text.as_bytes());
+        Ok(())
+    }
+}
