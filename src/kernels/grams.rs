@@ -1,64 +1,121 @@
 //! Marking where one of many keys may start, by a hash of its first bytes.
 
-use super::{backend::Backend, marks::Marks};
+use fearless_simd::prelude::*;
 
-/// The table is then as large as a first-level cache.
-const INDEX_BITS: u32 = 12;
+use super::{
+    backend::{Backend, vectorized},
+    marks::{Group, Marks},
+    offsets::MASK_LEN,
+    vector::{NibbleTable, Shuffle, lanes, load},
+};
 
 /// An odd number whose bits are well mixed.
 const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
 
-/// A *gram* is the first bytes of a key, the same number for each. It sets one bit of a table.
+const ENTRIES_PER_KEY: usize = 16;
+const MIN_ENTRIES: usize = 1 << 12;
+const MAX_ENTRIES: usize = 1 << u16::BITS;
+
+/// The bit for each low nibble. Letters that are eight apart share one.
+const BITS: NibbleTable = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
+
+/// 15 in the even lanes, and 0 in the odd ones. From its second byte on, it is the reverse.
+static EVEN_NIBBLES: [[u8; 2]; MASK_LEN / 2 + 1] = [[15, 0]; _];
+
+/// A *gram* is the first bytes of a key, the same number for each.
+///
+/// One look-up serves two offsets, since the grams there share all but a byte. In `xhouse`, the
+/// grams `xhous` and `house` share `hous`. Its entry has one set of the bytes that stand before it
+/// in a gram, and one of those that stand after it. The first lacks `x`, and the second has `e`.
 #[derive(Clone, Debug)]
 pub struct Grams {
-    table: Box<[u64; 1 << INDEX_BITS]>,
+    /// Only as many entries are used as the keys need, so that they stay in the cache.
+    table: Box<[[u8; 2]; MAX_ENTRIES]>,
+    len: usize,
     multiplier: u64,
+    shift: u32,
 }
 
 impl Grams {
     /// The most bytes of a gram.
-    pub const MAX_LEN: usize = 8;
+    pub const MAX_LEN: usize = size_of::<u64>() + 1;
     /// With more keys, the table lets too much through.
-    pub const MAX_KEYS: usize = 8 << INDEX_BITS;
+    pub const MAX_KEYS: usize = MAX_ENTRIES / 2;
 
-    /// For grams of `len` bytes. It has none yet.
-    pub fn new(len: usize) -> Grams {
-        debug_assert!((1..=Grams::MAX_LEN).contains(&len));
-        // The bytes after the gram are multiplied out of the top of the word, and need no mask.
+    /// For `count` grams of `len` bytes. It has none yet.
+    pub fn new(len: usize, count: usize) -> Grams {
+        debug_assert!((2..=Grams::MAX_LEN).contains(&len));
+        // The bytes after the shared ones are multiplied out of the word, and need no mask.
         let multiplier = MULTIPLIER << (8 * (Grams::MAX_LEN - len));
-        Grams { table: bytemuck::zeroed_box(), multiplier }
+        let entries = (count * ENTRIES_PER_KEY).clamp(MIN_ENTRIES, MAX_ENTRIES);
+        Grams { table: bytemuck::zeroed_box(), len, multiplier, shift: u64::BITS - entries.ilog2() }
     }
 
     /// `key` is at least as long as a gram.
     pub fn add(&mut self, key: &[u8]) {
-        let bytes = std::array::from_fn(|index| key.get(index).copied().unwrap_or(0));
-        let (index, bit) = self.place_of(bytes);
-        self.table[index] |= 1 << bit;
+        let mut gram = [0; Grams::MAX_LEN];
+        gram[..self.len].copy_from_slice(&key[..self.len]);
+        self.table[self.index_of(&gram[1..])][0] |= bit_of(gram[0]);
+        self.table[self.index_of(&gram)][1] |= bit_of(gram[self.len - 1]);
     }
 
     /// Marks each offset of `block` at which a key starts, and some others.
     pub fn mark(&self, backend: Backend, block: &[u8], marks: &mut Marks) {
-        backend.enable(
-            #[inline(always)]
-            || {
-                marks.fill_one_by_one(
-                    block,
-                    #[inline(always)]
-                    |bytes| {
-                        let (index, bit) =
-                            self.place_of(*bytes.first_chunk().expect("it is in reach"));
-                        self.table[index] >> bit & 1 == 1
-                    },
-                );
-            },
-        );
+        let is_done: bool = vectorized!(backend, |simd| {
+            marks.fill(
+                block,
+                #[inline(always)]
+                |group| self.test_in_vectors(simd, group),
+            );
+            true
+        });
+        if !is_done {
+            marks.fill(block, |group| self.test(group));
+        }
     }
 
-    /// The top bits of the product choose a word of the table, and the next six a bit of that.
-    #[inline(always)]
-    fn place_of(&self, bytes: [u8; Grams::MAX_LEN]) -> (usize, u64) {
-        let hash = u64::from_le_bytes(bytes).wrapping_mul(self.multiplier);
-        let top = hash >> (u64::BITS - INDEX_BITS - 6);
-        ((top >> 6) as usize, top % 64)
+    fn test(&self, group: &Group) -> u64 {
+        let mut bits = 0;
+        for (at, set) in self.sets_for(group).into_iter().enumerate() {
+            let byte = if at % 2 == 0 { group[at] } else { group[at + self.len - 1] };
+            bits |= u64::from(set & bit_of(byte) != 0) << at;
+        }
+        bits
     }
+
+    #[inline(always)]
+    fn test_in_vectors<S: Simd>(&self, simd: S, group: &Group) -> u64 {
+        let sets = self.sets_for(group);
+        let even = load(simd, EVEN_NIBBLES.as_flattened());
+        let odd = load(simd, &EVEN_NIBBLES.as_flattened()[1..]);
+        let mut misses = 0;
+        for at in (0..MASK_LEN).step_by(lanes::<S>()) {
+            let first_bytes = load(simd, &group[at..]);
+            let last_bytes = load(simd, &group[at + self.len - 1..]);
+            let bits = Shuffle::new(simd, &BITS).get(first_bytes & even | last_bytes & odd);
+            misses |= (load(simd, &sets[at..]) & bits).simd_eq(0).to_bitmask() << at;
+        }
+        !misses
+    }
+
+    /// For each offset, the set that must have the first byte of its gram, or at an odd one the last.
+    #[inline(always)]
+    fn sets_for(&self, group: &Group) -> [u8; MASK_LEN] {
+        let mut sets = [0; MASK_LEN];
+        for (index, entry) in sets.as_chunks_mut().0.iter_mut().enumerate() {
+            *entry = self.table[self.index_of(&group[2 * index + 1..])];
+        }
+        sets
+    }
+
+    /// For the shared bytes at the start of `bytes`.
+    #[inline(always)]
+    fn index_of(&self, bytes: &[u8]) -> usize {
+        let word = u64::from_le_bytes(*bytes.first_chunk().expect("it is in reach"));
+        usize::from((word.wrapping_mul(self.multiplier) >> self.shift) as u16)
+    }
+}
+
+fn bit_of(byte: u8) -> u8 {
+    BITS[usize::from(byte & 15)]
 }

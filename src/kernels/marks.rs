@@ -20,6 +20,9 @@ pub(super) type Group = [u8; MASK_LEN + REACH];
 /// Marks may be asked for this far past the end of the block.
 const MASKS_PAST_END: usize = 5;
 
+/// So many masks in a row are passed over at once if they have no mark.
+const MASKS_PER_SKIP: usize = 16;
+
 /// The bytes of one block that have passed some test. Unlike lists, two of these are cheap to join.
 #[derive(Clone, Debug)]
 pub struct Marks {
@@ -98,14 +101,32 @@ impl Marks {
             .for_each(|(bits, other)| *bits |= other);
     }
 
-    /// Removes each mark that comes right after one of `other`. `is_after_one` is for the first byte.
-    pub fn remove_after(&mut self, other: &Marks, is_after_one: bool) {
-        let mut carry = u64::from(is_after_one);
-        for (mask, &other) in self.masks[..self.len].iter_mut().zip(&other.masks) {
-            let other = u64::from_le_bytes(other);
-            *mask = (u64::from_le_bytes(*mask) & !(other << 1 | carry)).to_le_bytes();
-            carry = other >> 63;
-        }
+    /// Keeps each mark that does not come right after one of `runs`, and that `min_len` - 1 of them
+    /// follow. `is_after_run` is for the first byte.
+    pub fn keep_run_starts(
+        &mut self,
+        backend: Backend,
+        runs: &Marks,
+        is_after_run: bool,
+        min_len: usize,
+    ) {
+        debug_assert!((1..=MASK_LEN).contains(&min_len));
+        self.masks[0][0] &= !u8::from(is_after_run);
+        let masks = &mut self.masks[..self.len];
+        backend.enable(
+            #[inline(always)]
+            || {
+                keep(&mut masks[..1.min(self.len)], &runs.masks, |this, _| !(this << 1));
+                if let Some(later) = masks.get_mut(1..) {
+                    keep(later, &runs.masks, |before, this| !(this << 1 | before >> 63));
+                }
+                for distance in 1..min_len {
+                    keep(masks, &runs.masks, |this, next| {
+                        this >> distance | next << (MASK_LEN - distance)
+                    });
+                }
+            },
+        );
     }
 
     /// `offsets` are at most eight.
@@ -161,9 +182,14 @@ impl Marks {
     #[inline(always)]
     fn list_in_vectors<S: Simd>(&self, simd: S, list: &mut [u16]) -> usize {
         let mut len = 0;
-        for (index, &mask) in self.masks[..self.len].iter().enumerate() {
-            len +=
-                push_set_bits(simd, u64::from_le_bytes(mask), index * MASK_LEN, &mut list[len..]);
+        for (index, masks) in self.masks[..self.len].chunks(MASKS_PER_SKIP).enumerate() {
+            let masks = masks.iter().map(|&mask| u64::from_le_bytes(mask));
+            if masks.clone().fold(0, |all, mask| all | mask) == 0 {
+                continue;
+            }
+            for (index, mask) in (index * MASKS_PER_SKIP..).zip(masks) {
+                len += push_set_bits(simd, mask, index * MASK_LEN, &mut list[len..]);
+            }
         }
         len
     }
@@ -176,6 +202,15 @@ fn members<S: Simd>(simd: S, probe: impl Probe<S>, group: &Group) -> u64 {
         bits |= probe.members(load(simd, &group[at..])).to_bitmask() << at;
     }
     bits
+}
+
+/// Keeps the bits of each mask that `kept` gives for the one of `others` at its index, and the next.
+#[inline(always)]
+fn keep(masks: &mut [[u8; 8]], others: &[[u8; 8]], kept: impl Fn(u64, u64) -> u64) {
+    for ((mask, &first), &second) in masks.iter_mut().zip(others).zip(&others[1..]) {
+        let kept = kept(u64::from_le_bytes(first), u64::from_le_bytes(second));
+        *mask = (u64::from_le_bytes(*mask) & kept).to_le_bytes();
+    }
 }
 
 fn padded(bytes: &[u8]) -> Group {

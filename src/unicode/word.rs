@@ -31,10 +31,24 @@ pub(crate) fn is_word_character(character: char) -> bool {
     MASKS[character as usize / MASK_LEN] >> (character as usize % MASK_LEN) & 1 == 1
 }
 
+#[inline]
+pub(crate) fn is_ascii_word_byte(byte: u8) -> bool {
+    static MEMBERS: [bool; 256] = {
+        let mut members = [false; _];
+        let mut byte: u8 = 0;
+        while byte.is_ascii() {
+            members[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        members
+    };
+    MEMBERS[usize::from(byte)]
+}
+
 /// Any byte beyond ASCII counts too, as it does if it is part of no character.
 #[inline]
 pub(crate) fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
+    is_ascii_word_byte(byte) || !byte.is_ascii()
 }
 
 /// Whether `bytes` start with a word character, or with a byte that is not UTF-8.

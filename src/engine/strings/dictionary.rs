@@ -1,10 +1,11 @@
 //! Pairs that can be found by their keys.
 
-use std::{hint::black_box, ops::Range, sync::Arc};
+use std::{ops::Range, sync::Arc};
 
 use super::{
     index::{Index, KeyHash},
     pairs::{Pair, PairId, Pairs},
+    prefix::Prefix,
 };
 
 /// So many keys are fetched from memory at once.
@@ -41,33 +42,37 @@ impl Dictionary {
         self.pairs
     }
 
-    #[inline(always)]
     pub(crate) fn find(&self, key: &[u8]) -> Option<Pair<'_>> {
-        let id = find(&self.pairs, &self.index, self.index.hash(key), key)?;
-        Some(self.pairs.get(id))
+        self.find_prefix(Prefix::whole(key)).map(|id| self.pairs.get(id))
     }
 
-    /// Brings into the cache what [`Dictionary::find`] needs for up to a batch of `keys`.
-    pub(super) fn fetch<'a>(&self, keys: impl Iterator<Item = &'a [u8]>) {
-        let mut hashes = [self.index.hash(b""); BATCH];
-        let mut len = 0;
-        for (hash, key) in hashes.iter_mut().zip(keys) {
+    #[inline(always)]
+    pub(super) fn find_prefix(&self, key: Prefix<'_>) -> Option<PairId> {
+        find(&self.pairs, &self.index, self.index.hash(key), key)
+    }
+
+    /// Brings into the cache what is needed to find up to a batch of `keys`. Each step is taken for
+    /// all of them before the next, so that their waits for memory overlap.
+    #[inline(always)]
+    pub(super) fn fetch(&self, keys: &[Prefix<'_>]) {
+        let mut hashes = [KeyHash::default(); BATCH];
+        for (hash, &key) in hashes.iter_mut().zip(keys) {
             *hash = self.index.hash(key);
-            len += 1;
         }
+        let hashes = &hashes[..keys.len()];
+        hashes.iter().for_each(|&hash| self.index.fetch(hash));
         let mut guesses = [PairId::FIRST; BATCH];
-        for (guess, &hash) in guesses.iter_mut().zip(&hashes[..len]) {
+        for (guess, &hash) in guesses.iter_mut().zip(hashes) {
             *guess = self.index.guess(hash);
         }
-        for &guess in &guesses[..len] {
-            black_box(self.pairs.get(guess).key.last().copied());
-        }
+        guesses[..keys.len()].iter().for_each(|&guess| self.pairs.fetch(guess));
     }
 
     /// Adds a pair, in the place of any that has its key.
     pub(crate) fn insert(&mut self, key: &[u8], value: &[u8]) -> PairId {
         let id = Arc::make_mut(&mut self.pairs).push(key, value);
         let (pairs, index) = self.with_room_from(id);
+        let key = pairs.key(id);
         let hash = index.hash(key);
         match find(pairs, index, hash, key) {
             Some(earlier) => {
@@ -92,12 +97,11 @@ impl Dictionary {
         let mut batch = Batch::new(first..pairs.next_id());
         while batch.advance(pairs, index) {
             for &(id, hash) in &batch.entries {
-                let later = pairs.get(id);
-                let Some(earlier) = find(pairs, index, hash, later.key) else {
+                let Some(earlier) = find(pairs, index, hash, pairs.key(id)) else {
                     index.insert(hash, id);
                     continue;
                 };
-                match choose(pairs, pairs.get(earlier), later) {
+                match choose(pairs, pairs.get(earlier), pairs.get(id)) {
                     Ok(Keep::Earlier) => pairs.remove(id),
                     Ok(Keep::Later) => {
                         index.replace(hash, earlier, id);
@@ -127,8 +131,12 @@ impl Dictionary {
 }
 
 #[inline(always)]
-fn find(pairs: &Pairs, index: &Index, hash: KeyHash, key: &[u8]) -> Option<PairId> {
-    index.find(hash, |id| pairs.get(id).key == key)
+fn find(pairs: &Pairs, index: &Index, hash: KeyHash, key: Prefix<'_>) -> Option<PairId> {
+    index.find(
+        hash,
+        #[inline(always)]
+        |id| key == pairs.key(id),
+    )
 }
 
 /// No two of the pairs before `end` have the same key.
@@ -156,12 +164,10 @@ impl Batch {
     fn advance(&mut self, pairs: &Pairs, index: &Index) -> bool {
         let rest = pairs.iter_from(self.rest.start).take_while(|pair| pair.id < self.rest.end);
         self.entries.clear();
-        self.entries.extend(rest.take(BATCH).map(|pair| (pair.id, index.hash(pair.key))));
+        self.entries.extend(rest.take(BATCH).map(|pair| (pair.id, index.hash(pairs.key(pair.id)))));
         let Some(&(last, _)) = self.entries.last() else { return false };
         self.rest.start = pairs.after(last);
-        for &(_, hash) in &self.entries {
-            black_box(index.guess(hash));
-        }
+        self.entries.iter().for_each(|&(_, hash)| index.fetch(hash));
         true
     }
 }

@@ -3,17 +3,23 @@
 //! A general one rounds its size up to a power of two, and needs two visits to memory for an entry.
 //! This one takes under seven bytes a key, and one visit, which can be made ahead of time.
 
-use std::{hash::BuildHasher, hash::Hasher, iter};
+use std::{hash::BuildHasher, hint::black_box, iter};
 
 use foldhash::fast::RandomState;
 
-use super::pairs::PairId;
+use super::{
+    pairs::PairId,
+    prefix::{Prefix, mix},
+};
 
 const SLOTS: usize = 12;
 
 /// A new index has this share of its slots in use, in percent, and a full one that.
 const USUAL_LOAD: usize = 80;
 const MAX_LOAD: usize = 90;
+
+/// Where memory matters little, these spare many look-ups a second bucket.
+const MAX_SPARE_SLOTS: usize = 256 * 1024;
 
 /// One cache line. The entries that do not fit are in the buckets after it.
 #[derive(Clone, Copy)]
@@ -47,7 +53,7 @@ impl Bucket {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct KeyHash(u64);
 
 impl KeyHash {
@@ -63,6 +69,8 @@ pub(super) struct Index {
     buckets: Vec<Bucket>,
     /// Its seed is random, so that no table can be made to crowd one bucket.
     hasher: RandomState,
+    /// For short keys.
+    seeds: [u64; 2],
 }
 
 impl Default for Index {
@@ -73,11 +81,10 @@ impl Default for Index {
 
 impl Index {
     pub(super) fn with_capacity(len: usize) -> Index {
-        let slots = (len / USUAL_LOAD + 1) * 100;
-        Index {
-            buckets: vec![Bucket::EMPTY; slots.div_ceil(SLOTS)],
-            hasher: RandomState::default(),
-        }
+        let slots = (len / USUAL_LOAD + 1) * 100 + (len / 2).min(MAX_SPARE_SLOTS);
+        let hasher = RandomState::default();
+        let seeds = [0, 1].map(|number| hasher.hash_one(number));
+        Index { buckets: vec![Bucket::EMPTY; slots.div_ceil(SLOTS)], hasher, seeds }
     }
 
     pub(super) fn capacity(&self) -> usize {
@@ -85,10 +92,17 @@ impl Index {
     }
 
     #[inline(always)]
-    pub(super) fn hash(&self, key: &[u8]) -> KeyHash {
-        let mut hasher = self.hasher.build_hasher();
-        hasher.write(key);
-        KeyHash(hasher.finish())
+    pub(super) fn hash(&self, key: Prefix<'_>) -> KeyHash {
+        if key.is_short() {
+            return KeyHash(mix(key.short_hash(self.seeds), self.seeds[0] ^ key.len as u64));
+        }
+        KeyHash(self.hasher.hash_one(key.bytes()))
+    }
+
+    /// Brings the first bucket for `hash` into the cache.
+    #[inline(always)]
+    pub(super) fn fetch(&self, hash: KeyHash) {
+        black_box(self.buckets[self.home(hash)].ids[0]);
     }
 
     #[inline(always)]
@@ -97,8 +111,7 @@ impl Index {
         Some(self.buckets[bucket].ids[slot])
     }
 
-    /// The id that [`Index::find`] will most likely ask about. No branch depends on what is read,
-    /// so the waits for memory of several calls overlap.
+    /// The id that [`Index::find`] will most likely ask about.
     #[inline(always)]
     pub(super) fn guess(&self, hash: KeyHash) -> PairId {
         let bucket = &self.buckets[self.home(hash)];

@@ -9,6 +9,7 @@ mod folded_text;
 mod index;
 mod matcher;
 mod pairs;
+mod prefix;
 mod replace;
 mod search;
 

@@ -1,6 +1,8 @@
 //! Compact storage for keys and values.
 
-use std::iter;
+use std::{hint::black_box, iter};
+
+use super::prefix::Prefix;
 
 pub(crate) const MAX_KEY_LEN: usize = 256;
 pub(crate) const MAX_VALUE_LEN: usize = 4 * 1024;
@@ -148,6 +150,18 @@ impl Pairs {
         let both = &self.records[id.offset() + Header::LEN..][..key_len + value_len];
         let (key, value) = both.split_at(key_len);
         Pair { id, key, value }
+    }
+
+    #[inline(always)]
+    pub(super) fn key(&self, id: PairId) -> Prefix<'_> {
+        Prefix::new(&self.records[id.offset() + Header::LEN..], self.header(id).key_len)
+    }
+
+    /// Brings the start of a record into the cache. It may lie in two lines of that.
+    #[inline(always)]
+    pub(super) fn fetch(&self, id: PairId) {
+        black_box(self.records.get(id.offset()).copied());
+        black_box(self.records.get(id.offset() + 32).copied());
     }
 
     /// The value with whatever is stored after it, and the value's length.

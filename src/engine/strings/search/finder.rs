@@ -88,6 +88,7 @@ impl Search {
 /// The state of a search on one stream, and the buffers that it reuses.
 pub(in crate::engine::strings) struct Searcher {
     is_after_word: bool,
+    blocks_of_grams: usize,
     starts: Marks,
     /// The words of the block, or else what the sieve needs.
     other_marks: Marks,
@@ -100,6 +101,7 @@ impl Searcher {
     pub(in crate::engine::strings) fn new() -> Searcher {
         Searcher {
             is_after_word: false,
+            blocks_of_grams: 0,
             starts: Marks::default(),
             other_marks: Marks::default(),
             offsets: Offsets::default(),
@@ -125,17 +127,14 @@ impl Searcher {
         let Search { sieve, lookup, unfinished, .. } = search;
         let mut block = Block { text, words: None, is_after_word: self.is_after_word };
         matches.clear();
-        sieve.mark(backend, text, starts, other_marks);
+        sieve.mark(backend, text, starts, other_marks, &mut self.blocks_of_grams);
         match &search.way {
             Way::Words { heads, marker } => {
                 marker.mark(backend, text, other_marks, offsets);
-                starts.remove_after(other_marks, block.is_after_word);
+                starts.keep_run_starts(backend, other_marks, block.is_after_word, heads.min_len);
                 block.words = Some(other_marks);
                 let starts = starts.list(backend, offsets);
-                backend.enable(
-                    #[inline(always)]
-                    || lookup.find(heads, block, starts, matches),
-                );
+                lookup.find(backend, heads, block, starts, matches);
             }
             Way::Anywhere { heads, automaton } => {
                 let starts = starts.list(backend, offsets);
@@ -146,10 +145,7 @@ impl Searcher {
                     let states = states.get_or_insert_with(|| Box::new([Default::default(); _]));
                     automaton.find(text, starts, states, matches);
                 } else {
-                    backend.enable(
-                        #[inline(always)]
-                        || lookup.find(heads, block, starts, matches),
-                    );
+                    lookup.find(backend, heads, block, starts, matches);
                 }
             }
         }

@@ -1,19 +1,30 @@
 //! Which bytes of a key are its head, by which the filters of lengths know it.
 
+use bstr::ByteSlice;
+
 use super::{
     block::Block,
-    length_filter::{HeadHash, LengthFilter, Lengths},
+    length_filter::{HeadHash, LengthFilter, LengthFilterBuilder, Lengths},
     shape::Shape,
 };
 use crate::{
-    engine::strings::pairs::Pairs,
+    engine::strings::{
+        pairs::{Pair, Pairs},
+        prefix::Prefix,
+    },
     kernels::Marks,
-    unicode::{utf8, word},
+    unicode::word,
 };
 
 pub(super) trait Heads {
     /// The lengths of the keys at `start`, and now and then another.
     fn lengths_at(&self, block: Block<'_>, start: usize) -> Lengths;
+
+    /// The same for a start that likely has a key, where a filter may save less than it costs.
+    #[inline(always)]
+    fn lengths_at_likely(&self, block: Block<'_>, start: usize) -> Lengths {
+        self.lengths_at(block, start)
+    }
 }
 
 /// Each key has the longest head of a few fixed lengths that it can. So a few short keys do not
@@ -28,15 +39,16 @@ impl FixedHeads {
         let mut filters = Vec::new();
         for lengths in [1..4, 4..8, 8..HeadHash::MAX_LEN, HeadHash::MAX_LEN..usize::MAX] {
             if let Some(shortest) = shape.lengths().find(|len| lengths.contains(len)) {
-                filters.push((shortest, LengthFilter::for_keys(shape.count(lengths))));
+                filters.push((shortest, LengthFilterBuilder::for_keys(shape.count(lengths))));
             }
         }
-        for key in pairs.keys() {
+        for Pair { id, key, .. } in pairs.iter() {
             let fitting = filters.iter_mut().rfind(|(head_len, _)| *head_len <= key.len());
             let (head_len, filter) = fitting.expect("the shortest key has one");
-            filter.add(HeadHash::of(key, *head_len), key.len());
+            filter.add(HeadHash::of(pairs.key(id).with_len(*head_len)), key.len());
         }
-        FixedHeads { filters }
+        let finish = |(head_len, filter): (usize, LengthFilterBuilder)| (head_len, filter.finish());
+        FixedHeads { filters: filters.into_iter().map(finish).collect() }
     }
 }
 
@@ -45,7 +57,7 @@ impl Heads for FixedHeads {
     fn lengths_at(&self, block: Block<'_>, start: usize) -> Lengths {
         let mut lengths = 0;
         for (head_len, filter) in &self.filters {
-            lengths |= filter.get(HeadHash::of(&block.text[start..], *head_len));
+            lengths |= filter.get(HeadHash::of(Prefix::new(&block.text[start..], *head_len)));
         }
         lengths
     }
@@ -57,6 +69,8 @@ pub(super) struct WordHeads {
     /// For the keys that end there. Only one length can be right, so one bit is asked for.
     single_words: LengthFilter,
     others: Option<LengthFilter>,
+    /// No head is shorter. It is kept small, since each byte of it costs a step.
+    pub(super) min_len: usize,
 }
 
 impl WordHeads {
@@ -68,38 +82,60 @@ impl WordHeads {
             |key: &[u8], word_len| word_len == key.len() && word_len <= WordHeads::MAX_WORD_LEN;
         let single_count = pairs.keys().filter(|key| is_single(key, first_word_len(key))).count();
         let other_count = pairs.len() - single_count;
-        let mut single_words = LengthFilter::for_keys(single_count);
-        let mut others = LengthFilter::for_keys(other_count);
-        for key in pairs.keys() {
+        let mut single_words = LengthFilterBuilder::for_keys(single_count);
+        let mut others = LengthFilterBuilder::for_keys(other_count);
+        let mut min_len = 6;
+        for Pair { id, key, .. } in pairs.iter() {
             let word_len = first_word_len(key);
+            min_len = word_len.min(min_len);
             let filter = if is_single(key, word_len) { &mut single_words } else { &mut others };
-            filter.add(HeadHash::of(key, word_len), key.len());
+            filter.add(HeadHash::of(pairs.key(id).with_len(word_len)), key.len());
         }
-        WordHeads { single_words, others: (other_count > 0).then_some(others) }
+        WordHeads {
+            single_words: single_words.finish(),
+            others: (other_count > 0).then(|| others.finish()),
+            min_len,
+        }
+    }
+
+    #[inline(always)]
+    fn other_lengths(&self, head: Prefix<'_>) -> Lengths {
+        self.others.as_ref().map_or(0, |others| others.get(HeadHash::of(head)))
     }
 }
 
 impl Heads for WordHeads {
     #[inline(always)]
     fn lengths_at(&self, block: Block<'_>, start: usize) -> Lengths {
-        let words: &Marks = block.words.expect("they are marked for these heads");
-        let ends = !words.near(start + 1);
-        let word_len = ends.trailing_zeros() as usize + 1;
-        let head = HeadHash::of(&block.text[start..], word_len);
-        let first_end = ends & ends.wrapping_neg();
-        let of_others = self.others.as_ref().map_or(0, |others| others.get(head));
-        self.single_words.get(head) & first_end | of_others
+        let (head, word_length) = word_at(block, start);
+        self.single_words.get(HeadHash::of(head)) & word_length | self.other_lengths(head)
     }
+
+    #[inline(always)]
+    fn lengths_at_likely(&self, block: Block<'_>, start: usize) -> Lengths {
+        let (head, word_length) = word_at(block, start);
+        word_length | self.other_lengths(head)
+    }
+}
+
+/// The head at `start`, and its length as a set.
+#[inline(always)]
+fn word_at(block: Block<'_>, start: usize) -> (Prefix<'_>, Lengths) {
+    let words: &Marks = block.words.expect("they are marked for these heads");
+    let ends = !words.near(start + 1);
+    let head = Prefix::new(&block.text[start..], ends.trailing_zeros() as usize + 1);
+    (head, ends & ends.wrapping_neg())
 }
 
 /// `key` is UTF-8.
 #[inline]
 fn first_word_len(key: &[u8]) -> usize {
-    if key[0] >= 0x80 && !word::starts_with_word(key) {
-        // Its second byte is of no word character either.
-        return 1;
+    let ascii_len = key[1..].iter().take_while(|&&byte| word::is_ascii_word_byte(byte)).count() + 1;
+    if key.get(ascii_len).is_none_or(u8::is_ascii) {
+        return ascii_len;
     }
-    let is_end =
-        |&at: &usize| !utf8::is_continuation(key[at]) && !word::starts_with_word(&key[at..]);
-    (1..key.len()).find(is_end).unwrap_or(key.len())
+    let first_other = key
+        .char_indices()
+        .find(|&(_, end, character)| end > 1 && !word::is_word_character(character));
+    first_other.map_or(key.len(), |(start, ..)| start.max(1))
 }

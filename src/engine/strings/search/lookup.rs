@@ -9,13 +9,17 @@ use super::{
     nested::NestedKeys,
     shape::Shape,
 };
-use crate::engine::strings::{
-    dictionary::{BATCH, Dictionary},
-    pairs::{MAX_KEY_LEN, Pair},
+use crate::{
+    engine::strings::{
+        dictionary::{BATCH, Dictionary},
+        pairs::{MAX_KEY_LEN, Pair},
+        prefix::Prefix,
+    },
+    kernels::Backend,
 };
 
-/// A dictionary with more keys is mostly outside the caches.
-const MAX_CACHED_KEYS: usize = 100_000;
+/// A dictionary with more keys is mostly outside the nearest caches.
+const MAX_CACHED_KEYS: usize = 8 * 1024;
 
 /// A look-up costs about as much as hashing so many bytes more.
 const LOOKUP_COST: usize = 32;
@@ -43,36 +47,64 @@ impl Lookup {
     }
 
     /// Appends the longest key at each of `starts` that is not inside an earlier match.
-    #[inline(always)]
     pub(super) fn find(
         &self,
+        backend: Backend,
         heads: &impl Heads,
         block: Block<'_>,
         starts: &mut [u16],
         matches: &mut Vec<Match>,
     ) {
-        let starts = retain(
-            starts,
+        let starts = backend.enable(
             #[inline(always)]
-            |start| heads.lengths_at(block, start) != 0,
+            || drop_unlikely(heads, block, starts),
         );
+        backend.enable(
+            #[inline(always)]
+            || self.find_likely(heads, block, starts, matches),
+        );
+    }
+
+    #[inline(always)]
+    fn find_likely(
+        &self,
+        heads: &impl Heads,
+        block: Block<'_>,
+        starts: &[u16],
+        matches: &mut Vec<Match>,
+    ) {
         let mut budget = BUDGET_PER_BYTE * block.text.len();
         let mut matched_to = 0;
         for batch in starts.chunks(BATCH) {
-            let batch = batch.iter().map(|&start| usize::from(start));
             if self.keys.pairs().len() > MAX_CACHED_KEYS {
-                let longest_at = |start| self.candidates(heads, block, start, MAX_KEY_LEN).next();
-                self.keys.fetch(batch.clone().filter_map(longest_at));
+                self.fetch(heads, block, batch, matched_to);
             }
-            for start in batch {
+            for start in batch.iter().map(|&start| usize::from(start)) {
                 if start >= matched_to
-                    && let Some(pair) = self.longest(heads, block, start, &mut budget)
+                    && let Some(found) = self.longest(heads, block, start, &mut budget)
                 {
-                    matched_to = start + pair.key.len();
-                    matches.push(Match::new(start..matched_to, pair.id));
+                    matched_to = found.span().end;
+                    matches.push(found);
                 }
             }
         }
+    }
+
+    /// Brings into the cache what is needed if the longest candidate at each start is a key.
+    #[inline(always)]
+    fn fetch(&self, heads: &impl Heads, block: Block<'_>, batch: &[u16], mut matched_to: usize) {
+        let mut guesses = [Prefix::default(); BATCH];
+        let mut count = 0;
+        for start in batch.iter().map(|&start| usize::from(start)) {
+            if start >= matched_to
+                && let Some(longest) = self.candidates(heads, block, start, MAX_KEY_LEN).next()
+            {
+                guesses[count] = longest;
+                count += 1;
+                matched_to = start + longest.len;
+            }
+        }
+        self.keys.fetch(&guesses[..count]);
     }
 
     #[inline(always)]
@@ -82,20 +114,20 @@ impl Lookup {
         block: Block<'_>,
         start: usize,
         budget: &mut usize,
-    ) -> Option<Pair<'_>> {
+    ) -> Option<Match> {
         let mut max_len = MAX_KEY_LEN;
         if *budget == 0 {
             if let Some(pair) = self.longest_nested(block, start) {
-                return Some(pair);
+                return Some(Match::new(start..start + pair.key.len(), pair.id));
             }
             max_len = NestedKeys::MIN_LEN - 1;
         }
         for candidate in self.candidates(heads, block, start, max_len) {
-            if let Some(pair) = self.keys.find(candidate) {
-                return Some(pair);
+            if let Some(id) = self.keys.find_prefix(candidate) {
+                return Some(Match::new(start..start + candidate.len, id));
             }
-            if candidate.len() >= NestedKeys::MIN_LEN {
-                *budget = budget.saturating_sub(LOOKUP_COST + candidate.len());
+            if candidate.len >= NestedKeys::MIN_LEN {
+                *budget = budget.saturating_sub(LOOKUP_COST + candidate.len);
             }
         }
         None
@@ -115,7 +147,7 @@ impl Lookup {
             block,
             start,
             max_len,
-            likely: heads.lengths_at(block, start),
+            likely: heads.lengths_at_likely(block, start),
             groups: &self.length_groups[..group_count],
             lengths: 0,
         }
@@ -141,10 +173,10 @@ struct Candidates<'a> {
 }
 
 impl<'a> Iterator for Candidates<'a> {
-    type Item = &'a [u8];
+    type Item = Prefix<'a>;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<&'a [u8]> {
+    fn next(&mut self) -> Option<Prefix<'a>> {
         while self.lengths == 0 {
             let of_keys = self.groups.split_off_last()?;
             let skipped = self.groups.len() * GROUP_LEN;
@@ -156,27 +188,31 @@ impl<'a> Iterator for Candidates<'a> {
         let bit = self.lengths.ilog2();
         self.lengths ^= 1 << bit;
         let len = self.groups.len() * GROUP_LEN + bit as usize + 1;
-        Some(&self.block.text[self.start..][..len])
+        Some(Prefix::new(&self.block.text[self.start..], len))
     }
 }
 
-/// Moves the offsets to `keep` to the front, with no branch for each that is dropped.
+/// Drops the starts that have no lengths, with no branch for each. It gives up if most of the first
+/// ones have some.
 #[inline(always)]
-fn retain(offsets: &mut [u16], keep: impl Fn(usize) -> bool) -> &mut [u16] {
+fn drop_unlikely<'a>(heads: &impl Heads, block: Block<'_>, starts: &'a mut [u16]) -> &'a [u16] {
     const GROUP: usize = u64::BITS as usize;
     let mut len = 0;
-    for group_start in (0..offsets.len()).step_by(GROUP) {
-        let group_end = offsets.len().min(group_start + GROUP);
+    for group_start in (0..starts.len()).step_by(GROUP) {
+        let group_end = starts.len().min(group_start + GROUP);
         // The verdicts come first, so that no look-up waits for the address of a store.
         let mut kept: u64 = 0;
-        for &offset in offsets[group_start..group_end].iter().rev() {
-            kept = kept << 1 | u64::from(keep(offset.into()));
+        for &start in starts[group_start..group_end].iter().rev() {
+            kept = kept << 1 | u64::from(heads.lengths_at(block, start.into()) != 0);
+        }
+        if group_start == 0 && kept.count_ones() as usize > GROUP * 3 / 4 {
+            return starts;
         }
         while kept != 0 {
-            offsets[len] = offsets[group_start + kept.trailing_zeros() as usize];
+            starts[len] = starts[group_start + kept.trailing_zeros() as usize];
             len += 1;
             kept &= kept - 1;
         }
     }
-    &mut offsets[..len]
+    &starts[..len]
 }

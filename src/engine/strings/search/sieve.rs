@@ -11,7 +11,10 @@ use crate::{
 const MIN_GRAM_LEN: usize = 4;
 
 /// Grams pay where the fingerprints mark more than one byte in this many.
-const NEEDS_GRAMS: usize = 16;
+const NEEDS_GRAMS: usize = 32;
+
+/// After so many blocks with grams, the fingerprints get another try.
+const BLOCKS_OF_GRAMS: usize = 16;
 
 /// Up to so many keys are sorted, so that those of a bucket are alike.
 const MAX_SORTED_KEYS: usize = 1024;
@@ -42,7 +45,7 @@ impl Sieve {
         if short_count > 2 * Fingerprints::BUCKETS {
             return sieve;
         }
-        let grams = sieve.long_keys.insert(Grams::new(gram_len.min(Grams::MAX_LEN)));
+        let grams = sieve.long_keys.insert(Grams::new(gram_len.min(Grams::MAX_LEN), pairs.len()));
         pairs.keys().filter(|key| key.len() >= MIN_GRAM_LEN).for_each(|key| grams.add(key));
         if short_count > 0 {
             let short_keys = pairs.keys().filter(|key| key.len() < MIN_GRAM_LEN);
@@ -58,12 +61,19 @@ impl Sieve {
         block: &[u8],
         starts: &mut Marks,
         spare: &mut Marks,
+        blocks_of_grams: &mut usize,
     ) {
-        self.all_keys.mark(backend, block, starts);
-        let Some(long_keys) = &self.long_keys else { return };
-        if starts.count(backend) <= block.len() / NEEDS_GRAMS {
-            return;
+        let Some(long_keys) = &self.long_keys else {
+            return self.all_keys.mark(backend, block, starts);
+        };
+        if *blocks_of_grams == 0 {
+            self.all_keys.mark(backend, block, starts);
+            if starts.count(backend) <= block.len() / NEEDS_GRAMS {
+                return;
+            }
+            *blocks_of_grams = BLOCKS_OF_GRAMS;
         }
+        *blocks_of_grams -= 1;
         long_keys.mark(backend, block, starts);
         if let Some(short_keys) = &self.short_keys {
             short_keys.mark(backend, block, spare);
