@@ -16,6 +16,7 @@ mod grams;
 mod line_ends;
 mod map;
 mod marks;
+mod needle;
 mod nibbles;
 mod offsets;
 mod pairs;
@@ -43,6 +44,7 @@ pub use self::{
     line_ends::unify_line_ends,
     map::ByteMap,
     marks::Marks,
+    needle::Needle,
     nibbles::split_nibbles,
     offsets::Offsets,
     patterns::{Pattern, Patterns},

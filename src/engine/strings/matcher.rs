@@ -108,7 +108,7 @@ pub(super) struct MatchFinder {
 impl MatchFinder {
     pub(super) fn new(matcher: &Matcher) -> MatchFinder {
         let folded = matcher.folding.as_ref().map(|_| FoldedText::new());
-        MatchFinder { searcher: Searcher::new(), folded }
+        MatchFinder { searcher: Searcher::default(), folded }
     }
 
     pub(super) fn reset(&mut self) {

@@ -1,6 +1,6 @@
 //! The plan for keys and values of any length.
 
-use std::sync::Arc;
+use std::{mem, sync::Arc};
 
 use super::{
     matcher::{MatchFinder, Matcher},
@@ -82,11 +82,27 @@ impl Stage for ReplaceStage {
     fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
         let ReplacePlan { matcher, replacement, .. } = &*self.plan;
         let pairs = &*matcher.pairs;
-        self.finder.find(matcher, &chunk, |text, matches| match replacement {
-            Replacement::Value => {
-                splice(text, matches, out, |splicer, found| write_value(splicer, pairs, found))
+        if *replacement == Replacement::IdAlone {
+            return self.finder.find(matcher, &chunk, |_, matches| {
+                matches.iter().try_for_each(|found| out.put(&found.id.to_bytes()))
+            });
+        }
+        // The text before the first match waits, since a chunk that has none need not be copied.
+        let mut waiting_len = 0;
+        let mut has_matched = false;
+        let consumed = self.finder.find(matcher, &chunk, |text, matches| {
+            if !has_matched && matches.is_empty() {
+                waiting_len += text.len();
+                return Ok(());
             }
-            Replacement::ValueInItsCase => splice(text, matches, out, |splicer, found| {
+            has_matched = true;
+            out.put_all(&chunk.bytes[..mem::take(&mut waiting_len)])?;
+            if *replacement == Replacement::Value {
+                return splice(text, matches, out, |splicer, found| {
+                    write_value(splicer, pairs, found)
+                });
+            }
+            splice(text, matches, out, |splicer, found| {
                 write_fitted_value(
                     splicer,
                     pairs,
@@ -94,11 +110,12 @@ impl Stage for ReplaceStage {
                     &text[found.span()],
                     &mut self.fitted_value,
                 );
-            }),
-            Replacement::IdAlone => {
-                matches.iter().try_for_each(|found| out.put(&found.id.to_bytes()))
-            }
-        })
+            })
+        })?;
+        if waiting_len > 0 {
+            out.forward(&mut chunk.bytes[..waiting_len])?;
+        }
+        Ok(consumed)
     }
 
     fn reset(&mut self) {

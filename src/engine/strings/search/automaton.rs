@@ -20,8 +20,8 @@ const MAX_TRANSITIONS: usize = 2 * 1024 * 1024;
 /// of different stretches overlap.
 const LANES: usize = 4;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct StateId(u16);
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct StateId(u16);
 
 impl StateId {
     const START: StateId = StateId(0);
@@ -31,8 +31,9 @@ impl StateId {
     }
 }
 
-/// The state at each offset of a block.
-pub(super) type States = [StateId; Offsets::BLOCK];
+/// Room for the state at each offset of a block.
+#[derive(Default)]
+pub(super) struct States(Vec<StateId>);
 
 #[derive(Clone, Copy)]
 struct LongestKey {
@@ -127,6 +128,8 @@ impl Automaton {
         states: &mut States,
         matches: &mut Vec<Match>,
     ) {
+        let States(states) = states;
+        states.resize(Offsets::BLOCK, StateId::START);
         self.visit(text, states);
         // Each start is written, and counted only if it is a match. So no branch depends on the text.
         matches.resize(starts.len(), Match::new(0..0, PairId::FIRST));
@@ -145,7 +148,7 @@ impl Automaton {
 
     /// Fills `states` for all of `text`.
     #[inline(never)]
-    fn visit(&self, text: &[u8], states: &mut States) {
+    fn visit(&self, text: &[u8], states: &mut [StateId]) {
         let stretch = text.len() / LANES;
         let mut state = StateId::START;
         for at in (LANES * stretch..text.len()).rev() {

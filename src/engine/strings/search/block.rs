@@ -15,7 +15,7 @@ pub(crate) enum Edges {
 
 /// What comes after a block.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::engine::strings) enum Next {
+pub(crate) enum Next {
     /// More of the chunk, so holding a few bytes too many delays nothing.
     MoreAtHand,
     /// Input that may be long in coming.
@@ -44,21 +44,21 @@ impl Block<'_> {
 
 /// A key in a block.
 #[derive(Clone, Copy)]
-pub(in crate::engine::strings) struct Match {
+pub(crate) struct Match {
     start: u16,
     end: u16,
-    pub(in crate::engine::strings) id: PairId,
+    pub(crate) id: PairId,
 }
 
 impl Match {
     #[inline(always)]
-    pub(in crate::engine::strings) fn new(span: Range<usize>, id: PairId) -> Match {
+    pub(crate) fn new(span: Range<usize>, id: PairId) -> Match {
         debug_assert!(u16::try_from(span.end).is_ok());
         Match { start: span.start as u16, end: span.end as u16, id }
     }
 
     #[inline(always)]
-    pub(in crate::engine::strings) fn span(self) -> Range<usize> {
+    pub(crate) fn span(self) -> Range<usize> {
         self.start.into()..self.end.into()
     }
 }

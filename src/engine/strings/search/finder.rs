@@ -8,7 +8,7 @@ use super::{
     heads::{FixedHeads, WordHeads},
     lookup::Lookup,
     shape::Shape,
-    sieve::Sieve,
+    sieve::{Sieve, SieveState},
     unfinished::Unfinished,
     words::WordMarker,
 };
@@ -23,10 +23,7 @@ const NEEDS_AUTOMATON: usize = 8;
 /// It is not worth making for a shorter block.
 const MIN_AUTOMATON_BLOCK: usize = 1024;
 
-/// Keys of more bytes rarely fit an automaton.
-const MAX_AUTOMATON_KEYS_LEN: usize = 256 * 1024;
-
-pub(in crate::engine::strings) struct Search {
+pub(crate) struct Search {
     shape: Shape,
     sieve: Sieve,
     way: Way,
@@ -35,27 +32,32 @@ pub(in crate::engine::strings) struct Search {
 }
 
 enum Way {
-    Anywhere { heads: FixedHeads, automaton: OnceLock<Option<Automaton>> },
-    Words { heads: WordHeads, marker: WordMarker },
+    /// The automaton is made when it is first needed, if the table is small enough.
+    Anywhere {
+        heads: FixedHeads,
+        automaton: OnceLock<Option<Box<Automaton>>>,
+    },
+    Words {
+        heads: WordHeads,
+        marker: Box<WordMarker>,
+    },
 }
 
 impl Search {
     /// For whole words, the keys must be UTF-8.
-    pub(in crate::engine::strings) fn new(keys: Dictionary, edges: Edges) -> Search {
+    pub(crate) fn new(keys: Dictionary, edges: Edges) -> Search {
         let pairs = keys.pairs();
         let shape = Shape::of(pairs);
-        let sieve = match edges {
-            Edges::Anywhere => Sieve::fine(pairs, &shape),
-            Edges::Words => Sieve::coarse(pairs, &shape),
-        };
         let way = match edges {
             Edges::Anywhere => {
                 Way::Anywhere { heads: FixedHeads::new(pairs, &shape), automaton: OnceLock::new() }
             }
-            Edges::Words => Way::Words { heads: WordHeads::new(pairs), marker: WordMarker::new() },
+            Edges::Words => {
+                Way::Words { heads: WordHeads::new(pairs), marker: Box::new(WordMarker::new()) }
+            }
         };
         Search {
-            sieve,
+            sieve: Sieve::new(pairs, &shape, edges),
             way,
             unfinished: Unfinished::new(&shape, edges),
             lookup: Lookup::new(keys, &shape),
@@ -64,92 +66,74 @@ impl Search {
     }
 
     /// The most bytes of a block that are left unsettled.
-    pub(in crate::engine::strings) fn max_held(&self) -> usize {
+    pub(crate) fn max_held(&self) -> usize {
         self.unfinished.max_len
     }
 
     /// Whether a match may still be undecided after `byte`.
-    pub(in crate::engine::strings) fn is_open_after(&self, byte: u8) -> bool {
+    pub(crate) fn is_open_after(&self, byte: u8) -> bool {
         self.unfinished.is_open_after(byte)
     }
 
-    pub(in crate::engine::strings) fn ends_key(&self, byte: u8) -> bool {
+    pub(crate) fn ends_key(&self, byte: u8) -> bool {
         self.shape.is_last[usize::from(byte)]
-    }
-
-    fn new_automaton(&self) -> Option<Automaton> {
-        if self.shape.total_len() > MAX_AUTOMATON_KEYS_LEN {
-            return None;
-        }
-        Automaton::new(self.lookup.keys.pairs(), &self.shape)
     }
 }
 
 /// The state of a search on one stream, and the buffers that it reuses.
-pub(in crate::engine::strings) struct Searcher {
+#[derive(Default)]
+pub(crate) struct Searcher {
     is_after_word: bool,
-    blocks_of_grams: usize,
+    sieve_state: SieveState,
     starts: Marks,
-    /// The words of the block, or else what the sieve needs.
-    other_marks: Marks,
+    words: Marks,
     offsets: Offsets,
-    states: Option<Box<States>>,
-    pub(in crate::engine::strings) matches: Vec<Match>,
+    states: States,
+    pub(crate) matches: Vec<Match>,
 }
 
 impl Searcher {
-    pub(in crate::engine::strings) fn new() -> Searcher {
-        Searcher {
-            is_after_word: false,
-            blocks_of_grams: 0,
-            starts: Marks::default(),
-            other_marks: Marks::default(),
-            offsets: Offsets::default(),
-            states: None,
-            matches: Vec::with_capacity(Offsets::BLOCK),
-        }
-    }
-
-    pub(in crate::engine::strings) fn reset(&mut self) {
+    pub(crate) fn reset(&mut self) {
         self.is_after_word = false;
     }
 
     /// Finds the matches in as much of `text` as is settled, and returns the length of that. The
     /// next block starts with the rest.
-    pub(in crate::engine::strings) fn find(
+    pub(crate) fn find(
         &mut self,
         search: &Search,
         backend: Backend,
         text: &[u8],
         next: Next,
     ) -> usize {
-        let Searcher { starts, other_marks, offsets, states, matches, .. } = self;
-        let Search { sieve, lookup, unfinished, .. } = search;
+        let Searcher { starts, words, offsets, matches, .. } = self;
+        let Search { sieve, lookup, unfinished, shape, .. } = search;
+        let pairs = lookup.keys.pairs();
         let mut block = Block { text, words: None, is_after_word: self.is_after_word };
         matches.clear();
-        sieve.mark(backend, text, starts, other_marks, &mut self.blocks_of_grams);
+        matches.reserve(text.len());
+        sieve.mark(backend, text, starts, &mut self.sieve_state);
         match &search.way {
             Way::Words { heads, marker } => {
-                marker.mark(backend, text, other_marks, offsets);
-                starts.keep_run_starts(backend, other_marks, block.is_after_word, heads.min_len);
-                block.words = Some(other_marks);
-                let starts = starts.list(backend, offsets);
-                lookup.find(backend, heads, block, starts, matches);
+                marker.mark(backend, text, words, offsets);
+                starts.keep_run_starts(backend, words, block.is_after_word, heads.min_len);
+                block.words = Some(words);
+                lookup.find(backend, heads, block, starts.list(backend, offsets), matches);
             }
             Way::Anywhere { heads, automaton } => {
                 let starts = starts.list(backend, offsets);
                 if starts.len() > text.len() / NEEDS_AUTOMATON
                     && text.len() >= MIN_AUTOMATON_BLOCK
-                    && let Some(automaton) = automaton.get_or_init(|| search.new_automaton())
+                    && let Some(automaton) =
+                        automaton.get_or_init(|| Automaton::new(pairs, shape).map(Box::new))
                 {
-                    let states = states.get_or_insert_with(|| Box::new([Default::default(); _]));
-                    automaton.find(text, starts, states, matches);
+                    automaton.find(text, starts, &mut self.states, matches);
                 } else {
                     lookup.find(backend, heads, block, starts, matches);
                 }
             }
         }
-        let settled = unfinished.settle(lookup.keys.pairs(), block, next, matches);
+        let settled = unfinished.settle(pairs, block, next, matches);
         self.is_after_word = next != Next::End && block.has_word_before(settled);
         settled
     }

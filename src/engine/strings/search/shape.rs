@@ -48,9 +48,4 @@ impl Shape {
     pub(super) fn count(&self, lengths: impl RangeBounds<usize>) -> usize {
         self.lengths().filter(|len| lengths.contains(len)).map(|len| self.counts[len]).sum()
     }
-
-    /// The bytes of all keys together.
-    pub(super) fn total_len(&self) -> usize {
-        self.lengths().map(|len| len * self.counts[len]).sum()
-    }
 }
