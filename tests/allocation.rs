@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use xlat::{
     Filter, digits, keypad, letters,
-    map::Table,
+    map::{CsvOptions, Map, Table},
     text::{Invalid, Step, Text, Unmappable},
     tr::Tr,
 };
@@ -68,6 +68,25 @@ fn text() {
         assert!(large.count_total <= small.count_total + 3, "{text:?}");
         assert!(large.bytes_max < 3 << 20, "{large:?}");
     }
+}
+
+#[test]
+fn map_on_words_in_any_case() {
+    let mut table = Table::new();
+    table.insert("Kü", "straße").unwrap();
+    let filter = Map::new(table).words(true).keep_case(true).compile().unwrap();
+    assert_constant(&filter, |n| "\u{212A}Ü kü xkü\n".repeat(n));
+}
+
+#[test]
+fn blank_rows_of_a_table_take_no_memory() {
+    let file = format!("a,b\n{}c,d", "\n\r\n,\n".repeat(2_000_000));
+    let mut table = Table::new();
+    let memory = allocation_counter::measure(|| {
+        table.insert_csv("t", file.as_bytes(), &CsvOptions::new()).unwrap()
+    });
+    assert_eq!(table.len(), 2);
+    assert!(memory.bytes_max < 2 << 20, "{memory:?}");
 }
 
 #[test]

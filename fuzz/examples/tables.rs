@@ -1,9 +1,9 @@
-//! The table reader and its filter against their oracles. After a byte for the cut come the table
-//! and the text, with `|` between.
+//! The table reader and its filter against their oracles. After a byte for the cut and the ways
+//! to match come the table and the text, with `|` between.
 
 #![no_main]
 
-use xlat::map::{CsvOptions, Delimiter, Table, TableErrorKind};
+use xlat::map::{CsvOptions, Delimiter, Map, Table, TableErrorKind};
 use xlat_fuzz::{
     check,
     oracle::{Outcome, map, sheet},
@@ -39,9 +39,26 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     match (table, sheet::pairs(file)) {
         (Ok(table), Some(pairs)) => {
             check(&table.compile(), text, *cut, &Outcome::ok(map::replace(&pairs, text)));
+            check_ways(table, text, *cut);
         }
         (Ok(_), None) => panic!("a bad table was accepted"),
         (Err(error), Some(_)) => assert_ne!(error.kind(), TableErrorKind::Syntax, "{error}"),
         (Err(_), None) => {}
     }
 });
+
+fn check_ways(table: Table, text: &[u8], cut: u8) {
+    let ways = map::Ways::numbered(cut >> 4);
+    let pair =
+        |(key, value): (&[u8], &[u8])| (str::from_utf8(key).unwrap().to_owned(), value.to_vec());
+    let pairs: Vec<map::Pair> = table.iter().map(pair).collect();
+    let map =
+        Map::new(table).words(ways.words).ignore_case(ways.ignore_case).keep_case(ways.keep_case);
+    if ways.has_conflict(&pairs) {
+        return assert_eq!(map.compile().unwrap_err().kind(), TableErrorKind::Conflict);
+    }
+    check(&map.clone().compile().unwrap(), text, cut, &Outcome::ok(ways.replace(&pairs, text)));
+    let mut counter = map.counter().unwrap();
+    counter.add(text).unwrap();
+    assert_eq!(Vec::from_iter(counter.counts()), ways.counts(&pairs, text));
+}

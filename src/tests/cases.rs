@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use crate::{
     Backend, Filter, digits, keypad, letters,
-    map::Table,
+    map::{Map, Table},
     text::{self, Invalid, Text, Unmappable},
     tr::Tr,
 };
@@ -226,7 +226,14 @@ fn map_step(rng: &mut Rng) -> Step {
         let value_len = pick(rng, &[0, 1, 1, 2, 3, 20]);
         pairs.push((joined(rng, &SYMBOLS, key_len), joined(rng, &SYMBOLS, value_len)));
     }
-    table_step(&pairs)
+    if rng.bool() {
+        return table_step(&pairs);
+    }
+    for (key, _) in pairs.iter_mut().filter(|_| rng.bool()) {
+        *key = key.to_uppercase();
+    }
+    let map = Map::new(table(&pairs)).words(rng.bool()).keep_case(rng.bool());
+    Step::new(format!("{map:?}"), map.compile().unwrap())
 }
 
 /// A filter that every format can bear.
@@ -235,11 +242,16 @@ fn line_end_step(rng: &mut Rng) -> Step {
 }
 
 fn table_step(pairs: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)]) -> Step {
+    let table = table(pairs);
+    Step::new(format!("map {table:?}"), table.compile())
+}
+
+fn table(pairs: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)]) -> Table {
     let mut table = Table::new();
     for (key, value) in pairs {
         if table.get(key).is_none() {
             table.insert(key, value).unwrap();
         }
     }
-    Step::new(format!("map {table:?}"), table.compile())
+    table
 }

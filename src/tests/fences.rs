@@ -1,16 +1,24 @@
 //! Which chains run on threads.
 
 use super::threads::is_shared;
-use crate::{Filter, digits, keypad, letters, map::Table, tr::Tr};
+use crate::{
+    Filter, digits, keypad, letters,
+    map::{Map, Table},
+    tr::Tr,
+};
 
 fn tr(tr: Tr) -> Filter {
     tr.compile().unwrap()
 }
 
 fn map(key: &str, value: &str) -> Filter {
+    table(key, value).compile()
+}
+
+fn table(key: &str, value: &str) -> Table {
     let mut table = Table::new();
     table.insert(key, value).unwrap();
-    table.compile()
+    table
 }
 
 fn keypad_encoder() -> Filter {
@@ -27,6 +35,8 @@ fn a_filter_is_shared_if_the_input_has_its_fences() {
         (tr(Tr::squeeze("a")), "ab", "a"),
         (tr(Tr::translate("é", "€").utf8(true)), "éa", "€"),
         (map("aab", "x"), "ab", "a"),
+        (Map::new(table("a b", "x")).words(true).compile().unwrap(), "a b.", "a bc"),
+        (Map::new(table("ab", "x")).ignore_case(true).compile().unwrap(), "AB", "Aé"),
         (keypad_encoder(), "ab\n", "ab"),
         (letters::line_encoder(&letters::Key::from_seed(1)), "ab\n", "ab"),
     ];

@@ -8,6 +8,7 @@ mod doubts;
 mod gnu;
 mod manual;
 mod map;
+mod matching;
 #[path = "../support/needs.rs"]
 mod needs;
 mod process;

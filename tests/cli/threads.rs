@@ -21,6 +21,8 @@ fn any_number_of_threads_gives_the_same_bytes() {
         ("tr --utf8 -s", "'é ' è_"),
         ("map --pair 1 one", ""),
         ("map --pair 11 eleven --pair 'é\\n8' ''", ""),
+        ("map --words --pair 11 eleven --pair '7  café' ''", ""),
+        ("map --keep-case --pair CAFÉ tea --pair 12 ''", ""),
         ("text --crlf --nfd --upper", ""),
         ("text --from latin1 --unaccent --lower --to utf-16", ""),
         ("text --from gbk --to ibm037 --unmappable ascii", ""),

@@ -8,7 +8,9 @@ mod errors;
 mod harness;
 mod io_faults;
 mod keys;
+mod large_tables;
 mod map;
+mod matching;
 #[path = "../support/needs.rs"]
 mod needs;
 mod normalization;

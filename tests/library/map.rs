@@ -90,7 +90,7 @@ fn keys_and_values_at_the_limits() {
     check_pairs(&pairs, &large(&[&almost, &almost[..200], &almost[1..], b"c"], 1));
 }
 
-/// More states than have a row of ready transitions.
+/// More states than an automaton may have.
 #[test]
 fn a_large_table() {
     let mut rng = fastrand::Rng::with_seed(1);

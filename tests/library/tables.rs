@@ -130,6 +130,23 @@ fn limits() {
 }
 
 #[test]
+fn a_pair_or_a_file_overrides_a_built_in_in_either_order() {
+    let mut table = read("“,<").unwrap();
+    table.insert_builtin(Builtin::Quotes).unwrap();
+    table.insert("”", ">").unwrap();
+    table.insert_csv("u", "‘,`\n’,'".as_bytes(), &CsvOptions::new()).unwrap();
+    assert_eq!(table.len(), 8);
+    assert_eq!(table.compile().apply("“‘„’”".as_bytes()).unwrap(), b"<`\"'>");
+    assert_refused(table.insert("’", "x"), Kind::Conflict, "pair 2: the key '’' becomes 'x' here");
+
+    let mut table = Table::new();
+    table.insert_builtin(Builtin::Rot13).unwrap();
+    table.insert("A", "!").unwrap();
+    let inverse = table.inverse().unwrap();
+    assert_eq!(inverse.compile().apply(b"!NO").unwrap(), b"ANB");
+}
+
+#[test]
 fn an_inverse_must_be_one_to_one() {
     assert_eq!(rows(read("ш,sh\nщ,shch").unwrap().inverse()), "sh,ш\nshch,щ\n");
     assert_refused(

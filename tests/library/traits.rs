@@ -11,7 +11,10 @@ use std::{
 use xlat::{
     Applier, Backend, BackendError, DataError, DataErrorKind, Error, Filter, Reader, Writer,
     digits, keypad, letters,
-    map::{Builtin, CsvOptions, Delimiter, ParseNameError, Table, TableError, TableErrorKind},
+    map::{
+        Builtin, Counter, CsvOptions, Delimiter, Map, ParseNameError, Table, TableError,
+        TableErrorKind,
+    },
     text::{
         Encoding, Invalid, Step, Text, TextError, TextErrorKind, UnknownEncodingError, Unmappable,
     },
@@ -27,6 +30,7 @@ const fn error<T: std::error::Error + Send + Sync + 'static>() {}
 const _: () = {
     shared::<Filter>();
     shared::<Applier>();
+    shared::<Counter>();
     shared::<Reader<io::Empty>>();
     shared::<Writer<io::Sink>>();
 
@@ -34,6 +38,7 @@ const _: () = {
     value::<Text>();
     value::<TextError>();
     value::<Table>();
+    value::<Map>();
     value::<CsvOptions>();
     value::<keypad::Options>();
     value::<DataError>();

@@ -1,3 +1,10 @@
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use icu_casemap::CaseMapper;
+use icu_properties::props::{
+    Alphabetic, BinaryProperty, Cased, EnumeratedProperty, GeneralCategory, Lowercase, Uppercase,
+};
+
 pub fn replace(pairs: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)], mut input: &[u8]) -> Vec<u8> {
     let mut output = Vec::new();
     while !input.is_empty() {
@@ -9,4 +16,137 @@ pub fn replace(pairs: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)], mut input: &[u8])
         input = &input[key.len()..];
     }
     output
+}
+
+/// How keys match. With any of these they are UTF-8.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ways {
+    pub words: bool,
+    pub ignore_case: bool,
+    pub keep_case: bool,
+}
+
+pub type Pair = (String, Vec<u8>);
+
+/// A character, or a byte that is part of none.
+type Symbol = Result<char, u8>;
+
+fn symbols(bytes: &[u8]) -> Vec<Symbol> {
+    let mut symbols = Vec::new();
+    for chunk in bytes.utf8_chunks() {
+        symbols.extend(chunk.valid().chars().map(Ok));
+        symbols.extend(chunk.invalid().iter().copied().map(Err));
+    }
+    symbols
+}
+
+fn bytes(symbols: &[Symbol]) -> Vec<u8> {
+    let bytes = |symbol: &Symbol| symbol.map_or_else(|byte| vec![byte], |c| c.to_string().into());
+    symbols.iter().flat_map(bytes).collect()
+}
+
+pub fn is_word(character: char) -> bool {
+    use GeneralCategory::*;
+    let category = GeneralCategory::for_char(character);
+    Alphabetic::for_char(character)
+        || [NonspacingMark, SpacingMark, EnclosingMark, DecimalNumber, ConnectorPunctuation]
+            .contains(&category)
+        || ['\u{200C}', '\u{200D}'].contains(&character)
+}
+
+impl Ways {
+    /// Each of the eight, by the low bits of `number`.
+    pub fn numbered(number: u8) -> Ways {
+        Ways { words: number & 1 != 0, ignore_case: number & 2 != 0, keep_case: number & 4 != 0 }
+    }
+
+    fn compared(self, text: &[u8]) -> Vec<Symbol> {
+        let folds = self.ignore_case || self.keep_case;
+        let fold = |c| if folds { CaseMapper::new().simple_fold(c) } else { c };
+        symbols(text).into_iter().map(|symbol| symbol.map(fold)).collect()
+    }
+
+    /// Whether two of the keys are equal in this way, and may not be.
+    pub fn has_conflict(self, pairs: &[Pair]) -> bool {
+        let clash = |a: &Pair, b: &Pair| {
+            a.1 != b.1 && self.compared(a.0.as_bytes()) == self.compared(b.0.as_bytes())
+        };
+        !self.keep_case && pairs.iter().any(|a| pairs.iter().any(|b| clash(a, b)))
+    }
+
+    /// `input` in pieces, each with its pair if it is a match.
+    fn pieces<'a>(self, pairs: &'a [Pair], input: &[u8]) -> Vec<(Vec<u8>, Option<&'a Pair>)> {
+        let keys: Vec<_> = pairs.iter().map(|pair| self.compared(pair.0.as_bytes())).collect();
+        let original = symbols(input);
+        let compared = self.compared(input);
+        let is_edge = |neighbour: Option<&Symbol>| {
+            !self.words || neighbour.is_none_or(|symbol| symbol.is_ok_and(|c| !is_word(c)))
+        };
+        let mut pieces = Vec::new();
+        let mut at = 0;
+        while at < original.len() {
+            let counts = |key: &[Symbol]| {
+                compared[at..].starts_with(key)
+                    && is_edge(original[..at].last())
+                    && is_edge(original.get(at + key.len()))
+            };
+            let mut matching: Vec<_> =
+                keys.iter().zip(pairs).filter(|(key, _)| counts(key)).collect();
+            let len = matching.iter().map(|(key, _)| key.len()).max().unwrap_or(1);
+            matching.retain(|(key, _)| key.len() == len);
+            let text = bytes(&original[at..at + len]);
+            let as_spelled = matching.iter().find(|(_, pair)| pair.0.as_bytes() == text);
+            pieces.push((text, as_spelled.or(matching.first()).map(|&(_, pair)| pair)));
+            at += len;
+        }
+        pieces
+    }
+
+    pub fn replace(self, pairs: &[Pair], input: &[u8]) -> Vec<u8> {
+        let result = |(text, pair): (Vec<u8>, Option<&Pair>)| match pair {
+            Some((key, value)) if self.keep_case && key.as_bytes() != text => fitted(value, &text),
+            Some((_, value)) => value.clone(),
+            None => text,
+        };
+        self.pieces(pairs, input).into_iter().flat_map(result).collect()
+    }
+
+    /// The most frequent first.
+    pub fn counts<'a>(self, pairs: &'a [Pair], input: &[u8]) -> Vec<(u64, &'a [u8], &'a [u8])> {
+        let mut counts = BTreeMap::<&Pair, u64>::new();
+        for pair in self.pieces(pairs, input).into_iter().filter_map(|piece| piece.1) {
+            *counts.entry(pair).or_default() += 1;
+        }
+        let mut counts: Vec<_> = counts
+            .into_iter()
+            .map(|(pair, count)| (count, pair.0.as_bytes(), &pair.1[..]))
+            .collect();
+        counts.sort_by_key(|&(count, ..)| Reverse(count));
+        counts
+    }
+}
+
+fn fitted(value: &[u8], text: &[u8]) -> Vec<u8> {
+    let letters = || str::from_utf8(text).unwrap().chars().filter(|&c| Cased::for_char(c));
+    let upper_count = if letters().filter(|&c| Uppercase::for_char(c)).count() >= 2
+        && !letters().any(Lowercase::for_char)
+    {
+        usize::MAX
+    } else {
+        usize::from(letters().next().is_some_and(Uppercase::for_char))
+    };
+    let mut result = Vec::new();
+    for (index, symbol) in symbols(value).into_iter().enumerate() {
+        match symbol {
+            Ok(c) if index < upper_count => {
+                result.extend(
+                    CaseMapper::new()
+                        .uppercase_to_string(&c.to_string(), &"und".parse().unwrap())
+                        .bytes(),
+                );
+            }
+            symbol => result.extend(bytes(&[symbol])),
+        }
+    }
+    result
 }

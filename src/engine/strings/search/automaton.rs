@@ -8,10 +8,7 @@
 use std::collections::VecDeque;
 
 use super::{block::Match, shape::Shape};
-use crate::{
-    engine::strings::pairs::{Pair, PairId, Pairs},
-    kernels::Offsets,
-};
+use crate::engine::strings::pairs::{Pair, PairId, Pairs};
 
 /// A larger table of transitions would take too long to make, and too much of the caches.
 const MAX_TRANSITIONS: usize = 2 * 1024 * 1024;
@@ -129,7 +126,7 @@ impl Automaton {
         matches: &mut Vec<Match>,
     ) {
         let States(states) = states;
-        states.resize(Offsets::BLOCK, StateId::START);
+        states.resize(text.len(), StateId::START);
         self.visit(text, states);
         // Each start is written, and counted only if it is a match. So no branch depends on the text.
         matches.resize(starts.len(), Match::new(0..0, PairId::FIRST));

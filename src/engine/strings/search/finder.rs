@@ -1,12 +1,10 @@
 //! Choosing the way to search, for a table and then for each block.
 
-use std::sync::OnceLock;
-
 use super::{
     automaton::{Automaton, States},
     block::{Block, Edges, Match, Next},
     heads::{FixedHeads, WordHeads},
-    lookup::Lookup,
+    lookup::{Lookup, LookupState},
     shape::Shape,
     sieve::{Sieve, SieveState},
     unfinished::Unfinished,
@@ -20,11 +18,9 @@ use crate::{
 /// The automaton is faster where more than one byte in this many is a start.
 const NEEDS_AUTOMATON: usize = 8;
 
-/// It is not worth making for a shorter block.
-const MIN_AUTOMATON_BLOCK: usize = 1024;
-
 pub(crate) struct Search {
-    shape: Shape,
+    /// Whether each byte is the last of some key.
+    is_last: [bool; 256],
     sieve: Sieve,
     way: Way,
     lookup: Lookup,
@@ -32,10 +28,10 @@ pub(crate) struct Search {
 }
 
 enum Way {
-    /// The automaton is made when it is first needed, if the table is small enough.
+    /// Only a small table has an automaton.
     Anywhere {
         heads: FixedHeads,
-        automaton: OnceLock<Option<Box<Automaton>>>,
+        automaton: Option<Box<Automaton>>,
     },
     Words {
         heads: WordHeads,
@@ -49,9 +45,10 @@ impl Search {
         let pairs = keys.pairs();
         let shape = Shape::of(pairs);
         let way = match edges {
-            Edges::Anywhere => {
-                Way::Anywhere { heads: FixedHeads::new(pairs, &shape), automaton: OnceLock::new() }
-            }
+            Edges::Anywhere => Way::Anywhere {
+                heads: FixedHeads::new(pairs, &shape),
+                automaton: Automaton::new(pairs, &shape).map(Box::new),
+            },
             Edges::Words => {
                 Way::Words { heads: WordHeads::new(pairs), marker: Box::new(WordMarker::new()) }
             }
@@ -59,9 +56,9 @@ impl Search {
         Search {
             sieve: Sieve::new(pairs, &shape, edges),
             way,
-            unfinished: Unfinished::new(&shape, edges),
+            unfinished: Unfinished::new(pairs, &shape, edges),
             lookup: Lookup::new(keys, &shape),
-            shape,
+            is_last: shape.is_last,
         }
     }
 
@@ -76,7 +73,7 @@ impl Search {
     }
 
     pub(crate) fn ends_key(&self, byte: u8) -> bool {
-        self.shape.is_last[usize::from(byte)]
+        self.is_last[usize::from(byte)]
     }
 }
 
@@ -85,6 +82,7 @@ impl Search {
 pub(crate) struct Searcher {
     is_after_word: bool,
     sieve_state: SieveState,
+    lookup_state: LookupState,
     starts: Marks,
     words: Marks,
     offsets: Offsets,
@@ -106,8 +104,8 @@ impl Searcher {
         text: &[u8],
         next: Next,
     ) -> usize {
-        let Searcher { starts, words, offsets, matches, .. } = self;
-        let Search { sieve, lookup, unfinished, shape, .. } = search;
+        let Searcher { starts, words, offsets, lookup_state, matches, .. } = self;
+        let Search { sieve, lookup, unfinished, .. } = search;
         let pairs = lookup.keys.pairs();
         let mut block = Block { text, words: None, is_after_word: self.is_after_word };
         matches.clear();
@@ -118,18 +116,23 @@ impl Searcher {
                 marker.mark(backend, text, words, offsets);
                 starts.keep_run_starts(backend, words, block.is_after_word, heads.min_len);
                 block.words = Some(words);
-                lookup.find(backend, heads, block, starts.list(backend, offsets), matches);
+                lookup.find(
+                    backend,
+                    heads,
+                    block,
+                    starts.list(backend, offsets),
+                    lookup_state,
+                    matches,
+                );
             }
             Way::Anywhere { heads, automaton } => {
                 let starts = starts.list(backend, offsets);
                 if starts.len() > text.len() / NEEDS_AUTOMATON
-                    && text.len() >= MIN_AUTOMATON_BLOCK
-                    && let Some(automaton) =
-                        automaton.get_or_init(|| Automaton::new(pairs, shape).map(Box::new))
+                    && let Some(automaton) = automaton
                 {
                     automaton.find(text, starts, &mut self.states, matches);
                 } else {
-                    lookup.find(backend, heads, block, starts, matches);
+                    lookup.find(backend, heads, block, starts, lookup_state, matches);
                 }
             }
         }

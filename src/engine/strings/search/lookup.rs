@@ -6,13 +6,12 @@ use super::{
     block::{Block, Match},
     heads::Heads,
     length_filter::Lengths,
-    nested::NestedKeys,
+    nested::{Fingers, NestedKeys},
     shape::Shape,
 };
 use crate::{
     engine::strings::{
         dictionary::{BATCH, Dictionary},
-        pairs::{MAX_KEY_LEN, Pair},
         prefix::Prefix,
     },
     kernels::Backend,
@@ -27,6 +26,9 @@ const LOOKUP_COST: usize = 32;
 /// What the look-ups may cost for each byte of a block, before the nested keys take over.
 const BUDGET_PER_BYTE: usize = 64;
 
+/// After so many blocks with those, the look-ups get another try.
+const NESTED_BLOCKS: usize = 16;
+
 /// The lengths of one [`Lengths`] that are not taken modulo anything.
 const GROUP_LEN: usize = Lengths::BITS as usize;
 
@@ -35,6 +37,13 @@ pub(super) struct Lookup {
     /// The lengths that keys have: from 1 to 64, then from 65 to 128, up to the longest.
     length_groups: Vec<Lengths>,
     nested: OnceLock<NestedKeys>,
+}
+
+/// What a look-up keeps from block to block.
+#[derive(Default)]
+pub(super) struct LookupState {
+    nested_blocks_left: usize,
+    fingers: Fingers,
 }
 
 impl Lookup {
@@ -53,41 +62,61 @@ impl Lookup {
         heads: &impl Heads,
         block: Block<'_>,
         starts: &mut [u16],
+        state: &mut LookupState,
         matches: &mut Vec<Match>,
     ) {
-        let starts = backend.enable(
+        let mut starts = backend.enable(
             #[inline(always)]
             || drop_unlikely(heads, block, starts),
         );
-        backend.enable(
-            #[inline(always)]
-            || self.find_likely(heads, block, starts, matches),
-        );
+        if state.nested_blocks_left == 0 {
+            starts = backend.enable(
+                #[inline(always)]
+                || self.find_within_budget(heads, block, starts, matches),
+            );
+            if starts.is_empty() {
+                return;
+            }
+            state.nested_blocks_left = NESTED_BLOCKS;
+        }
+        state.nested_blocks_left -= 1;
+        let pairs = self.keys.pairs();
+        let nested = self.nested.get_or_init(|| NestedKeys::new(pairs));
+        for start in starts.iter().map(|&start| usize::from(start)) {
+            if matches.last().is_none_or(|last| last.span().end <= start) {
+                matches.extend(nested.longest(pairs, block, start, &mut state.fingers));
+            }
+        }
     }
 
+    /// Returns the starts that are left when the budget is spent.
     #[inline(always)]
-    fn find_likely(
+    fn find_within_budget<'a>(
         &self,
         heads: &impl Heads,
         block: Block<'_>,
-        starts: &[u16],
+        mut starts: &'a [u16],
         matches: &mut Vec<Match>,
-    ) {
-        let mut budget = BUDGET_PER_BYTE * block.text.len();
+    ) -> &'a [u16] {
+        let budget = BUDGET_PER_BYTE * block.text.len();
+        let mut cost = 0;
         let mut matched_to = 0;
-        for batch in starts.chunks(BATCH) {
+        while !starts.is_empty() && cost <= budget {
+            let batch;
+            (batch, starts) = starts.split_at(BATCH.min(starts.len()));
             if self.keys.pairs().len() > MAX_CACHED_KEYS {
                 self.fetch(heads, block, batch, matched_to);
             }
             for start in batch.iter().map(|&start| usize::from(start)) {
                 if start >= matched_to
-                    && let Some(found) = self.longest(heads, block, start, &mut budget)
+                    && let Some(found) = self.longest(heads, block, start, &mut cost)
                 {
                     matched_to = found.span().end;
                     matches.push(found);
                 }
             }
         }
+        starts
     }
 
     /// Brings into the cache what is needed if the longest candidate at each start is a key.
@@ -97,7 +126,7 @@ impl Lookup {
         let mut count = 0;
         for start in batch.iter().map(|&start| usize::from(start)) {
             if start >= matched_to
-                && let Some(longest) = self.candidates(heads, block, start, MAX_KEY_LEN).next()
+                && let Some(longest) = self.candidates(heads, block, start).next()
             {
                 guesses[count] = longest;
                 count += 1;
@@ -107,28 +136,20 @@ impl Lookup {
         self.keys.fetch(&guesses[..count]);
     }
 
+    /// Each look-up that fails adds to `cost`.
     #[inline(always)]
     fn longest(
         &self,
         heads: &impl Heads,
         block: Block<'_>,
         start: usize,
-        budget: &mut usize,
+        cost: &mut usize,
     ) -> Option<Match> {
-        let mut max_len = MAX_KEY_LEN;
-        if *budget == 0 {
-            if let Some(pair) = self.longest_nested(block, start) {
-                return Some(Match::new(start..start + pair.key.len(), pair.id));
-            }
-            max_len = NestedKeys::MIN_LEN - 1;
-        }
-        for candidate in self.candidates(heads, block, start, max_len) {
+        for candidate in self.candidates(heads, block, start) {
             if let Some(id) = self.keys.find_prefix(candidate) {
                 return Some(Match::new(start..start + candidate.len, id));
             }
-            if candidate.len >= NestedKeys::MIN_LEN {
-                *budget = budget.saturating_sub(LOOKUP_COST + candidate.len);
-            }
+            *cost += LOOKUP_COST + candidate.len;
         }
         None
     }
@@ -139,24 +160,16 @@ impl Lookup {
         heads: &impl Heads,
         block: Block<'a>,
         start: usize,
-        max_len: usize,
     ) -> Candidates<'a> {
-        let max_len = max_len.min(block.text.len() - start);
-        let group_count = self.length_groups.len().min(max_len.div_ceil(GROUP_LEN));
+        let group_count =
+            self.length_groups.len().min((block.text.len() - start).div_ceil(GROUP_LEN));
         Candidates {
             block,
             start,
-            max_len,
             likely: heads.lengths_at_likely(block, start),
             groups: &self.length_groups[..group_count],
             lengths: 0,
         }
-    }
-
-    #[inline(never)]
-    fn longest_nested(&self, block: Block<'_>, start: usize) -> Option<Pair<'_>> {
-        let pairs = self.keys.pairs();
-        self.nested.get_or_init(|| NestedKeys::new(pairs)).longest(pairs, block, start)
     }
 }
 
@@ -164,7 +177,6 @@ impl Lookup {
 struct Candidates<'a> {
     block: Block<'a>,
     start: usize,
-    max_len: usize,
     likely: Lengths,
     /// The groups of lengths that are still to come.
     groups: &'a [Lengths],
@@ -180,7 +192,8 @@ impl<'a> Iterator for Candidates<'a> {
         while self.lengths == 0 {
             let of_keys = self.groups.split_off_last()?;
             let skipped = self.groups.len() * GROUP_LEN;
-            let fitting = Lengths::MAX >> GROUP_LEN.saturating_sub(self.max_len - skipped);
+            let room = self.block.text.len() - self.start - skipped;
+            let fitting = Lengths::MAX >> GROUP_LEN.saturating_sub(room);
             let words = self.block.words;
             let inside_words = words.map_or(0, |words| words.mask_from(self.start + skipped + 1));
             self.lengths = self.likely & of_keys & fitting & !inside_words;

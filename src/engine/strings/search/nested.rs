@@ -5,9 +5,12 @@
 //! keys `a` and `ab` give four bounds: `a` opens, `ab` opens, `ab` closes, `a` closes. The text `ac`
 //! sorts between the last two, where the innermost range is that of `a`.
 
-use super::{block::Block, sorted::sorted_ids};
+use super::{
+    block::{Block, Match},
+    sorted::sorted_ids,
+};
 use crate::{
-    engine::strings::pairs::{Pair, PairId, Pairs},
+    engine::strings::pairs::{PairId, Pairs},
     unicode::word,
 };
 
@@ -50,6 +53,16 @@ impl Bound {
     }
 }
 
+/// For each first byte, how many bounds the latest text with it has passed. Keys can match far at
+/// many starts only where the text repeats itself, and then the next search ends nearby.
+pub(super) struct Fingers([u32; 256]);
+
+impl Default for Fingers {
+    fn default() -> Fingers {
+        Fingers([0; _])
+    }
+}
+
 pub(super) struct NestedKeys {
     /// In sorted order.
     keys: Vec<Key>,
@@ -57,12 +70,8 @@ pub(super) struct NestedKeys {
 }
 
 impl NestedKeys {
-    /// Shorter keys are left out. They have few lengths, and in a table of short rows they would
-    /// take too much memory.
-    pub(super) const MIN_LEN: usize = 9;
-
     pub(super) fn new(pairs: &Pairs) -> NestedKeys {
-        let ids = sorted_ids(pairs, NestedKeys::MIN_LEN);
+        let ids = sorted_ids(pairs);
         let mut nested = NestedKeys {
             keys: Vec::with_capacity(ids.len()),
             bounds: Vec::with_capacity(2 * ids.len()),
@@ -96,18 +105,21 @@ impl NestedKeys {
         innermost
     }
 
-    pub(super) fn longest<'a>(
+    pub(super) fn longest(
         &self,
-        pairs: &'a Pairs,
+        pairs: &Pairs,
         block: Block<'_>,
         start: usize,
-    ) -> Option<Pair<'a>> {
+        fingers: &mut Fingers,
+    ) -> Option<Match> {
         let text = &block.text[start..];
-        let passed = self.bounds.partition_point(|bound| {
+        let finger = &mut fingers.0[usize::from(text[0])];
+        let passed = partition_point_near(&self.bounds, *finger as usize, |bound| {
             let key = pairs.get(self.keys[bound.rank().0 as usize].id).key;
             let order = key.cmp(&text[..key.len().min(text.len())]);
             if bound.closes() { order.is_lt() } else { order.is_le() }
         });
+        *finger = passed as u32;
         let bound = self.bounds[passed.checked_sub(1)?];
         let mut key = self.key(bound.rank())?;
         if bound.closes() {
@@ -116,10 +128,33 @@ impl NestedKeys {
         if block.has_word_at(start + pairs.get(key.id).key.len()) {
             key = self.key(key.word_parent)?;
         }
-        Some(pairs.get(key.id))
+        Some(Match::new(start..start + pairs.get(key.id).key.len(), key.id))
     }
 
     fn key(&self, rank: Rank) -> Option<&Key> {
         self.keys.get(rank.0 as usize)
     }
+}
+
+/// As `partition_point`, but it starts at `guess`, with steps that grow.
+#[inline]
+fn partition_point_near(
+    bounds: &[Bound],
+    guess: usize,
+    is_passed: impl Fn(&Bound) -> bool,
+) -> usize {
+    let mut low = guess;
+    let mut high = guess;
+    let mut step = 1;
+    while low > 0 && !is_passed(&bounds[low - 1]) {
+        high = low - 1;
+        low = low.saturating_sub(step);
+        step *= 8;
+    }
+    while high < bounds.len() && is_passed(&bounds[high]) {
+        low = high + 1;
+        high = bounds.len().min(high + step);
+        step *= 8;
+    }
+    low + bounds[low..high].partition_point(is_passed)
 }

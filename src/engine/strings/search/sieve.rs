@@ -17,7 +17,7 @@ const MAX_SHORT_KEYS: usize = 2 * Fingerprints::BUCKETS;
 const NEEDS_GRAMS: usize = 32;
 
 /// After so many blocks with grams, the fingerprints get another try.
-const BLOCKS_OF_GRAMS: usize = 16;
+const GRAM_BLOCKS: usize = 16;
 
 /// Up to so many keys are sorted, so that those of a bucket are alike.
 const MAX_SORTED_KEYS: usize = 1024;
@@ -36,7 +36,7 @@ pub(super) enum Sieve {
 /// What a sieve keeps from block to block.
 #[derive(Default)]
 pub(super) struct SieveState {
-    blocks_of_grams: usize,
+    gram_blocks_left: usize,
     short_key_starts: Marks,
 }
 
@@ -73,14 +73,14 @@ impl Sieve {
             Sieve::One(needle) => needle.mark(backend, block, starts),
             Sieve::Fingerprints(all_keys) => all_keys.mark(backend, block, starts),
             Sieve::FingerprintsOrGrams { all_keys, long_keys, short_keys } => {
-                if state.blocks_of_grams == 0 {
+                if state.gram_blocks_left == 0 {
                     all_keys.mark(backend, block, starts);
                     if starts.count(backend) <= block.len() / NEEDS_GRAMS {
                         return;
                     }
-                    state.blocks_of_grams = BLOCKS_OF_GRAMS;
+                    state.gram_blocks_left = GRAM_BLOCKS;
                 }
-                state.blocks_of_grams -= 1;
+                state.gram_blocks_left -= 1;
                 long_keys.mark(backend, block, starts);
                 if let Some(short_keys) = short_keys {
                     short_keys.mark(backend, block, &mut state.short_key_starts);

@@ -2,12 +2,11 @@
 
 use crate::engine::strings::pairs::{PairId, Pairs};
 
-/// The pairs whose keys have at least `min_len` bytes, in the order of those keys.
-pub(super) fn sorted_ids(pairs: &Pairs, min_len: usize) -> Vec<PairId> {
-    let long_pairs = pairs.iter().filter(|pair| pair.key.len() >= min_len);
+/// In the order of their keys.
+pub(super) fn sorted_ids(pairs: &Pairs) -> Vec<PairId> {
     // Most comparisons are settled by the first bytes, without a visit to the keys.
     let mut entries: Vec<([u8; 8], PairId)> =
-        long_pairs.map(|pair| (first_bytes(pair.key), pair.id)).collect();
+        pairs.iter().map(|pair| (first_bytes(pair.key), pair.id)).collect();
     entries.sort_unstable_by(|&(first, id), &(other_first, other_id)| {
         let by_first = u64::from_be_bytes(first).cmp(&u64::from_be_bytes(other_first));
         by_first.then_with(|| pairs.get(id).key.cmp(pairs.get(other_id).key))

@@ -1,7 +1,5 @@
 //! The end of a block, where more input could still change what matches.
 
-use std::sync::OnceLock;
-
 use super::{
     block::{Block, Edges, Match, Next},
     shape::Shape,
@@ -21,12 +19,12 @@ pub(super) struct Unfinished {
     is_open_after: [bool; 256],
     pub(super) max_len: usize,
     starts_inside_character: bool,
-    sorted: OnceLock<Vec<PairId>>,
+    sorted: Option<Vec<PairId>>,
 }
 
 impl Unfinished {
     /// A whole word is undecided until the character after it has come.
-    pub(super) fn new(shape: &Shape, edges: Edges) -> Unfinished {
+    pub(super) fn new(pairs: &Pairs, shape: &Shape, edges: Edges) -> Unfinished {
         let waits_at_end = edges == Edges::Words;
         Unfinished {
             edges,
@@ -35,7 +33,7 @@ impl Unfinished {
             }),
             max_len: shape.max_len - 1 + usize::from(waits_at_end),
             starts_inside_character: shape.starts_inside_character,
-            sorted: OnceLock::new(),
+            sorted: (pairs.len() <= MAX_SORTED_KEYS).then(|| sorted_ids(pairs)),
         }
     }
 
@@ -83,10 +81,9 @@ impl Unfinished {
         if !may_start || block.has_word_before(at) {
             return false;
         }
-        if next == Next::MoreAtHand || pairs.len() > MAX_SORTED_KEYS {
+        let Some(sorted) = self.sorted.as_ref().filter(|_| next == Next::MoreLater) else {
             return true;
-        }
-        let sorted = self.sorted.get_or_init(|| sorted_ids(pairs, 1));
+        };
         let is_decided =
             |key: &[u8]| if self.edges == Edges::Words { key < tail } else { key <= tail };
         let first_other = sorted.partition_point(|&id| is_decided(pairs.get(id).key));
