@@ -10,8 +10,8 @@ use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_mai
 use xlat::{
     Backend,
     kernels::{
-        self, ByteMap, ByteOrder, ByteSet, Collapse, DecimalTable, Expansions, Offsets, Repeat,
-        RunRule, Utf16Units,
+        self, ByteMap, ByteOrder, ByteSet, Collapse, DecimalTable, Expansions, Fingerprints, Grams,
+        Marks, Needle, Offsets, Repeat, RunRule, Utf16Units,
     },
 };
 
@@ -147,5 +147,30 @@ fn text(c: &mut Criterion) {
     bench(c, "line ends", &dos, |backend, bytes, _| kernels::unify_line_ends(backend, 0, bytes));
 }
 
-criterion_group!(benches, map, sets, codecs, text);
+fn sieves(c: &mut Criterion) {
+    let text = data::text(Offsets::BLOCK);
+    let keys =
+        ["because", "between", "journey", "morning", "quickly", "surface", "village", "without"];
+    let needle = Needle::new(keys[0].as_bytes(), [0, 3, 6]);
+    let mut fingerprints = Fingerprints::new([0, 1, 3, 4, 6]);
+    let mut grams = Grams::new(7, keys.len());
+    for (bucket, key) in keys.iter().enumerate() {
+        fingerprints.add(bucket, key.as_bytes());
+        grams.add(key.as_bytes());
+    }
+    let mut bench_sieve = |name, mark: &dyn Fn(Backend, &[u8], &mut Marks)| {
+        bench(c, name, &text, |backend, bytes, _| {
+            let mut marks = Marks::default();
+            mark(backend, bytes, &mut marks);
+            marks.count(backend)
+        });
+    };
+    bench_sieve("sieve/needle", &|backend, block, marks| needle.mark(backend, block, marks));
+    bench_sieve("sieve/fingerprints", &|backend, block, marks| {
+        fingerprints.mark(backend, block, marks)
+    });
+    bench_sieve("sieve/grams", &|backend, block, marks| grams.mark(backend, block, marks));
+}
+
+criterion_group!(benches, map, sets, codecs, text, sieves);
 criterion_main!(benches);

@@ -13,6 +13,7 @@ mod jobs;
 mod oracle;
 mod others;
 mod scripts;
+mod tables;
 mod text;
 mod throughput;
 
@@ -42,6 +43,11 @@ impl Scratch {
 }
 
 fn main() {
+    if let [_, flag, table] = &Vec::from_iter(env::args())[..]
+        && flag == tables::AS_AHO_CORASICK
+    {
+        return tables::run_aho_corasick(table.as_ref());
+    }
     // `cargo test --all-targets` runs this too, without the flag.
     if !env::args().any(|arg| arg == "--bench") {
         return;
@@ -71,6 +77,15 @@ fn main() {
     }
     if is_chosen("sed and perl") {
         scripts::measure(&scratch);
+    }
+    if is_chosen("tables by size") {
+        tables::by_size(&scratch);
+    }
+    if is_chosen("tables where all words match") {
+        tables::where_all_match(&scratch);
+    }
+    if is_chosen("tables of nested keys") {
+        tables::worst_cases(&scratch);
     }
 }
 

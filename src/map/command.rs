@@ -151,8 +151,10 @@ impl Map {
             return Ok(Matcher::exact(self.table.dictionary, self.edges));
         }
         let places = self.table.places;
-        let check = |pairs: &Pairs, first: Pair<'_>, later: Pair<'_>| {
-            if self.keeps_case || first.value == later.value {
+        let keeps_case = self.keeps_case;
+        // It takes the places with it, which are not needed after it.
+        let check = move |pairs: &Pairs, first: Pair<'_>, later: Pair<'_>| {
+            if keeps_case || first.value == later.value {
                 return Ok(());
             }
             let message = format!(

@@ -1,6 +1,7 @@
 //! Counting the matches of each key.
 
 use std::{
+    cmp::Reverse,
     collections::HashMap,
     fmt,
     io::{self, Read, Write},
@@ -42,7 +43,7 @@ pub struct Counter {
 impl Counter {
     pub(super) fn new(matcher: Matcher) -> Counter {
         Counter {
-            pairs: Arc::clone(matcher.pairs()),
+            pairs: Arc::clone(&matcher.pairs),
             filter: strings::compile_matcher(matcher, Replacement::IdAlone),
             tally: Tally::default(),
         }
@@ -80,12 +81,12 @@ impl Counter {
     /// ```
     pub fn counts(&self) -> impl Iterator<Item = (u64, &[u8], &[u8])> {
         let key = |id| self.pairs.get(id).key;
-        let mut counts: Vec<(PairId, u64)> =
-            self.tally.counts.iter().map(|(&id, &count)| (id, count)).collect();
-        counts.sort_unstable_by(|&(id, count), &(other_id, other_count)| {
-            other_count.cmp(&count).then_with(|| key(id).cmp(key(other_id)))
+        let entry = |(&id, &count)| ((Reverse(count), self.pairs.get(id).sort_prefix()), id);
+        let mut entries: Vec<_> = self.tally.counts.iter().map(entry).collect();
+        entries.sort_unstable_by(|&(rank, id), &(other_rank, other_id)| {
+            rank.cmp(&other_rank).then_with(|| key(id).cmp(key(other_id)))
         });
-        counts.into_iter().map(|(id, count)| {
+        entries.into_iter().map(|((Reverse(count), _), id)| {
             let pair = self.pairs.get(id);
             (count, pair.key, pair.value)
         })

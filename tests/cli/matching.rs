@@ -42,7 +42,7 @@ fn a_count_has_one_line_that_reads_back_as_a_pair() {
     let dir = Dir::new().with("f", b"\t\x1B[\x001\x7F\xC2\x85\xFF\xC2\xA0");
     let key = r"\t\33[\x001\x7F\u{85}\377";
     dir.sh(&format!(r"xlat map --count --pair '{key}' '\\\n\0' --pair '\u{{A0}}' '' f"))
-        .prints(&format!("1\t{key}\t{}\n1\t\u{A0}\t\n", r"\\\n\0"));
+        .prints(format!("1\t{key}\t{}\n1\t\u{A0}\t\n", r"\\\n\0"));
     dir.sh("xlat map --count --pair z y f").prints("");
 }
 

@@ -29,7 +29,7 @@ pub(crate) struct MapArgs {
     #[arg(short, long)]
     pub(crate) words: bool,
     /// Match in any case
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     pub(crate) ignore_case: bool,
     /// Match in any case, and fit the value to the match
     #[arg(long)]

@@ -25,7 +25,7 @@ pub(crate) enum Command {
     /// Translate, delete or squeeze bytes or characters, as tr does
     #[command(after_long_help = include_str!("help/tr.txt"))]
     Tr(TrArgs),
-    /// Replace strings by strings, in one pass
+    /// Replace strings by strings, inside words too unless -w is given
     #[command(after_long_help = include_str!("help/map.txt"))]
     Map(MapArgs),
     /// Replace digits by a codebook

@@ -29,11 +29,6 @@ impl Dictionary {
         Dictionary { pairs: Arc::default(), index: Arc::new(Index::with_capacity(len)) }
     }
 
-    /// No two of `pairs` have the same key.
-    pub(super) fn of_distinct(pairs: Arc<Pairs>) -> Dictionary {
-        Dictionary { index: Arc::new(index_before(&pairs, pairs.next_id(), pairs.len())), pairs }
-    }
-
     pub(crate) fn pairs(&self) -> &Arc<Pairs> {
         &self.pairs
     }

@@ -7,6 +7,7 @@ use super::{
     folded_keys::FoldedKeys,
     folded_text::{FoldedText, Folding},
     pairs::{Pair, Pairs},
+    prefix::Prefix,
     search::{Edges, Match, Next, Search, Searcher},
 };
 use crate::{
@@ -17,7 +18,7 @@ use crate::{
 
 /// A table, and how its keys match.
 pub(crate) struct Matcher {
-    pub(super) pairs: Arc<Pairs>,
+    pub(crate) pairs: Arc<Pairs>,
     search: Search,
     edges: Edges,
     /// Where case is ignored, folded keys are searched for in folded text.
@@ -54,10 +55,6 @@ impl Matcher {
         let keys = FoldedKeys::new(&pairs, check)?;
         let search = Search::new(keys.folded.clone(), edges);
         Ok(Matcher { pairs, search, edges, folding, folded_keys: Some(keys) })
-    }
-
-    pub(crate) fn pairs(&self) -> &Arc<Pairs> {
-        &self.pairs
     }
 
     /// The most bytes of a key for each byte of its match.
@@ -156,7 +153,9 @@ impl MatchFinder {
             let span = folded.original_offset(found.span().start)
                 ..folded.original_offset(found.span().end);
             let keys = matcher.folded_keys.as_ref();
-            let id = keys.map_or(found.id, |keys| keys.pair_for(&block[span.clone()], found.id));
+            let spelling = Prefix::new(&block[span.start..], span.len());
+            let id =
+                keys.map_or(found.id, |keys| keys.pair_for(&matcher.pairs, spelling, found.id));
             *found = Match::new(span, id);
         }
         folded.original_offset(settled)

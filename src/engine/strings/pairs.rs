@@ -36,6 +36,14 @@ pub(crate) struct Pair<'a> {
     pub(crate) value: &'a [u8],
 }
 
+impl Pair<'_> {
+    /// The first bytes of the key, as a number that sorts as they do. That settles most comparisons
+    /// without a visit to the keys.
+    pub(crate) fn sort_prefix(self) -> u64 {
+        u64::from_be_bytes(std::array::from_fn(|index| self.key.get(index).copied().unwrap_or(0)))
+    }
+}
+
 /// What is stored before a key and its value.
 #[derive(Clone, Copy)]
 struct Header {
@@ -187,6 +195,16 @@ impl Pairs {
     pub(super) fn max_growth(&self) -> usize {
         let longer = self.iter().filter(|pair| pair.value.len() > pair.key.len());
         longer.map(|pair| pair.value.len().div_ceil(pair.key.len())).max().unwrap_or(1)
+    }
+
+    /// In the order of their keys.
+    pub(super) fn sorted_ids(&self) -> Vec<PairId> {
+        let mut entries: Vec<(u64, PairId)> =
+            self.iter().map(|pair| (pair.sort_prefix(), pair.id)).collect();
+        entries.sort_unstable_by(|&(prefix, id), &(other_prefix, other_id)| {
+            prefix.cmp(&other_prefix).then_with(|| self.get(id).key.cmp(self.get(other_id).key))
+        });
+        entries.iter().map(|&(_, id)| id).collect()
     }
 
     #[inline(always)]

@@ -18,7 +18,6 @@ mod lookup;
 mod nested;
 mod shape;
 mod sieve;
-mod sorted;
 mod unfinished;
 mod words;
 

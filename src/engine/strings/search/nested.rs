@@ -5,10 +5,7 @@
 //! keys `a` and `ab` give four bounds: `a` opens, `ab` opens, `ab` closes, `a` closes. The text `ac`
 //! sorts between the last two, where the innermost range is that of `a`.
 
-use super::{
-    block::{Block, Match},
-    sorted::sorted_ids,
-};
+use super::block::{Block, Match};
 use crate::{
     engine::strings::pairs::{PairId, Pairs},
     unicode::word,
@@ -71,7 +68,7 @@ pub(super) struct NestedKeys {
 
 impl NestedKeys {
     pub(super) fn new(pairs: &Pairs) -> NestedKeys {
-        let ids = sorted_ids(pairs);
+        let ids = pairs.sorted_ids();
         let mut nested = NestedKeys {
             keys: Vec::with_capacity(ids.len()),
             bounds: Vec::with_capacity(2 * ids.len()),

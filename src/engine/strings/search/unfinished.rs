@@ -3,7 +3,6 @@
 use super::{
     block::{Block, Edges, Match, Next},
     shape::Shape,
-    sorted::sorted_ids,
 };
 use crate::{
     engine::strings::pairs::{PairId, Pairs},
@@ -33,7 +32,7 @@ impl Unfinished {
             }),
             max_len: shape.max_len - 1 + usize::from(waits_at_end),
             starts_inside_character: shape.starts_inside_character,
-            sorted: (pairs.len() <= MAX_SORTED_KEYS).then(|| sorted_ids(pairs)),
+            sorted: (pairs.len() <= MAX_SORTED_KEYS).then(|| pairs.sorted_ids()),
         }
     }
 
