@@ -12,9 +12,16 @@ use super::{
 /// An odd number whose bits are well mixed.
 const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
 
+/// A table has this many entries for each key, within the limits below.
 const ENTRIES_PER_KEY: usize = 16;
+
 const MIN_ENTRIES: usize = 1 << 12;
-const MAX_ENTRIES: usize = 1 << u16::BITS;
+
+/// The entries of a table that stays in a second-level cache.
+const CACHED_ENTRIES: usize = 1 << 17;
+
+/// With fewer, a table lets too much through. So one for many keys outgrows the cache.
+const MIN_ENTRIES_PER_KEY: usize = 4;
 
 /// The bit for each low nibble. Letters that are eight apart share one.
 const BITS: NibbleTable = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
@@ -29,8 +36,8 @@ static EVEN_NIBBLES: [[u8; 2]; MASK_LEN / 2 + 1] = [[15, 0]; _];
 /// in a gram, and one of those that stand after it. The first lacks `x`, and the second has `e`.
 #[derive(Clone, Debug)]
 pub struct Grams {
-    /// Only as many entries are used as the keys need, so that they stay in the cache.
-    table: Box<[[u8; 2]; MAX_ENTRIES]>,
+    /// Its length is a power of two.
+    table: Vec<[u8; 2]>,
     len: usize,
     multiplier: u64,
     shift: u32,
@@ -39,24 +46,24 @@ pub struct Grams {
 impl Grams {
     /// The most bytes of a gram.
     pub const MAX_LEN: usize = size_of::<u64>() + 1;
-    /// With more keys, the table lets too much through.
-    pub const MAX_KEYS: usize = MAX_ENTRIES / 2;
 
     /// For `count` grams of `len` bytes. It has none yet.
     pub fn new(len: usize, count: usize) -> Grams {
         debug_assert!((2..=Grams::MAX_LEN).contains(&len));
         // The bytes after the shared ones are multiplied out of the word, and need no mask.
         let multiplier = MULTIPLIER << (8 * (Grams::MAX_LEN - len));
-        let entries = (count * ENTRIES_PER_KEY).clamp(MIN_ENTRIES, MAX_ENTRIES);
-        Grams { table: bytemuck::zeroed_box(), len, multiplier, shift: u64::BITS - entries.ilog2() }
+        let cached = (count * ENTRIES_PER_KEY).clamp(MIN_ENTRIES, CACHED_ENTRIES);
+        let bits = cached.max(count * MIN_ENTRIES_PER_KEY).ilog2();
+        Grams { table: vec![[0; 2]; 1 << bits], len, multiplier, shift: u64::BITS - bits }
     }
 
     /// `key` is at least as long as a gram.
     pub fn add(&mut self, key: &[u8]) {
-        let mut gram = [0; Grams::MAX_LEN];
-        gram[..self.len].copy_from_slice(&key[..self.len]);
-        self.table[self.index_of(&gram[1..])][0] |= bit_of(gram[0]);
-        self.table[self.index_of(&gram)][1] |= bit_of(gram[self.len - 1]);
+        let last = self.len - 1;
+        let after_first = self.index_of(as_word(&key[1..=last]));
+        let before_last = self.index_of(as_word(&key[..last]));
+        self.table[after_first][0] |= bit_of(key[0]);
+        self.table[before_last][1] |= bit_of(key[last]);
     }
 
     /// Marks each offset of `block` at which a key starts, and some others.
@@ -101,19 +108,27 @@ impl Grams {
     /// For each offset, the set that must have the first byte of its gram, or at an odd one the last.
     #[inline(always)]
     fn sets_for(&self, group: &Group) -> [u8; MASK_LEN] {
+        // With this, the compiler leaves out the bounds checks below.
+        assert!(!self.table.is_empty());
         let mut sets = [0; MASK_LEN];
         for (index, entry) in sets.as_chunks_mut().0.iter_mut().enumerate() {
-            *entry = self.table[self.index_of(&group[2 * index + 1..])];
+            let bytes = group[2 * index + 1..].first_chunk().expect("it is in reach");
+            *entry = self.table[self.index_of(u64::from_le_bytes(*bytes))];
         }
         sets
     }
 
-    /// For the shared bytes at the start of `bytes`.
+    /// For the shared bytes at the start of `word`.
     #[inline(always)]
-    fn index_of(&self, bytes: &[u8]) -> usize {
-        let word = u64::from_le_bytes(*bytes.first_chunk().expect("it is in reach"));
-        usize::from((word.wrapping_mul(self.multiplier) >> self.shift) as u16)
+    fn index_of(&self, word: u64) -> usize {
+        // The mask changes nothing, but spares a bounds check.
+        (word.wrapping_mul(self.multiplier) >> self.shift) as usize & (self.table.len() - 1)
     }
+}
+
+/// Up to eight bytes, little-endian.
+fn as_word(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
 fn bit_of(byte: u8) -> u8 {

@@ -125,7 +125,7 @@ fn grams_mark_their_keys() {
     for_each_case(|backend, rng, len| {
         let gram_len = rng.usize(3..=Grams::MAX_LEN);
         let (keys, block) = keys_and_block(rng, 40, gram_len, len);
-        let mut grams = Grams::new(gram_len, rng.usize(..Grams::MAX_KEYS));
+        let mut grams = Grams::new(gram_len, rng.usize(..100_000));
         keys.iter().for_each(|key| grams.add(key));
         check_sieve(backend, &keys, &block, |backend, marks| grams.mark(backend, &block, marks));
     });

@@ -48,9 +48,7 @@ impl Sieve {
         let all_keys = fingerprints(pairs.keys(), pairs.len(), shape);
         let short_count = shape.count(..MIN_GRAM_LEN);
         // The starts of words are few enough without.
-        let grams_may_pay = edges == Edges::Anywhere
-            && pairs.len() <= Grams::MAX_KEYS
-            && short_count <= MAX_SHORT_KEYS;
+        let grams_may_pay = edges == Edges::Anywhere && short_count <= MAX_SHORT_KEYS;
         let gram_len = shape.lengths().find(|&len| len >= MIN_GRAM_LEN);
         let Some(gram_len) = gram_len.filter(|_| grams_may_pay) else {
             return Sieve::Fingerprints(all_keys);
