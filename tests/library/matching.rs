@@ -182,11 +182,11 @@ fn over_a_hundred_thousand_rows() {
         1 => format!("User{number}@example.org"),
         _ => format!("{:08x}-{number}", number.wrapping_mul(0x9E37_79B9)),
     };
-    let file: String = (0..120_000).map(|number| format!("{},<{number}>\n", id(number))).collect();
+    let file: String = (0..140_000).map(|number| format!("{},<{number}>\n", id(number))).collect();
     let mut table = Table::new();
     table.insert_csv("t", file.as_bytes(), &Default::default()).unwrap();
     let mut rng = Rng::with_seed(1);
-    let numbers = Vec::from_iter((0..15_000).map(|_| rng.u32(..120_000)));
+    let numbers = Vec::from_iter((0..15_000).map(|_| rng.u32(..140_000)));
     let text = |line: &dyn Fn(u32) -> String| -> Vec<u8> {
         numbers.iter().flat_map(|&n| line(n).into_bytes()).collect()
     };

@@ -17,8 +17,8 @@ use crate::{
     kernels::Backend,
 };
 
-/// A dictionary with more keys is mostly outside the nearest caches.
-const MAX_CACHED_KEYS: usize = 8 * 1024;
+/// Only a dictionary with more keys is so far outside the caches that fetching ahead pays.
+const MAX_CACHED_KEYS: usize = 128 * 1024;
 
 /// A look-up costs about as much as hashing so many bytes more.
 const LOOKUP_COST: usize = 32;
