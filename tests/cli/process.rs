@@ -110,6 +110,27 @@ fn one_endless_line_takes_little_memory() {
     }
 }
 
+/// The shortest rows cost the most for their size, and more if their keys must be folded.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_table_of_short_rows_stays_within_its_memory() {
+    let symbols = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+    let base = symbols.len();
+    let key = |number: usize| [3, 2, 1, 0].map(|place| symbols[number / base.pow(place) % base]);
+    let rows = (0..base.pow(4)).flat_map(|number| key(number).into_iter().chain(*b",\n"));
+    let table: Vec<u8> = rows.collect();
+    let dir = Dir::new().with("short.csv", &table);
+    for (options, factor) in [("--words --keep-case", 4), ("", 12)] {
+        let mut child = dir.spawn(&format!("xlat map {options} --table short.csv >/dev/null"));
+        // This is more than a pipe holds, so the table has been loaded when it is written.
+        child.stdin.as_mut().unwrap().write_all(&b"ABCD abcde ".repeat(200_000)).unwrap();
+        let peak = crate::support::proc_field(&child, "status", "VmHWM:");
+        let limit = factor * table.len() / 1024 + 16 * 1024;
+        assert!(peak.parse::<usize>().unwrap() <= limit, "{options}: {peak} KiB");
+        child.wait_with_output().unwrap().assert().prints("");
+    }
+}
+
 /// The child must sleep in `poll`, and not fail, while its input is empty and its output full.
 #[cfg(target_os = "linux")]
 #[test]

@@ -25,8 +25,12 @@ pub(crate) enum Keep {
 }
 
 impl Dictionary {
-    pub(super) fn with_capacity(len: usize) -> Dictionary {
-        Dictionary { pairs: Arc::default(), index: Arc::new(Index::with_capacity(len)) }
+    /// No pairs, and room for the keys of `pairs` with values of `value_len`.
+    pub(super) fn with_room_for_keys(pairs: &Pairs, value_len: usize) -> Dictionary {
+        Dictionary {
+            pairs: Arc::new(Pairs::with_room_for_keys(pairs, value_len)),
+            index: Arc::new(Index::with_capacity(pairs.len())),
+        }
     }
 
     pub(crate) fn pairs(&self) -> &Arc<Pairs> {

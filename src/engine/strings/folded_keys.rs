@@ -29,7 +29,8 @@ impl FoldedKeys {
         pairs: &Pairs,
         check: impl Fn(&Pairs, Pair<'_>, Pair<'_>) -> Result<(), E>,
     ) -> Result<FoldedKeys, E> {
-        let mut folded = Dictionary::with_capacity(pairs.len());
+        // If it grew step by step, the allocator could keep each smaller copy in memory.
+        let mut folded = Dictionary::with_room_for_keys(pairs, PairId::LEN);
         let mut is_later = Vec::new();
         let mut keys: [Vec<u8>; BATCH] = Default::default();
         let mut rest = pairs.iter();

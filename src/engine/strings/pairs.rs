@@ -95,6 +95,12 @@ pub(crate) struct Pairs {
 }
 
 impl Pairs {
+    /// No pairs, and room for the keys of `pairs` with values of `value_len`.
+    pub(super) fn with_room_for_keys(pairs: &Pairs, value_len: usize) -> Pairs {
+        let lens = pairs.keys().map(|key| Header::new(key.len(), value_len).record_len());
+        Pairs { records: Vec::with_capacity(lens.sum()), len: 0 }
+    }
+
     pub(crate) fn push(&mut self, key: &[u8], value: &[u8]) -> PairId {
         let id = self.next_id();
         self.records.extend(Header::new(key.len(), value.len()).to_bytes());
