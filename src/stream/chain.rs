@@ -21,7 +21,7 @@ pub(super) struct Chain {
 
 impl Chain {
     pub(super) fn new(pipeline: &Pipeline) -> Chain {
-        debug_assert!(!pipeline.has_scan());
+        debug_assert!(!pipeline.has_first_pass());
         pipeline.links().collect()
     }
 

@@ -17,11 +17,11 @@ pub(crate) mod driver;
 mod error;
 mod fence;
 mod filter;
+mod first_pass;
 mod link;
 mod output;
 mod pipeline;
 mod position;
-mod scan;
 mod sink;
 mod stage;
 

@@ -18,13 +18,13 @@ impl Pipeline {
         self.plans.iter().map(|plan| Link::new(plan, self.backend))
     }
 
-    /// The index of each plan that is a scan.
-    pub(super) fn scans(&self) -> impl Iterator<Item = usize> {
-        (0..self.plans.len()).filter(|&index| self.plans[index].is_scan())
+    /// The index of each plan that is a first pass.
+    pub(super) fn first_passes(&self) -> impl Iterator<Item = usize> {
+        (0..self.plans.len()).filter(|&index| self.plans[index].is_first_pass())
     }
 
-    pub(super) fn has_scan(&self) -> bool {
-        self.scans().next().is_some()
+    pub(super) fn has_first_pass(&self) -> bool {
+        self.first_passes().next().is_some()
     }
 
     pub(super) fn with_plan_replaced(&self, index: usize, plan: Arc<dyn Plan>) -> Pipeline {

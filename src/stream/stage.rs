@@ -55,8 +55,8 @@ pub(crate) trait Plan: Send + Sync {
         false
     }
 
-    /// Whether this is a *scan*: a first pass that writes nothing, and finds the plan of a second.
-    fn is_scan(&self) -> bool {
+    /// Whether this is a *first pass*, which writes nothing, and finds the plan of a second.
+    fn is_first_pass(&self) -> bool {
         false
     }
 
@@ -90,8 +90,8 @@ pub(crate) trait Stage: Send + Sync {
         None
     }
 
-    /// For a [scan](Plan::is_scan) that has reached the end of the stream: the plan that takes its
-    /// place when the stream is read again.
+    /// For a [first pass](Plan::is_first_pass) that has reached the end of the stream: the plan
+    /// that takes its place when the stream is read again.
     fn second_pass(&mut self) -> Option<Arc<dyn Plan>> {
         None
     }

@@ -7,11 +7,11 @@
 //! ```
 
 mod answer;
+mod first_pass;
 mod key;
-mod scan;
 
 pub use self::key::Key;
-use self::{key::DIGITS, scan::ScanPlan};
+use self::{first_pass::FirstPassPlan, key::DIGITS};
 use crate::{encoding::Decoder, engine::bytes::BytePlan, stream::Filter};
 
 /// Replaces each digit by its entry in the codebook. Other bytes pass unchanged.
@@ -45,7 +45,7 @@ pub fn decoder(key: &Key) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn worksheet() -> Filter {
-    Decoder::SAVED_FILE.before(ScanPlan)
+    Decoder::SAVED_FILE.before(FirstPassPlan)
 }
 
 fn substitute(from: &[u8; 10], to: &[u8; 10]) -> Filter {

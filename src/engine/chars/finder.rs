@@ -11,13 +11,13 @@ use crate::{
 pub(super) struct Finder {
     rows: Rows,
     sieve: Sieve,
-    /// If stray bytes need a look, the set for [`Scan::EverySymbol`].
+    /// If stray bytes need a look, the set for [`Way::EverySymbol`].
     starts_with_strays: Option<ByteSet>,
 }
 
 /// How the starts of a block were found.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Scan {
+pub(super) enum Way {
     Sieve,
     /// The kernel for rows has replaced characters, and listed the others.
     Rows,
@@ -45,29 +45,29 @@ impl Finder {
         block: &[u8],
         copy: &mut [u8],
         offsets: &'a mut Offsets,
-    ) -> (Scan, &'a [u16]) {
+    ) -> (Way, &'a [u16]) {
         if let Some(set) = &self.starts_with_strays
             && !kernels::is_utf8(backend, block)
         {
             copy.copy_from_slice(block);
-            return (Scan::EverySymbol, offsets.find(backend, set, block));
+            return (Way::EverySymbol, offsets.find(backend, set, block));
         }
         if let Some(rows) = self.rows.for_next_block() {
             let set = self.sieve.first_bytes();
             return (
-                Scan::Rows,
+                Way::Rows,
                 kernels::replace_two_bytes(backend, rows, set, block, copy, offsets),
             );
         }
         copy.copy_from_slice(block);
-        (Scan::Sieve, self.sieve.find(backend, block, offsets))
+        (Way::Sieve, self.sieve.find(backend, block, offsets))
     }
 
     /// Learns from a sample of `starts`, and says whether the next such block may have fewer.
     pub(super) fn learn(
         &mut self,
         lookup: &mut Lookup,
-        scan: Scan,
+        way: Way,
         block: &[u8],
         starts: &[u16],
     ) -> bool {
@@ -82,6 +82,6 @@ impl Finder {
         }
         // Only the sieve's own scan has patterns.
         let is_plain = |character: char| lookup.is_untouched(character.into());
-        scan == Scan::Sieve && self.sieve.add_pattern(block, starts, is_plain)
+        way == Way::Sieve && self.sieve.add_pattern(block, starts, is_plain)
     }
 }

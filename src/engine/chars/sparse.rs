@@ -2,7 +2,7 @@
 
 use super::{
     entry::Entry,
-    finder::{Finder, Scan},
+    finder::{Finder, Way},
     splice::{Block, overwrite, splice},
     table::{Lookup, Refusal},
 };
@@ -57,11 +57,11 @@ impl Sparse {
         out: &mut Output<'_>,
     ) -> Result<Done, Error> {
         let copy = &mut out.room(input.len())?[..input.len()];
-        let (scan, starts) = self.finder.copy_and_find(backend, input, copy, &mut self.offsets);
+        let (way, starts) = self.finder.copy_and_find(backend, input, copy, &mut self.offsets);
         self.ascii.apply(backend, copy);
 
         let mut overwritten = 0;
-        if scan != Scan::EverySymbol {
+        if way != Way::EverySymbol {
             overwritten = backend.enable(
                 #[inline(always)]
                 || overwrite(&lookup.table, input, starts, copy),
@@ -69,7 +69,7 @@ impl Sparse {
         }
         let done_len = starts.get(overwritten).map_or(input.len(), |&start| start.into());
         let mut block = Block { input, mapped: input, starts: &starts[overwritten..] };
-        if done_len < input.len() && (scan == Scan::Rows || !self.ascii.is_identity()) {
+        if done_len < input.len() && (way == Way::Rows || !self.ascii.is_identity()) {
             self.mapped.clear();
             self.mapped.reserve(Block::MAX_LEN);
             self.mapped.extend_from_slice(copy);
@@ -81,7 +81,7 @@ impl Sparse {
         }
         let refusal = splice(backend, lookup, block, done_len, &mut self.last_result, out)?;
 
-        let may_get_faster = self.finder.learn(lookup, scan, input, starts);
+        let may_get_faster = self.finder.learn(lookup, way, input, starts);
         Ok(Done { lookups: if may_get_faster { 0 } else { starts.len() }, refusal })
     }
 }

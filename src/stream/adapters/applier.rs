@@ -41,7 +41,7 @@ enum Passes {
 
 impl Applier {
     pub(in crate::stream) fn new(pipeline: &Pipeline) -> Applier {
-        if pipeline.has_scan() {
+        if pipeline.has_first_pass() {
             return Applier(Passes::Several(pipeline.clone()));
         }
         Applier(Passes::One { chain: Chain::new(pipeline), copy: Vec::new() })

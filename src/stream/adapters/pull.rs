@@ -43,7 +43,7 @@ enum Input {
 
 impl PullChain {
     pub(super) fn new(pipeline: &Pipeline) -> PullChain {
-        debug_assert!(!pipeline.has_scan());
+        debug_assert!(!pipeline.has_first_pass());
         let links = pipeline.links().map(|link| QueuedLink { queue: Queue::default(), link });
         PullChain {
             buffer: ReadBuffer::new(CHUNK),

@@ -7,7 +7,7 @@ use std::{
 
 use super::{poison::Poison, pull::PullChain};
 use crate::stream::{
-    driver::{CHUNK, ReadBuffer, Spool, SpooledScan},
+    driver::{CHUNK, ReadBuffer, Spool, SpooledFirstPass},
     error::Error,
     pipeline::Pipeline,
 };
@@ -40,11 +40,11 @@ pub struct Reader<R> {
 }
 
 enum State {
-    Scanning {
-        scan: Box<SpooledScan>,
+    FirstPass {
+        first_pass: Box<SpooledFirstPass>,
         buffer: ReadBuffer,
     },
-    /// After a scan, the spool stands in for the inner reader.
+    /// After a first pass, the spool stands in for the inner reader.
     Streaming {
         chain: Box<PullChain>,
         spool: Option<Spool>,
@@ -54,8 +54,11 @@ enum State {
 
 impl<R: Read> Reader<R> {
     pub(in crate::stream) fn new(pipeline: &Pipeline, inner: R) -> Reader<R> {
-        let state = match SpooledScan::first_of(pipeline) {
-            Some(scan) => State::Scanning { scan: Box::new(scan), buffer: ReadBuffer::new(CHUNK) },
+        let state = match SpooledFirstPass::of(pipeline) {
+            Some(first_pass) => State::FirstPass {
+                first_pass: Box::new(first_pass),
+                buffer: ReadBuffer::new(CHUNK),
+            },
             None => State::Streaming { chain: Box::new(PullChain::new(pipeline)), spool: None },
         };
         Reader { inner, state }
@@ -77,23 +80,25 @@ impl<R: Read> Reader<R> {
 
     /// Works until there is output, or the stream has ended.
     fn fill(&mut self) -> Result<(), Error> {
-        if let State::Scanning { scan, buffer } = &mut self.state {
+        if let State::FirstPass { first_pass, buffer } = &mut self.state {
             while let Some(bytes) = buffer.read_from(&mut self.inner)? {
-                scan.push(bytes)?;
+                first_pass.push(bytes)?;
             }
-            self.finish_scan()?;
+            self.finish_first_pass()?;
         }
         match &mut self.state {
             State::Streaming { chain, spool: Some(spool) } => chain.fill(spool),
             State::Streaming { chain, spool: None } => chain.fill(&mut self.inner),
-            State::Scanning { .. } | State::Failed(_) => Ok(()),
+            State::FirstPass { .. } | State::Failed(_) => Ok(()),
         }
     }
 
-    fn finish_scan(&mut self) -> Result<(), Error> {
+    fn finish_first_pass(&mut self) -> Result<(), Error> {
         let state = std::mem::replace(&mut self.state, State::Failed(Poison::Other));
-        let State::Scanning { scan, mut buffer } = state else { unreachable!("there is no scan") };
-        let (pipeline, spool) = scan.finish(&mut buffer)?;
+        let State::FirstPass { first_pass, mut buffer } = state else {
+            unreachable!("there is no first pass")
+        };
+        let (pipeline, spool) = first_pass.finish(&mut buffer)?;
         self.state =
             State::Streaming { chain: Box::new(PullChain::new(&pipeline)), spool: Some(spool) };
         Ok(())
@@ -111,7 +116,7 @@ impl<R: Read> BufRead for Reader<R> {
         match &self.state {
             State::Streaming { chain, .. } => Ok(chain.output()),
             State::Failed(poison) => Err(poison.error()),
-            State::Scanning { .. } => unreachable!("filling finishes the scan"),
+            State::FirstPass { .. } => unreachable!("filling finishes the first pass"),
         }
     }
 

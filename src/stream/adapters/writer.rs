@@ -10,7 +10,7 @@ use super::poison::Poison;
 use crate::stream::{
     chain::Chain,
     chunk::End,
-    driver::{self, CHUNK, ReadBuffer, SpooledScan, WriterSink},
+    driver::{self, CHUNK, ReadBuffer, SpooledFirstPass, WriterSink},
     error::Error,
     pipeline::Pipeline,
     sink::Sink,
@@ -59,13 +59,13 @@ enum State<W: Write> {
 /// What the written bytes are given to.
 enum Pass {
     Only(Chain),
-    First(Box<SpooledScan>),
+    First(Box<SpooledFirstPass>),
 }
 
 impl<W: Write> Writer<W> {
     pub(in crate::stream) fn new(pipeline: &Pipeline, inner: W) -> Writer<W> {
-        let pass = match SpooledScan::first_of(pipeline) {
-            Some(scan) => Pass::First(Box::new(scan)),
+        let pass = match SpooledFirstPass::of(pipeline) {
+            Some(first_pass) => Pass::First(Box::new(first_pass)),
             None => Pass::Only(Chain::new(pipeline)),
         };
         Writer { state: State::Open { pass, sink: WriterSink::new(inner) }, copy: Vec::new() }
@@ -94,7 +94,9 @@ impl<W: Write> Writer<W> {
         let (pass, mut sink) = self.close(Poison::Other)?;
         let result = match pass {
             Pass::Only(mut chain) => chain.end(End::Stream, &mut sink),
-            Pass::First(scan) => driver::copy_spool(*scan, &mut ReadBuffer::new(CHUNK), &mut sink),
+            Pass::First(first_pass) => {
+                driver::copy_spool(*first_pass, &mut ReadBuffer::new(CHUNK), &mut sink)
+            }
         };
         Ok(sink.close(result)?)
     }
@@ -121,7 +123,7 @@ impl<W: Write> Write for Writer<W> {
         bytes[..len].clone_into(&mut self.copy);
         let result = match &mut self.state {
             State::Open { pass: Pass::Only(chain), sink } => chain.push(&mut self.copy, sink),
-            State::Open { pass: Pass::First(scan), .. } => scan.push(&mut self.copy),
+            State::Open { pass: Pass::First(first_pass), .. } => first_pass.push(&mut self.copy),
             State::Closed(poison) => return Err(poison.error()),
         };
         result.map_err(|error| self.fail(error))?;

@@ -4,7 +4,7 @@ use std::io::{Cursor, Read, Write};
 
 use super::{
     buffer::{CHUNK, ReadBuffer},
-    passes::{SpooledScan, run_scans},
+    passes::{SpooledFirstPass, run_first_passes},
     rewind::Rewind,
     source::Source,
     writer::WriterSink,
@@ -31,13 +31,13 @@ pub(in crate::stream) fn copy_slice(
     copy_rewinding(pipeline, &mut Cursor::new(bytes), &mut buffer, sink)
 }
 
-/// Finishes a scan that has been given the whole stream, and makes the passes that remain.
+/// Finishes a first pass that has been given the whole stream, and makes the passes that remain.
 pub(in crate::stream) fn copy_spool(
-    scan: SpooledScan,
+    first_pass: SpooledFirstPass,
     buffer: &mut ReadBuffer,
     sink: &mut dyn Sink,
 ) -> Result<(), Error> {
-    let (pipeline, mut spool) = scan.finish(buffer)?;
+    let (pipeline, mut spool) = first_pass.finish(buffer)?;
     last_pass(&pipeline, &mut spool, buffer, sink)
 }
 
@@ -48,13 +48,13 @@ pub(super) fn copy_stream(
     sink: &mut dyn Sink,
 ) -> Result<(), Error> {
     let mut buffer = ReadBuffer::new(CHUNK);
-    let Some(mut scan) = SpooledScan::first_of(pipeline) else {
+    let Some(mut first_pass) = SpooledFirstPass::of(pipeline) else {
         return last_pass(pipeline, source, &mut buffer, sink);
     };
     while let Some(bytes) = buffer.read_from(source)? {
-        scan.push(bytes)?;
+        first_pass.push(bytes)?;
     }
-    copy_spool(scan, &mut buffer, sink)
+    copy_spool(first_pass, &mut buffer, sink)
 }
 
 /// For a source that can be read again, and so needs no spool.
@@ -64,7 +64,7 @@ pub(super) fn copy_rewinding(
     buffer: &mut ReadBuffer,
     sink: &mut dyn Sink,
 ) -> Result<(), Error> {
-    let pipeline = run_scans(pipeline.clone(), source, buffer)?;
+    let pipeline = run_first_passes(pipeline.clone(), source, buffer)?;
     last_pass(&pipeline, source, buffer, sink)
 }
 

@@ -21,7 +21,7 @@ pub(crate) use self::split::Sizes;
 pub(super) use self::{
     buffer::{CHUNK, ReadBuffer},
     copy::{copy, copy_slice, copy_spool},
-    passes::SpooledScan,
+    passes::SpooledFirstPass,
     run::run,
     source::Source,
     spool::Spool,

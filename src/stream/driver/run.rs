@@ -25,8 +25,8 @@ pub(crate) enum Opened {
     Stream(Box<dyn Read>),
 }
 
-/// There is at least one, and just one for a filter with a scan. Each is opened only when the one
-/// before it is done.
+/// There is at least one, and just one for a filter with a first pass. Each is opened only when
+/// the one before it is done.
 pub(crate) type Sources<'a> = dyn ExactSizeIterator<Item = io::Result<Opened>> + 'a;
 
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub(crate) struct RunOptions<'a> {
     /// Grows to the length of the input as the work is done.
     pub(crate) progress: Option<&'a AtomicU64>,
     pub(crate) threads: Threads,
-    /// It is not called for a filter with a scan.
+    /// It is not called for a filter with a first pass.
     pub(crate) head_watcher: Option<HeadWatcher<'a>>,
 }
 
@@ -54,8 +54,11 @@ pub(in crate::stream) fn run(
     let mut sink = WriterSink::new(writer);
     let buffer = ReadBuffer::growing();
     let mut driver = Driver { pipeline, options, buffer, sink: &mut sink, source: 0 };
-    let result =
-        if pipeline.has_scan() { driver.read_twice(sources) } else { driver.read_all(sources) };
+    let result = if pipeline.has_first_pass() {
+        driver.read_twice(sources)
+    } else {
+        driver.read_all(sources)
+    };
     let current_source = driver.source;
     match sink.close(result) {
         Ok(_) => Ok(()),
@@ -78,11 +81,11 @@ struct Driver<'a> {
 
 impl Driver<'_> {
     fn read_twice(&mut self, sources: &mut Sources<'_>) -> Result<(), Error> {
-        assert_eq!(sources.len(), 1, "a filter with a scan takes one source");
+        assert_eq!(sources.len(), 1, "a filter with a first pass takes one source");
         let source = sources.next().expect("there is one");
         match source.map_err(Error::Read)? {
             Opened::File(file) => {
-                let passes = self.pipeline.scans().count() + 1;
+                let passes = self.pipeline.first_passes().count() + 1;
                 let meter = Meter::new(self.options.progress, passes);
                 let mut file = UnchangingFile::new(&file, meter).map_err(Error::Read)?;
                 copy_rewinding(self.pipeline, &mut file, &mut self.buffer, self.sink)

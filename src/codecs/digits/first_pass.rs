@@ -18,11 +18,11 @@ const MAX_COUNT: u128 = i64::MAX as u128;
 
 const EXPECTED_COUNT: &str = "the count of digits";
 
-pub(super) struct ScanPlan;
+pub(super) struct FirstPassPlan;
 
-impl Plan for ScanPlan {
+impl Plan for FirstPassPlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
-        Box::new(ScanStage::new())
+        Box::new(FirstPassStage::new())
     }
 
     /// It writes nothing.
@@ -42,12 +42,12 @@ impl Plan for ScanPlan {
         LineEnds::LfOrCr
     }
 
-    fn is_scan(&self) -> bool {
+    fn is_first_pass(&self) -> bool {
         true
     }
 }
 
-struct ScanStage {
+struct FirstPassStage {
     digits: ByteSet,
     /// Faults, and the first bytes of non-breaking spaces.
     unusual: ByteSet,
@@ -84,7 +84,7 @@ enum Section {
     Checked([u8; 10]),
 }
 
-impl Stage for ScanStage {
+impl Stage for FirstPassStage {
     fn transform(&mut self, chunk: Chunk<'_>, _: &mut Output<'_>) -> Result<usize, Error> {
         let count_start = self.skip_title(&chunk)?;
         let digits_start = self.read_count(&chunk, count_start)?;
@@ -98,7 +98,7 @@ impl Stage for ScanStage {
     }
 
     fn reset(&mut self) {
-        *self = ScanStage::new();
+        *self = FirstPassStage::new();
     }
 
     fn needs_positions(&self) -> bool {
@@ -111,10 +111,10 @@ impl Stage for ScanStage {
     }
 }
 
-impl ScanStage {
-    fn new() -> ScanStage {
+impl FirstPassStage {
+    fn new() -> FirstPassStage {
         let is_usual = |byte: u8| byte.is_ascii_digit() || separator_len(&[byte]).is_some();
-        ScanStage {
+        FirstPassStage {
             digits: ByteSet::new(|byte| byte.is_ascii_digit()),
             unusual: ByteSet::new(|byte| !is_usual(byte)),
             section: Section::Title,
@@ -227,7 +227,7 @@ impl ScanStage {
     /// The codebook, once the whole worksheet has been read.
     fn check(&self) -> Result<[u8; 10], DataError> {
         self.check_title()?;
-        let ScanStage { count, found, .. } = *self;
+        let FirstPassStage { count, found, .. } = *self;
         let expected = count + CODEBOOK_LEN;
         if found != expected {
             return Err(self.miscount(format!(

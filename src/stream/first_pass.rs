@@ -2,29 +2,29 @@
 
 use super::{chain::Chain, chunk::End, error::Error, pipeline::Pipeline, sink::Sink};
 
-/// A pipeline's first scan, and the stages that lead up to it.
-pub(super) struct Scan {
+/// A pipeline's earliest first pass, and the stages that lead up to it.
+pub(super) struct FirstPass {
     pipeline: Pipeline,
     index: usize,
     chain: Chain,
 }
 
-impl Scan {
-    pub(super) fn first_of(pipeline: &Pipeline) -> Option<Scan> {
-        let index = pipeline.scans().next()?;
+impl FirstPass {
+    pub(super) fn of(pipeline: &Pipeline) -> Option<FirstPass> {
+        let index = pipeline.first_passes().next()?;
         let chain = pipeline.links().take(index + 1).collect();
-        Some(Scan { pipeline: pipeline.clone(), index, chain })
+        Some(FirstPass { pipeline: pipeline.clone(), index, chain })
     }
 
     pub(super) fn push(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
         self.chain.push(bytes, &mut NoOutput)
     }
 
-    /// The pipeline for the next pass, in which the plan that the scan has found takes its place.
+    /// The pipeline for the next pass, in which the plan that this one has found takes its place.
     pub(super) fn finish(mut self) -> Result<Pipeline, Error> {
         self.chain.end(End::Stream, &mut NoOutput)?;
         let plan = self.chain.last_link().stage().second_pass();
-        let plan = plan.expect("a scan without a fault finds a plan");
+        let plan = plan.expect("a first pass without a fault finds a plan");
         Ok(self.pipeline.with_plan_replaced(self.index, plan))
     }
 }
@@ -33,6 +33,6 @@ struct NoOutput;
 
 impl Sink for NoOutput {
     fn push(&mut self, _: &mut [u8]) -> Result<(), Error> {
-        unreachable!("a scan writes nothing")
+        unreachable!("a first pass writes nothing")
     }
 }
