@@ -1,6 +1,7 @@
 //! Streaming character translation at about the cost of copying.
 //!
-//! Each module makes [`Filter`]s. A filter transforms a slice, a reader or a writer, in linear time
+//! [`scan`] says what a text holds. The other modules make [`Filter`]s.
+//! A filter transforms a slice, a reader or a writer, in linear time
 //! and constant memory, and [`Filter::then`] joins two into one. Vector kernels are chosen for the
 //! CPU at run time.
 //!
@@ -19,6 +20,7 @@ mod codecs;
 mod encoding;
 mod engine;
 pub mod map;
+pub mod scan;
 mod stream;
 #[cfg(test)]
 mod tests;

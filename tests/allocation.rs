@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use xlat::{
     Filter, digits, keypad, letters,
     map::{CsvOptions, Map, Table},
+    scan::Scanner,
     text::{Invalid, Step, Text, Unmappable},
     tr::Tr,
 };
@@ -44,6 +45,16 @@ fn tr() {
         let tr = Tr::translate_and_squeeze("[:lower:]", "[:upper:]").utf8(utf8);
         assert_constant(&tr.compile().unwrap(), |n| "aa éé\n".repeat(n));
     }
+}
+
+#[test]
+fn scan() {
+    let [small, large] = [200_000, 600_000].map(|count| {
+        let input = b"a\xC3\xA9 \xE4\xB8\xAD \xF0\x9F\x98\x80 \xFF\r\n".repeat(count);
+        allocation_counter::measure(|| drop(Scanner::new().scan(&input[..]).unwrap()))
+    });
+    assert_eq!(small.count_total, large.count_total);
+    assert!(large.bytes_max < 1 << 20, "{large:?}");
 }
 
 #[test]

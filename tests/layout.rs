@@ -14,7 +14,7 @@ const LAYERS: [&[&str]; 8] = [
     &["stream"],
     &["engine"],
     &["encoding"],
-    &["codecs", "map", "tr"],
+    &["codecs", "map", "scan", "tr"],
     &["text"],
     &["cli"],
     &["tests"],

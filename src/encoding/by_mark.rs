@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{decode::Utf16Decoder, mark::Mark, policy::Invalid};
+use super::{decode::Utf16Decoder, mark::Mark, policy::OnInvalid};
 use crate::{
     stream::{
         Chunk, DataErrorKind, DataRemedy, Error, Fence, Filter, Origin, Output, Plan, Problem,
@@ -27,7 +27,7 @@ enum Utf8Mark {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Utf16 {
     Refuse,
-    Decode(Invalid),
+    Decode(OnInvalid),
 }
 
 impl Decoder {
@@ -38,10 +38,10 @@ impl Decoder {
     pub(crate) const UTF8: Decoder = Decoder { utf8_mark: Utf8Mark::Drop, utf16: Utf16::Refuse };
     /// For a worksheet or a key, as an editor or a shell has saved it.
     pub(crate) const SAVED_FILE: Decoder =
-        Decoder { utf8_mark: Utf8Mark::Drop, utf16: Utf16::Decode(Invalid::Replace) };
+        Decoder { utf8_mark: Utf8Mark::Drop, utf16: Utf16::Decode(OnInvalid::Replace) };
     /// As `SAVED_FILE`, where any character may stand, so that a replaced one would go unnoticed.
     pub(crate) const SAVED_FILE_STRICTLY: Decoder =
-        Decoder { utf8_mark: Utf8Mark::Drop, utf16: Utf16::Decode(Invalid::Error) };
+        Decoder { utf8_mark: Utf8Mark::Drop, utf16: Utf16::Decode(OnInvalid::Error) };
 
     /// The filter that decodes, and then runs `plan`.
     pub(crate) fn before(self, plan: impl Plan + 'static) -> Filter {

@@ -10,12 +10,16 @@ mod packed;
 mod page;
 mod policy;
 mod saved;
+mod start;
+pub(crate) mod tag;
 
 pub(crate) use self::{
     by_mark::Decoder,
     decode::Decoding,
     encode::{encode, with_mark},
+    policy::OnInvalid,
     saved::{SavedText, SavedTextError},
+    start::Start,
 };
 #[cfg(feature = "cli")]
 pub(crate) use self::{mark::Mark, packed::format_starting as packed_format};

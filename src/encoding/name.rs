@@ -58,7 +58,6 @@ impl Encoding {
         NAMES
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn of_mark(mark: Mark) -> Encoding {
         match mark {
             Mark::Utf8 => Encoding::UTF_8,
@@ -82,7 +81,6 @@ impl Encoding {
         self == Encoding::UTF_16
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn is_utf16(self) -> bool {
         matches!(self.scheme(), Scheme::Utf16(_))
     }

@@ -24,6 +24,28 @@ pub enum Invalid {
     Keep,
 }
 
+/// The choices of [`Invalid`], and one that is only for this crate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OnInvalid {
+    Error,
+    Drop,
+    Replace,
+    Keep,
+    /// Each byte becomes a [tag](super::tag), for a later stage to count.
+    Tag,
+}
+
+impl From<Invalid> for OnInvalid {
+    fn from(invalid: Invalid) -> OnInvalid {
+        match invalid {
+            Invalid::Error => OnInvalid::Error,
+            Invalid::Drop => OnInvalid::Drop,
+            Invalid::Replace => OnInvalid::Replace,
+            Invalid::Keep => OnInvalid::Keep,
+        }
+    }
+}
+
 /// What becomes of a character that the output's encoding lacks.
 ///
 /// ```

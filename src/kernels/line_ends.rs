@@ -1,4 +1,4 @@
-//! Making every line end an LF, in place.
+//! Counting line ends, and making each an LF.
 
 use fearless_simd::prelude::*;
 
@@ -39,4 +39,46 @@ fn unify_vectors<S: Simd>(simd: S, before: &mut u8, bytes: &mut [u8]) -> Advance
     }
     *before = earlier.as_slice()[lanes::<S>() - 1];
     Advance { read, written }
+}
+
+/// How often some bytes have each of these. A CRLF counts for all three.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LineEndBytes {
+    /// The byte LF.
+    pub lf: usize,
+    /// The byte CR.
+    pub cr: usize,
+    /// A CR with an LF after it.
+    pub crlf: usize,
+}
+
+/// Counts the LFs, the CRs and the CRLFs of `bytes`.
+pub fn count_line_ends(backend: Backend, bytes: &[u8]) -> LineEndBytes {
+    let mut counts = LineEndBytes::default();
+    let read: usize = vectorized!(backend, |simd| count_in_vectors(simd, bytes, &mut counts));
+    for at in read..bytes.len() {
+        counts.lf += usize::from(bytes[at] == b'\n');
+        counts.cr += usize::from(bytes[at] == b'\r');
+        counts.crlf += usize::from(bytes[at..].starts_with(b"\r\n"));
+    }
+    counts
+}
+
+/// A second load, one byte on, puts each byte's successor in its lane. For `a CR LF b` it gives
+/// `CR LF b ?`, so the second lane has both a CR and an LF.
+#[inline(always)]
+fn count_in_vectors<S: Simd>(simd: S, bytes: &[u8], total: &mut LineEndBytes) -> usize {
+    let mut counts = LineEndBytes::default();
+    let mut read = 0;
+    while let Some(window) = bytes.get(read..read + lanes::<S>() + 1) {
+        let vector = load(simd, window);
+        let crs = vector.simd_eq(b'\r').to_bitmask();
+        let before_lfs = load(simd, &window[1..]).simd_eq(b'\n').to_bitmask();
+        counts.lf += vector.simd_eq(b'\n').to_bitmask().count_ones() as usize;
+        counts.cr += crs.count_ones() as usize;
+        counts.crlf += (crs & before_lfs).count_ones() as usize;
+        read += lanes::<S>();
+    }
+    *total = counts;
+    read
 }

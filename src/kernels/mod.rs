@@ -41,7 +41,7 @@ pub use self::{
     fingerprints::Fingerprints,
     from_utf8::{ByteOrder, STRAY_UNIT_HIGH, find_strays, utf8_to_utf16},
     grams::Grams,
-    line_ends::unify_line_ends,
+    line_ends::{LineEndBytes, count_line_ends, unify_line_ends},
     map::ByteMap,
     marks::Marks,
     needle::Needle,

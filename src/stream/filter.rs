@@ -171,7 +171,7 @@ impl Filter {
     /// Transforms several sources as one stream, and shares large files between threads.
     pub(crate) fn run(
         &self,
-        sources: &mut Sources<'_>,
+        sources: &mut Sources<'_, '_>,
         writer: &mut (dyn Write + Send),
         options: RunOptions<'_>,
     ) -> Result<(), Failure> {

@@ -6,4 +6,5 @@ mod chains;
 mod changing_files;
 #[cfg(unix)]
 mod fences;
+mod scan;
 mod threads;

@@ -6,7 +6,7 @@ use super::{
     step::Step,
 };
 use crate::{
-    encoding::{self, Decoding, Encoding, Invalid, Unmappable},
+    encoding::{self, Decoding, Encoding, Invalid, OnInvalid, Unmappable},
     map::Table,
     stream::Filter,
     tr,
@@ -57,7 +57,7 @@ impl Text {
         Text {
             decoding: Decoding {
                 encoding: Encoding::UTF_8,
-                invalid: Invalid::Error,
+                invalid: OnInvalid::Error,
                 stray: None,
                 allows_packed: false,
             },
@@ -147,7 +147,7 @@ impl Text {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn invalid(mut self, invalid: Invalid) -> Text {
-        self.decoding.invalid = invalid;
+        self.decoding.invalid = invalid.into();
         self
     }
 
@@ -244,7 +244,7 @@ impl Text {
     fn check_settings(&self) -> Result<(), Conflict> {
         let Decoding { encoding, invalid, stray, .. } = self.decoding;
         let reads_utf8 = encoding == Encoding::UTF_8;
-        if invalid == Invalid::Keep && !(reads_utf8 && self.output == Encoding::UTF_8) {
+        if invalid == OnInvalid::Keep && !(reads_utf8 && self.output == Encoding::UTF_8) {
             return Err(Conflict::KeepOutsideUtf8);
         }
         match stray {

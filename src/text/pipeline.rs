@@ -5,7 +5,7 @@ use super::{
     step::Step,
 };
 use crate::{
-    encoding::Invalid,
+    encoding::OnInvalid,
     engine::{
         chars::{CharMap, CharPlan, Composed},
         context::{LooseAccentsPlan, NormalizePlan, SigmaPlan},
@@ -21,11 +21,11 @@ pub(super) struct Pipeline<'a> {
     /// The maps after `filter`, which later ones may still join.
     maps: Composed,
     kept: &'a SymbolSet,
-    invalid: Invalid,
+    invalid: OnInvalid,
 }
 
 impl<'a> Pipeline<'a> {
-    pub(super) fn new(decoder: Filter, kept: &'a SymbolSet, invalid: Invalid) -> Pipeline<'a> {
+    pub(super) fn new(decoder: Filter, kept: &'a SymbolSet, invalid: OnInvalid) -> Pipeline<'a> {
         Pipeline { filter: decoder, maps: Composed::default(), kept, invalid }
     }
 
@@ -75,7 +75,7 @@ impl<'a> Pipeline<'a> {
 
     /// A deletion may join kept bytes into a character, which only a later stage would see.
     fn after_deletion(self) -> Self {
-        if self.invalid == Invalid::Keep { self.without_open_maps() } else { self }
+        if self.invalid == OnInvalid::Keep { self.without_open_maps() } else { self }
     }
 
     fn map(mut self, map: impl CharMap + 'static) -> Self {

@@ -66,6 +66,13 @@ pub(crate) struct Encoded {
 }
 
 impl Encoded {
+    /// For up to four bytes.
+    pub(crate) fn new(bytes: &[u8]) -> Encoded {
+        let mut padded = [0; 4];
+        padded[..bytes.len()].copy_from_slice(bytes);
+        Encoded { padded, len: bytes.len() }
+    }
+
     pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.padded[..self.len]
     }

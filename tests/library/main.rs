@@ -16,6 +16,7 @@ mod needs;
 mod normalization;
 #[path = "../oracle/mod.rs"]
 mod oracle;
+mod scan;
 mod steps;
 mod tables;
 mod tr;

@@ -15,6 +15,7 @@ use xlat::{
         Builtin, Counter, CsvOptions, Delimiter, Map, ParseNameError, Table, TableError,
         TableErrorKind,
     },
+    scan::{LineEnds, Occurrences, Report, Scanner},
     text::{
         Encoding, Invalid, Step, Text, TextError, TextErrorKind, UnknownEncodingError, Unmappable,
     },
@@ -34,6 +35,8 @@ const _: () = {
     shared::<Reader<io::Empty>>();
     shared::<Writer<io::Sink>>();
 
+    value::<Scanner>();
+    value::<Report>();
     value::<Tr>();
     value::<Text>();
     value::<TextError>();
@@ -49,6 +52,8 @@ const _: () = {
     kind::<DataErrorKind>();
     kind::<Encoding>();
     kind::<Invalid>();
+    kind::<LineEnds>();
+    kind::<Occurrences>();
     kind::<Step>();
     kind::<TextErrorKind>();
     kind::<Unmappable>();

@@ -9,6 +9,7 @@ pub mod digits;
 pub mod keypad;
 pub mod letters;
 pub mod map;
+pub mod scan;
 pub mod sets;
 pub mod sheet;
 pub mod steps;

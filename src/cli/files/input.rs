@@ -87,7 +87,7 @@ impl Input {
         Some(len.saturating_sub(offset))
     }
 
-    pub(crate) fn open(&self) -> io::Result<Opened> {
+    pub(crate) fn open(&self) -> io::Result<Opened<'static>> {
         let file = match self {
             Input::Stdin => sys::duplicate(&io::stdin())?,
             Input::Path(path) => File::open(path)?,

@@ -3,7 +3,7 @@
 use encoding_rs::DecoderResult;
 
 use crate::{
-    encoding::policy::Invalid,
+    encoding::policy::OnInvalid,
     stream::{Chunk, Error, Output, Stage},
 };
 
@@ -12,7 +12,7 @@ const ROOM: usize = 16 * 1024;
 pub(super) struct EastAsianDecoder {
     /// It keeps a character that is cut, so an invalid part may start in an earlier chunk.
     decoder: encoding_rs::Decoder,
-    invalid: Invalid,
+    invalid: OnInvalid,
     /// The last bytes that it has read, the latest lowest.
     recent: u64,
 }
@@ -20,7 +20,7 @@ pub(super) struct EastAsianDecoder {
 impl EastAsianDecoder {
     pub(super) fn new(
         encoding: &'static encoding_rs::Encoding,
-        invalid: Invalid,
+        invalid: OnInvalid,
     ) -> EastAsianDecoder {
         EastAsianDecoder {
             decoder: encoding.new_decoder_without_bom_handling(),

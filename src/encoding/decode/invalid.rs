@@ -3,16 +3,16 @@
 use std::fmt::Display;
 
 use crate::{
-    encoding::policy::Invalid,
+    encoding::{policy::OnInvalid, tag},
     stream::{DataErrorKind, DataRemedy, Error, Locator, Output, Problem},
 };
 
 pub(super) const REPLACEMENT: &[u8] = "\u{FFFD}".as_bytes();
 
-impl Invalid {
+impl OnInvalid {
     /// Whether invalid bytes are a fault, outside UTF-8.
     pub(super) fn is_fault(self) -> bool {
-        matches!(self, Invalid::Error | Invalid::Keep)
+        matches!(self, OnInvalid::Error | OnInvalid::Keep)
     }
 
     /// For one invalid part, which starts where `locator` stands. It is not UTF-8.
@@ -24,9 +24,10 @@ impl Invalid {
         out: &mut Output<'_>,
     ) -> Result<(), Error> {
         match self {
-            Invalid::Drop => Ok(()),
-            Invalid::Replace => out.put(REPLACEMENT),
-            Invalid::Error | Invalid::Keep => {
+            OnInvalid::Drop => Ok(()),
+            OnInvalid::Replace => out.put(REPLACEMENT),
+            OnInvalid::Tag => bytes.iter().try_for_each(|&byte| out.put(&tag::of(byte))),
+            OnInvalid::Error | OnInvalid::Keep => {
                 let problem = not_valid(bytes, encoding).with_remedy(DataRemedy::ChooseForInvalid);
                 Err(problem.at(locator.position()).into())
             }

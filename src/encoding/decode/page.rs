@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use crate::{
-    encoding::{name::Encoding, page::Page, policy::Invalid},
-    kernels::{self, ByteMap, ByteSet, SplitUnits},
-    stream::{Chunk, Error, Output, Stage},
+    encoding::{name::Encoding, page::Page, policy::OnInvalid},
+    kernels::{self, Backend, ByteMap, ByteSet, SplitUnits},
+    stream::{Chunk, Error, Locator, Output, Stage},
 };
 
 const BLOCK: usize = 4 * 1024;
 
 pub(super) struct PageTables {
     encoding: Encoding,
-    invalid: Invalid,
+    invalid: OnInvalid,
     /// The halves of each byte's code unit, which is U+FFFD for an invalid one.
     low: ByteMap,
     high: ByteMap,
@@ -20,7 +20,7 @@ pub(super) struct PageTables {
 }
 
 impl PageTables {
-    pub(super) fn new(encoding: Encoding, page: Page, invalid: Invalid) -> PageTables {
+    pub(super) fn new(encoding: Encoding, page: Page, invalid: OnInvalid) -> PageTables {
         let characters = page.characters();
         let character = |byte: u8| characters[usize::from(byte)];
         let unit = |byte: u8| (character(byte).unwrap_or('\u{FFFD}') as u16).to_le_bytes();
@@ -50,35 +50,50 @@ impl PageDecoder {
     pub(super) fn new(tables: Arc<PageTables>) -> PageDecoder {
         PageDecoder { tables, high: Box::new([0; BLOCK]) }
     }
+
+    /// Decodes all of `bytes`, and overwrites them. An invalid one gives U+FFFD.
+    fn decode(
+        &mut self,
+        backend: Backend,
+        bytes: &mut [u8],
+        locator: &mut Locator,
+        out: &mut Output<'_>,
+    ) -> Result<(), Error> {
+        for low in bytes.chunks_mut(BLOCK) {
+            let high = &mut self.high[..low.len()];
+            high.copy_from_slice(low);
+            self.tables.high.apply(backend, high);
+            self.tables.low.apply(backend, low);
+            let room = out.room(kernels::utf8_room(low.len()))?;
+            let written = kernels::units_to_utf8(backend, SplitUnits { low, high }, room).written;
+            if self.needs_positions() {
+                locator.advance_decoded(low.len(), &room[..written]);
+            }
+            out.commit(written);
+        }
+        Ok(())
+    }
 }
 
 impl Stage for PageDecoder {
     fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
         let Chunk { bytes, backend, locator, .. } = chunk;
-        let tables = &*self.tables;
-        let can_fail = self.needs_positions();
-        let mut len = bytes.len();
-        let mut fault = None;
-        if can_fail {
-            len = tables.invalid_bytes.skip(backend, bytes);
-            fault = bytes.get(len).copied();
-        } else if tables.invalid == Invalid::Drop {
-            len = kernels::delete(backend, &tables.invalid_bytes, bytes);
-        }
-        for low in bytes[..len].chunks_mut(BLOCK) {
-            let high = &mut self.high[..low.len()];
-            high.copy_from_slice(low);
-            tables.high.apply(backend, high);
-            tables.low.apply(backend, low);
-            let room = out.room(kernels::utf8_room(low.len()))?;
-            let written = kernels::units_to_utf8(backend, SplitUnits { low, high }, room).written;
-            if can_fail {
-                locator.advance_decoded(low.len(), &room[..written]);
+        let PageTables { encoding, invalid, .. } = *self.tables;
+        if invalid == OnInvalid::Replace || self.tables.invalid_bytes.is_empty() {
+            self.decode(backend, bytes, locator, out)?;
+        } else if invalid == OnInvalid::Drop {
+            let len = kernels::delete(backend, &self.tables.invalid_bytes, bytes);
+            self.decode(backend, &mut bytes[..len], locator, out)?;
+        } else {
+            let mut at = 0;
+            while at < bytes.len() {
+                let end = at + self.tables.invalid_bytes.skip(backend, &bytes[at..]);
+                self.decode(backend, &mut bytes[at..end], locator, out)?;
+                if let Some(&byte) = bytes.get(end) {
+                    invalid.handle(&[byte], encoding, locator, out)?;
+                }
+                at = end + 1;
             }
-            out.commit(written);
-        }
-        if let Some(byte) = fault {
-            tables.invalid.handle(&[byte], tables.encoding, locator, out)?;
         }
         Ok(bytes.len())
     }

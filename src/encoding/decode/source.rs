@@ -10,10 +10,12 @@ use super::{
 };
 use crate::{
     encoding::{
-        mark::{Mark, UTF32_MARKS, could_become},
+        mark::Mark,
         name::{Encoding, Scheme},
         packed,
-        policy::Invalid,
+        policy::OnInvalid,
+        start::Start,
+        tag,
     },
     kernels::ByteOrder,
     stream::{
@@ -27,7 +29,7 @@ use crate::{
 pub(crate) struct Decoding {
     /// That of a source with no byte order mark.
     pub(crate) encoding: Encoding,
-    pub(crate) invalid: Invalid,
+    pub(crate) invalid: OnInvalid,
     /// A single-byte encoding for the stray bytes of UTF-8.
     pub(crate) stray: Option<Encoding>,
     pub(crate) allows_packed: bool,
@@ -83,30 +85,22 @@ impl SourcePlan {
         mark.filter(|&mark| mark != Mark::Utf8 || !matches!(self.unmarked, Method::Utf8))
     }
 
-    /// Why a source that starts with `bytes` is not read.
-    fn refusal(&self, bytes: &[u8]) -> Option<Problem> {
-        if !self.decoding.allows_packed
-            && let Some(format) = packed::format_starting(bytes)
-        {
-            let message = format!("this is {format} data, not text");
-            let problem = Problem::new(DataErrorKind::Encoding, message);
-            return Some(problem.with_remedy(DataRemedy::Unpack));
+    /// Why a source with this `start` is not read. Where all that is invalid is tagged, any is.
+    fn refusal(&self, start: Start) -> Option<Problem> {
+        match start {
+            Start::Packed(format) if !self.decoding.allows_packed => {
+                let message = format!("this is {format} data, not text");
+                let problem = Problem::new(DataErrorKind::Encoding, message);
+                Some(problem.with_remedy(DataRemedy::Unpack))
+            }
+            Start::Utf32 if self.decoding.invalid != OnInvalid::Tag => {
+                let message = "found the byte order mark of UTF-32, which is not supported";
+                let problem = Problem::new(DataErrorKind::Encoding, message);
+                Some(problem.with_remedy(DataRemedy::ConvertFromUtf32))
+            }
+            _ => None,
         }
-        let is_named_utf16 = matches!(self.unmarked, Method::Utf16(_));
-        if !is_named_utf16 && UTF32_MARKS.iter().any(|mark| bytes.starts_with(mark)) {
-            let message = "found the byte order mark of UTF-32, which is not supported";
-            let problem = Problem::new(DataErrorKind::Encoding, message);
-            return Some(problem.with_remedy(DataRemedy::ConvertFromUtf32));
-        }
-        None
     }
-}
-
-/// Whether more bytes could make a mark or a signature of `bytes`.
-fn is_unfinished(bytes: &[u8]) -> bool {
-    Mark::is_unfinished(bytes)
-        || UTF32_MARKS.iter().any(|mark| could_become(bytes, mark))
-        || packed::is_unfinished(bytes)
 }
 
 impl Plan for SourcePlan {
@@ -115,9 +109,9 @@ impl Plan for SourcePlan {
         Box::new(SourceStage { plan: self, decoder, decoder_mark: None, is_at_start: true })
     }
 
-    /// One byte becomes at most a character of three.
+    /// One byte becomes at most a character of three, or a tag.
     fn max_growth(&self) -> usize {
-        3
+        tag::LEN.max(3)
     }
 
     fn max_held(&self) -> usize {
@@ -159,10 +153,11 @@ struct SourceStage {
 impl SourceStage {
     /// Gets the decoder ready for the source that `chunk` starts, and returns its mark's length.
     fn start_source(&mut self, chunk: &mut Chunk<'_>) -> Result<usize, Error> {
-        if let Some(problem) = self.plan.refusal(chunk.bytes) {
+        let start = Start::of(chunk.bytes, self.plan.decoding.encoding);
+        if let Some(problem) = self.plan.refusal(start) {
             return Err(problem.at(chunk.locator.position()).into());
         }
-        let mark = Mark::starting(chunk.bytes);
+        let mark = start.mark();
         let overriding = self.plan.overriding(mark);
         if overriding == self.decoder_mark {
             self.decoder.reset();
@@ -182,7 +177,7 @@ impl Stage for SourceStage {
     fn transform(&mut self, mut chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
         let mut mark_len = 0;
         if self.is_at_start {
-            if chunk.may_continue() && is_unfinished(chunk.bytes) {
+            if chunk.may_continue() && Start::is_unfinished(chunk.bytes) {
                 return Ok(0);
             }
             mark_len = self.start_source(&mut chunk)?;

@@ -1,7 +1,7 @@
 //! Decoding UTF-16.
 
 use crate::{
-    encoding::policy::Invalid,
+    encoding::policy::OnInvalid,
     kernels::{self, Advance, ByteOrder, CodeUnits, Utf16Units},
     stream::{Chunk, Error, Output, Stage},
 };
@@ -12,7 +12,7 @@ const BLOCK: usize = 4 * 1024;
 #[derive(Clone, Copy)]
 pub(in crate::encoding) struct Utf16Decoder {
     pub(in crate::encoding) order: ByteOrder,
-    pub(in crate::encoding) invalid: Invalid,
+    pub(in crate::encoding) invalid: OnInvalid,
 }
 
 impl Utf16Decoder {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::invalid::{REPLACEMENT, not_valid};
 use crate::{
-    encoding::{page::Page, policy::Invalid},
+    encoding::{page::Page, policy::OnInvalid, tag},
     kernels::{self, Advance, Offsets, Splicer},
     stream::{Chunk, DataRemedy, Error, Output, Stage},
     unicode::{
@@ -27,19 +27,20 @@ pub(super) struct StrayTable {
 
 impl StrayTable {
     /// A stray byte is read in `page`, if there is one and it has the byte.
-    pub(super) fn new(page: Option<Page>, invalid: Invalid) -> StrayTable {
+    pub(super) fn new(page: Option<Page>, invalid: OnInvalid) -> StrayTable {
         let characters = page.map_or([None; 256], Page::characters);
         let results = std::array::from_fn(|index| match (characters[128 + index], invalid) {
             (Some(character), _) => Some(symbol::encode(character.into())),
-            (None, Invalid::Error) => None,
-            (None, Invalid::Drop) => Some(Encoded::default()),
-            (None, Invalid::Replace) => Some(symbol::encode(char::REPLACEMENT_CHARACTER.into())),
-            (None, Invalid::Keep) => Some(symbol::encode(symbol::from_byte(128 + index as u8))),
+            (None, OnInvalid::Error) => None,
+            (None, OnInvalid::Drop) => Some(Encoded::default()),
+            (None, OnInvalid::Replace) => Some(symbol::encode(char::REPLACEMENT_CHARACTER.into())),
+            (None, OnInvalid::Keep) => Some(symbol::encode(symbol::from_byte(128 + index as u8))),
+            (None, OnInvalid::Tag) => Some(Encoded::new(&tag::of(128 + index as u8))),
         });
         StrayTable {
-            joins_cut_character: page.is_none() && invalid == Invalid::Replace,
+            joins_cut_character: page.is_none() && invalid == OnInvalid::Replace,
             can_fail: results.iter().any(Option::is_none),
-            keeps_all: page.is_none() && invalid == Invalid::Keep,
+            keeps_all: page.is_none() && invalid == OnInvalid::Keep,
             results,
         }
     }

@@ -150,6 +150,15 @@ fn line_ends_become_lf() {
 }
 
 #[test]
+fn line_ends_are_counted() {
+    for_each_case(|backend, rng, len| {
+        let text: Vec<u8> = (0..len).map(|_| b"\r\nab"[rng.usize(..4)]).collect();
+        let [lf, cr, crlf] = ["\n", "\r", "\r\n"].map(|end| text.find_iter(end).count());
+        assert_eq!(count_line_ends(backend, &text), LineEndBytes { lf, cr, crlf });
+    });
+}
+
+#[test]
 fn members_are_listed_unless_a_pattern_starts_at_them() {
     for_each_case(|backend, rng, len| {
         let any_pattern =

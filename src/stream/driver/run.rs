@@ -19,15 +19,15 @@ use super::{
 use crate::stream::{chain::Chain, chunk::End, error::Error, pipeline::Pipeline, sink::Sink};
 
 /// A source that is ready to be read.
-pub(crate) enum Opened {
+pub(crate) enum Opened<'a> {
     /// A regular file, from its current offset. It can be read again, and by several threads.
     File(File),
-    Stream(Box<dyn Read>),
+    Stream(Box<dyn Read + 'a>),
 }
 
 /// There is at least one, and just one for a filter with a first pass. Each is opened only when
 /// the one before it is done.
-pub(crate) type Sources<'a> = dyn ExactSizeIterator<Item = io::Result<Opened>> + 'a;
+pub(crate) type Sources<'a, 'r> = dyn ExactSizeIterator<Item = io::Result<Opened<'r>>> + 'a;
 
 #[derive(Clone, Copy)]
 pub(crate) struct RunOptions<'a> {
@@ -47,7 +47,7 @@ pub(crate) struct Failure {
 
 pub(in crate::stream) fn run(
     pipeline: &Pipeline,
-    sources: &mut Sources<'_>,
+    sources: &mut Sources<'_, '_>,
     writer: &mut (dyn Write + Send),
     options: RunOptions<'_>,
 ) -> Result<(), Failure> {
@@ -80,7 +80,7 @@ struct Driver<'a> {
 }
 
 impl Driver<'_> {
-    fn read_twice(&mut self, sources: &mut Sources<'_>) -> Result<(), Error> {
+    fn read_twice(&mut self, sources: &mut Sources<'_, '_>) -> Result<(), Error> {
         assert_eq!(sources.len(), 1, "a filter with a first pass takes one source");
         let source = sources.next().expect("there is one");
         match source.map_err(Error::Read)? {
@@ -97,7 +97,7 @@ impl Driver<'_> {
         }
     }
 
-    fn read_all(&mut self, sources: &mut Sources<'_>) -> Result<(), Error> {
+    fn read_all(&mut self, sources: &mut Sources<'_, '_>) -> Result<(), Error> {
         let mut chain = Chain::new(self.pipeline);
         let count = sources.len();
         for (index, source) in sources.enumerate() {

@@ -1,0 +1,22 @@
+//! Finding out what a text holds, in one pass: its line ends, its invalid bytes and its characters.
+//!
+//! ```
+//! let report = xlat::scan::Scanner::new().scan(&b"id\r\nJos\xC3\xA9 \xFF\r\n"[..])?;
+//! assert_eq!(report.line_ends().crlf, 2);
+//! let (character, found) = report.chars().next().unwrap();
+//! assert_eq!((character, found.count, found.line, found.column), ('é', 1, 2, 4));
+//! assert!(report.invalid_bytes().map(|(byte, _)| byte).eq([0xFF]));
+//! # Ok::<(), xlat::Error>(())
+//! ```
+
+mod counts;
+mod record;
+mod report;
+mod scanner;
+mod stage;
+mod totals;
+
+pub use self::{
+    report::{LineEnds, Occurrences, Report},
+    scanner::Scanner,
+};

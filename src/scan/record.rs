@@ -1,0 +1,79 @@
+//! What the counting stage writes, in place of text.
+//!
+//! A stage cannot keep the totals itself: on a thread, its work on a part may be thrown away. Its
+//! output arrives in order, and only if the part counts.
+
+/// A character or an invalid byte. Invalid bytes sort first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Item(u32);
+
+impl Item {
+    /// The number of the character NUL. Those below it are the invalid bytes.
+    const FIRST_CHAR: u32 = 256;
+
+    /// The numbers below this are all but those of the characters of four bytes.
+    pub(super) const COMMON: usize = Item::FIRST_CHAR as usize + (1 << 16);
+
+    pub(super) fn from_byte(byte: u8) -> Item {
+        Item(byte.into())
+    }
+
+    pub(super) fn from_code_point(code_point: u32) -> Item {
+        Item(Item::FIRST_CHAR + code_point)
+    }
+
+    pub(super) fn number(self) -> usize {
+        self.0 as usize
+    }
+
+    pub(super) fn as_byte(self) -> Option<u8> {
+        self.0.try_into().ok()
+    }
+
+    pub(super) fn as_char(self) -> Option<char> {
+        char::from_u32(self.0.checked_sub(Item::FIRST_CHAR)?)
+    }
+}
+
+/// How far a place is from the start of its chunk.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Distance {
+    /// The LFs before it.
+    pub(super) lines: u32,
+    /// The columns since the last of them, or since the start.
+    pub(super) columns: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Record {
+    /// `first` is known only for an item that the stage has not written before.
+    Found { item: Item, count: u32, first: Distance },
+    /// The chunk has no more items. Each CRLF counts in `end.lines` and in `crs` too.
+    ChunkEnd { end: Distance, crs: u32, crlfs: u32 },
+}
+
+/// The first word of a [`Record::ChunkEnd`].
+const NO_ITEM: u32 = u32::MAX;
+
+impl Record {
+    pub(super) const LEN: usize = size_of::<[u32; 5]>();
+
+    pub(super) fn to_bytes(self) -> [u8; Record::LEN] {
+        bytemuck::cast(match self {
+            Record::Found { item, count, first } => [item.0, first.lines, first.columns, count, 0],
+            Record::ChunkEnd { end, crs, crlfs } => [NO_ITEM, end.lines, end.columns, crs, crlfs],
+        })
+    }
+
+    pub(super) fn from_bytes(bytes: [u8; Record::LEN]) -> Record {
+        let words: [u32; 5] = bytemuck::cast(bytes);
+        match words {
+            [NO_ITEM, lines, columns, crs, crlfs] => {
+                Record::ChunkEnd { end: Distance { lines, columns }, crs, crlfs }
+            }
+            [number, lines, columns, count, _] => {
+                Record::Found { item: Item(number), count, first: Distance { lines, columns } }
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! What a scan has found.
+
+use super::record::Item;
+use crate::encoding::{Encoding, Start};
+
+/// What one input holds. [`Scanner::scan`](super::Scanner::scan) makes it.
+///
+/// ```
+/// let report = xlat::scan::Scanner::new().scan("plain\n".as_bytes())?;
+/// assert_eq!(report.chars().count() + report.invalid_bytes().count(), 0);
+/// # Ok::<(), xlat::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    pub(super) bytes: u64,
+    pub(super) start: Start,
+    pub(super) line_ends: LineEnds,
+    /// In order.
+    pub(super) items: Vec<(Item, Occurrences)>,
+}
+
+/// How many line ends there are of each kind. A CRLF counts neither as an LF nor as a CR.
+///
+/// ```
+/// let ends = xlat::scan::Scanner::new().scan(&b"a\r\nb\r\nc\r"[..])?.line_ends();
+/// assert_eq!((ends.lf, ends.crlf, ends.cr), (0, 2, 1));
+/// # Ok::<(), xlat::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct LineEnds {
+    /// As on Unix.
+    pub lf: u64,
+    /// As on Windows.
+    pub crlf: u64,
+    /// As on the classic Mac OS.
+    pub cr: u64,
+}
+
+/// How often a character or an invalid byte occurs, and where it first does.
+///
+/// ```
+/// let report = xlat::scan::Scanner::new().scan("a\nбе ее".as_bytes())?;
+/// let (_, found) = report.chars().find(|&(character, _)| character == 'е').unwrap();
+/// assert_eq!((found.count, found.line, found.column), (3, 2, 3));
+/// # Ok::<(), xlat::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Occurrences {
+    /// At least 1.
+    pub count: u64,
+    /// From 1. Only LF ends a line, alone or after a CR.
+    pub line: u64,
+    /// From 1, in bytes of UTF-8, whatever the input's encoding. An invalid byte counts as one.
+    pub column: u64,
+}
+
+impl Report {
+    /// The size of the input, with any byte order mark.
+    ///
+    /// ```
+    /// assert_eq!(xlat::scan::Scanner::new().scan(&b"\xFF\xFEa\0"[..])?.bytes(), 4);
+    /// # Ok::<(), xlat::Error>(())
+    /// ```
+    #[must_use]
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// The encoding that a byte order mark names. The input has then been read in that.
+    ///
+    /// ```
+    /// let report = xlat::scan::Scanner::new().scan(&b"\xFF\xFEa\0"[..])?;
+    /// assert_eq!(report.bom(), Some("utf-16le".parse()?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn bom(&self) -> Option<Encoding> {
+        self.start.mark().map(Encoding::of_mark)
+    }
+
+    /// The name of the input's format, if its first bytes are those of one that xlat does not
+    /// decode, such as `gzip`, `zip` or `UTF-32`. The counts are then of the bytes as they stand,
+    /// and say nothing about the text inside.
+    ///
+    /// ```
+    /// let report = xlat::scan::Scanner::new().scan(&b"\x1F\x8B\x08\0"[..])?;
+    /// assert_eq!(report.format(), Some("gzip"));
+    /// # Ok::<(), xlat::Error>(())
+    /// ```
+    #[must_use]
+    pub fn format(&self) -> Option<&'static str> {
+        match self.start {
+            Start::Packed(format) => Some(format),
+            Start::Utf32 => Some("UTF-32"),
+            Start::Plain | Start::Marked(_) => None,
+        }
+    }
+
+    /// The line ends of each kind.
+    ///
+    /// ```
+    /// assert_eq!(xlat::scan::Scanner::new().scan(&b"a\nb\n"[..])?.line_ends().lf, 2);
+    /// # Ok::<(), xlat::Error>(())
+    /// ```
+    #[must_use]
+    pub fn line_ends(&self) -> LineEnds {
+        self.line_ends
+    }
+
+    /// Each byte that is part of no valid character, in order of value.
+    ///
+    /// ```
+    /// let report = xlat::scan::Scanner::new().scan(&b"\xE9t\xE9"[..])?;
+    /// assert!(report.invalid_bytes().map(|(byte, found)| (byte, found.count)).eq([(0xE9, 2)]));
+    /// # Ok::<(), xlat::Error>(())
+    /// ```
+    pub fn invalid_bytes(&self) -> impl Iterator<Item = (u8, Occurrences)> {
+        self.items.iter().map_while(|&(item, found)| Some((item.as_byte()?, found)))
+    }
+
+    /// Each character in code point order. Printable ASCII, tab, LF and CR are left out, unless
+    /// [`Scanner::all`](super::Scanner::all) is set.
+    ///
+    /// ```
+    /// let report = xlat::scan::Scanner::new().scan("naïve\0\n".as_bytes())?;
+    /// assert!(report.chars().map(|(character, _)| character).eq(['\0', 'ï']));
+    /// # Ok::<(), xlat::Error>(())
+    /// ```
+    pub fn chars(&self) -> impl Iterator<Item = (char, Occurrences)> {
+        self.items.iter().filter_map(|&(item, found)| Some((item.as_char()?, found)))
+    }
+}

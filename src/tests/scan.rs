@@ -1,0 +1,34 @@
+//! `scan` on threads, against one thread.
+
+use std::{num::NonZeroUsize, sync::atomic::AtomicU64};
+
+use super::threads::{SIZES, file_of};
+use crate::{
+    scan::Scanner,
+    stream::driver::{Opened, Threads},
+};
+
+/// The long run of `中` has no fence, so the threads' work on the parts after it is thrown away.
+#[test]
+fn threads_give_the_same_report() {
+    let unbroken = "中".repeat(30);
+    let mut rng = fastrand::Rng::with_seed(1);
+    for case in 0..300 {
+        let mut input = Vec::new();
+        for _ in 0..rng.usize(..400) {
+            match rng.u16(..400) {
+                0 => input.extend(unbroken.bytes()),
+                1..40 => input.push(rng.u8(..)),
+                40..100 => input.extend(rng.char('а'..='я').to_string().bytes()),
+                100..110 => input.extend(rng.char('😀'..='😐').to_string().bytes()),
+                _ => input.push(b"ab \r\n"[rng.usize(..5)]),
+            }
+        }
+        let encoding = ["utf-8", "windows-1253", "gbk"][case % 3].parse().unwrap();
+        let scanner = Scanner::new().decode_from(encoding).all(rng.bool());
+        let threads = Threads { count: NonZeroUsize::new(rng.usize(2..=4)), sizes: SIZES };
+        let shared =
+            scanner.scan_source(Opened::File(file_of(&input)), threads, &AtomicU64::new(7));
+        assert_eq!(shared.unwrap(), scanner.scan(&input[..]).unwrap(), "case {case}");
+    }
+}

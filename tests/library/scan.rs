@@ -1,0 +1,147 @@
+//! `scan` against its oracle.
+
+use std::io::{self, Read};
+
+use bstr::ByteSlice;
+use proptest::prelude::*;
+use xlat::{Backend, Error, scan::Scanner};
+
+use crate::{
+    harness::{CHUNK, Cut, joined, large, seeded},
+    oracle::scan::{self, Findings},
+};
+
+const UTF8_PIECES: &[&[u8]] = &[
+    b"a",
+    b"plain words\t",
+    b"\n",
+    b"\r\n",
+    b"\r",
+    b"\0",
+    b"\x7F",
+    "é".as_bytes(),
+    "щ".as_bytes(),
+    "中".as_bytes(),
+    "\u{FEFF}".as_bytes(),
+    "\u{FFFF}".as_bytes(),
+    "😀".as_bytes(),
+    "\u{10FFFF}".as_bytes(),
+    b"\xE9",
+    b"\xFF",
+    b"\xFE",
+    b"\x80",
+    b"\xF0\x9F\x98",
+    b"\xED\xB2\x80",
+];
+
+/// Each means something else in each encoding. Some invalid runs would be valid in UTF-8.
+const OTHER_PIECES: &[&[u8]] = &[
+    b"a",
+    b"\n",
+    b"\r",
+    b"\r\0",
+    b"\n\0",
+    b"\0",
+    b"\x3D\xD8",
+    b"\xD8\x3D",
+    b"\xDE",
+    b"\x81\x30",
+    b"\xD2\xAA",
+    b"\xA4\xA2",
+    b"\xFF",
+    b"\x1B$B",
+    b"\x1B(B",
+];
+
+/// On every back end: for a small input split at every offset, and for a large one around the edges
+/// of the buffers.
+#[track_caller]
+fn check(name: &str, all: bool, input: &[u8]) {
+    let library = encoding_rs::Encoding::for_label(name.as_bytes()).unwrap();
+    let expected = scan::scan(library, all, input);
+    let cuts: Vec<(usize, usize)> = match input.len() {
+        len @ ..=400 => (1..=len).map(|first| (first, CHUNK)).chain([(1, 1), (2, 3)]).collect(),
+        _ => [(CHUNK, CHUNK), (1, 6 * 1024 + 1), (5, 333)].into(),
+    };
+    let shown = input[..input.len().min(400)].as_bstr();
+    for backend in Backend::available() {
+        let scanner =
+            Scanner::new().decode_from(name.parse().unwrap()).all(all).with_backend(backend);
+        for &(first, later) in &cuts {
+            let found = Findings::from(scanner.scan(Cut { bytes: input, first, later }).unwrap());
+            assert!(found == expected, "{shown:?} in {name} on {backend}, cut at {first}, {later}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn utf8(input in joined(UTF8_PIECES, 40), all: bool) {
+        check("utf-8", all, &input);
+    }
+
+    #[test]
+    fn other_encodings(input in joined(OTHER_PIECES, 12), all: bool) {
+        for name in ["utf-16le", "utf-16be", "windows-1253", "shift_jis", "gb18030", "iso-2022-jp"] {
+            check(name, all, &input);
+        }
+    }
+}
+
+#[test]
+fn counts_and_places_carry_across_chunks() {
+    let late = "ж😎".as_bytes();
+    let one_line =
+        Vec::from_iter(UTF8_PIECES.iter().copied().filter(|piece| !piece.contains(&b'\n')));
+    for pieces in [UTF8_PIECES, &one_line] {
+        for all in [false, true] {
+            check("utf-8", all, &[&large(pieces, 1), late, b"\xC0"].concat());
+        }
+    }
+    for name in ["utf-16le", "windows-1253", "gb18030"] {
+        check(name, false, &large(OTHER_PIECES, 2));
+    }
+}
+
+#[test]
+fn every_character_is_found() {
+    let text = String::from_iter('\0'..=char::MAX);
+    let report = Scanner::new().all(true).scan(text.as_bytes()).unwrap();
+    assert!(Findings::from(report) == scan::scan(encoding_rs::UTF_8, true, text.as_bytes()));
+}
+
+#[test]
+fn a_byte_order_mark_overrides_the_encoding() {
+    for input in [&b"\xEF\xBB\xBF\xC3\xA9\xE9"[..], b"\xFF\xFE\xE9\0\0\xDC\n", b"\xFE\xFF\0\xE9"] {
+        check("windows-1252", false, input);
+    }
+}
+
+#[test]
+fn a_format_that_is_not_decoded_is_named_however_it_arrives() {
+    let starts: [(&[u8], _); 5] = [
+        (b"\x1F\x8B\x08\0", Some("gzip")),
+        (b"BZh91AY&SY", Some("bzip2")),
+        (b"BZh9 is text", None),
+        (b"\xFF\xFE\0\0a\0\0\0", Some("UTF-32")),
+        (b"\0\0\xFE\xFF\0\0\0a", Some("UTF-32")),
+    ];
+    for (bytes, format) in starts {
+        let report = Scanner::new().scan(Cut { bytes, first: 1, later: 1 }).unwrap();
+        assert_eq!((report.format(), report.bom()), (format, None));
+        check("utf-8", false, bytes);
+    }
+}
+
+#[test]
+fn a_failed_read_gives_no_report() {
+    struct Broken;
+    impl Read for Broken {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::ErrorKind::TimedOut.into())
+        }
+    }
+    assert!(matches!(Scanner::new().scan(b"text".chain(Broken)), Err(Error::Read(_))));
+}

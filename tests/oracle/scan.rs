@@ -1,0 +1,91 @@
+//! What `scan` should find, for the encodings that `encoding_rs` has.
+
+use std::collections::BTreeMap;
+
+use encoding_rs::{DecoderResult, Encoding};
+use xlat::scan::{Occurrences, Report};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Item {
+    Invalid(u8),
+    Char(char),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Findings {
+    pub bytes: u64,
+    pub bom: Option<String>,
+    /// LF, CRLF and CR.
+    pub line_ends: [u64; 3],
+    /// The count, the line and the column of each, in order.
+    pub items: Vec<(Item, [u64; 3])>,
+}
+
+impl From<Report> for Findings {
+    fn from(report: Report) -> Findings {
+        let figures = |found: Occurrences| [found.count, found.line, found.column];
+        let bytes =
+            report.invalid_bytes().map(|(byte, found)| (Item::Invalid(byte), figures(found)));
+        let chars = report.chars().map(|(c, found)| (Item::Char(c), figures(found)));
+        let ends = report.line_ends();
+        Findings {
+            bytes: report.bytes(),
+            bom: report.bom().map(|encoding| encoding.to_string()),
+            line_ends: [ends.lf, ends.crlf, ends.cr],
+            items: bytes.chain(chars).collect(),
+        }
+    }
+}
+
+pub fn scan(encoding: &'static Encoding, all: bool, input: &[u8]) -> Findings {
+    let is_utf16 = encoding.name().starts_with("UTF-16");
+    let is_utf32 = !is_utf16 && input.starts_with(b"\xFF\xFE\0\0");
+    let mark = Encoding::for_bom(input).filter(|_| !is_utf32);
+    let (encoding, mark_len) = mark.unwrap_or((encoding, 0));
+    let items = decode(encoding, &input[mark_len..]);
+
+    let mut found = BTreeMap::new();
+    let (mut line, mut column) = (1, 1);
+    for &item in &items {
+        if all || !matches!(item, Item::Char(' '..='~' | '\t' | '\n' | '\r')) {
+            found.entry(item).or_insert([0, line, column])[0] += 1;
+        }
+        match item {
+            Item::Char('\n') => (line, column) = (line + 1, 1),
+            Item::Char(character) => column += character.len_utf8() as u64,
+            Item::Invalid(_) => column += 1,
+        }
+    }
+    let count = |text: &str| {
+        let wanted = Vec::from_iter(text.chars().map(Item::Char));
+        items.windows(wanted.len()).filter(|&window| window == wanted).count() as u64
+    };
+    let crlf = count("\r\n");
+    Findings {
+        bytes: input.len() as u64,
+        bom: mark.map(|(encoding, _)| encoding.name().to_lowercase()),
+        line_ends: [count("\n") - crlf, crlf, count("\r") - crlf],
+        items: found.into_iter().collect(),
+    }
+}
+
+fn decode(encoding: &'static Encoding, input: &[u8]) -> Vec<Item> {
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let mut items = Vec::new();
+    let mut text = String::with_capacity(1024);
+    let mut at = 0;
+    loop {
+        let (result, read) =
+            decoder.decode_to_string_without_replacement(&input[at..], &mut text, true);
+        items.extend(text.drain(..).map(Item::Char));
+        at += read;
+        match result {
+            DecoderResult::InputEmpty => return items,
+            DecoderResult::OutputFull => {}
+            DecoderResult::Malformed(len, read_after) => {
+                let end = at - usize::from(read_after);
+                items.extend(input[end - usize::from(len)..end].iter().copied().map(Item::Invalid));
+            }
+        }
+    }
+}
