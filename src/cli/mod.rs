@@ -6,6 +6,7 @@
 mod cleanup;
 mod commands;
 mod files;
+mod findings;
 mod options;
 mod program;
 mod progress;

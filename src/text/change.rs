@@ -2,7 +2,6 @@
 
 use icu_casemap::CaseMapper;
 use icu_locale_core::LanguageIdentifier;
-use icu_properties::{CodePointMapData, props::GeneralCategory};
 
 use crate::{
     engine::chars::CharMap,
@@ -11,6 +10,7 @@ use crate::{
     unicode::{
         accents, ascii,
         normal::Form,
+        special::{is_dash, is_invisible, is_space, is_unwanted_control},
         symbol::{self, Symbol, SymbolSet},
     },
 };
@@ -100,28 +100,6 @@ impl CharMap for ChangeMap {
             Compatible(_) => Form::MAX_COMPATIBLE_GROWTH,
         }
     }
-}
-
-fn is_space(character: char) -> bool {
-    CodePointMapData::<GeneralCategory>::new().get(character) == GeneralCategory::SpaceSeparator
-}
-
-fn is_dash(character: char) -> bool {
-    matches!(character, '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{FE58}' | '\u{FE63}' | '\u{FF0D}')
-}
-
-/// Joiners, variation selectors and tags are not: Persian, Indic scripts and emoji need them.
-fn is_invisible(character: char) -> bool {
-    matches!(
-        u32::from(character),
-        0xAD | 0x61C | 0x180E | 0x200B | 0x200E | 0x200F | 0x202A..=0x202E | 0x2060..=0x2064
-            | 0x2066..=0x206F | 0xFEFF
-    )
-}
-
-/// U+0085 is the line end of EBCDIC.
-fn is_unwanted_control(character: char) -> bool {
-    character.is_control() && !matches!(character, '\t' | '\n' | '\r' | '\u{85}')
 }
 
 #[cfg(test)]

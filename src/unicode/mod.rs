@@ -10,6 +10,7 @@ pub(crate) mod escape;
 pub(crate) mod fold;
 pub(crate) mod normal;
 pub(crate) mod property;
+pub(crate) mod special;
 pub(crate) mod spelled;
 pub(crate) mod symbol;
 pub(crate) mod utf8;

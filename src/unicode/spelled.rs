@@ -67,7 +67,7 @@ fn letter_for(character: char) -> Option<char> {
     named.map(|&(letter, _)| letter.into())
 }
 
-fn is_visible(character: char) -> bool {
+pub(crate) fn is_visible(character: char) -> bool {
     let invisible = GeneralCategoryGroup::Other.union(GeneralCategoryGroup::Separator);
     !invisible.contains(GeneralCategory::for_char(character))
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{codecs, manual, map, text, tr};
+use super::{codecs, manual, map, scan, text, tr};
 use crate::cli::{
     options::{CalledAs, Command},
     run::Action,
@@ -10,6 +10,7 @@ use crate::cli::{
 
 pub(crate) fn action(command: Command, called_as: CalledAs) -> Result<Action> {
     match command {
+        Command::Scan(args) => Ok(scan::action(args)),
         Command::Text(args) => text::action(args),
         Command::Tr(args) => tr::action(args, called_as),
         Command::Map(args) => map::action(args),

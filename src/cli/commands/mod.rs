@@ -5,6 +5,7 @@ mod dispatch;
 mod keys;
 mod manual;
 mod map;
+mod scan;
 mod text;
 mod tr;
 

@@ -5,6 +5,7 @@ mod codecs;
 mod files;
 mod map;
 mod parse;
+mod scan;
 mod steps;
 mod subcommands;
 mod tables;
@@ -21,6 +22,7 @@ pub(super) use self::{
     files::DataArgs,
     map::MapArgs,
     parse::parse,
+    scan::ScanArgs,
     steps::StepArg,
     subcommands::{Cli, Command},
     tables::TableArgs,

@@ -5,6 +5,7 @@ use clap::{Parser, Subcommand};
 use super::{
     codecs::{Codec, DigitsVerb, KeypadVerb, LettersVerb},
     map::MapArgs,
+    scan::ScanArgs,
     text::TextArgs,
     tr::TrArgs,
 };
@@ -19,6 +20,9 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Say what a file holds, and how to clean it up
+    #[command(after_long_help = include_str!("help/scan.txt"))]
+    Scan(ScanArgs),
     /// Convert between encodings, and clean up Unicode text
     #[command(after_long_help = include_str!("help/text.txt"))]
     Text(TextArgs),

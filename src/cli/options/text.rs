@@ -52,8 +52,8 @@ pub(crate) struct TextArgs {
     pub(crate) tables: TableArgs,
 }
 
-fn encoding(name: &str) -> Result<Encoding, String> {
-    name.parse().map_err(|error| format!("{error}; --list-encodings names them all"))
+pub(super) fn encoding(name: &str) -> Result<Encoding, String> {
+    name.parse().map_err(|error| format!("{error}; `xlat text --list-encodings` names them all"))
 }
 
 fn invalid() -> impl TypedValueParser<Value = Invalid> {

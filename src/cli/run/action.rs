@@ -8,6 +8,7 @@ use super::{
     count, dry_run, in_place,
     job::{Job, Target},
     one_stream,
+    scan::ScanJob,
 };
 use crate::{
     Backend,
@@ -28,6 +29,7 @@ pub(crate) enum Action {
     Transform(Job),
     /// The job's filter is that of the counter.
     Count(Job, Counter),
+    Scan(ScanJob),
 }
 
 impl Action {
@@ -48,6 +50,7 @@ impl Action {
                 count::run(&job.with_backend(backend), counter)?;
                 Ok(Status::Success)
             }
+            Action::Scan(job) => job.run(backend),
         }
     }
 }

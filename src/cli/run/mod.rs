@@ -11,9 +11,11 @@ mod on_change;
 mod one_stream;
 mod own_target;
 mod recycling;
+mod scan;
 mod transfer;
 
 pub(super) use self::{
     action::Action,
     job::{IfChanged, Job, Settings, Target},
+    scan::ScanJob,
 };

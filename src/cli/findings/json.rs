@@ -1,0 +1,86 @@
+//! A report as one line of JSON.
+//!
+//! It is written here, and not by `serde_json`, because that leaves DEL, the C1 controls and the
+//! marks of direction as they are, and a terminal would obey them.
+
+use std::{
+    fmt::{self, Display, Write as _},
+    io::{self, Write},
+};
+
+use super::character;
+use crate::{
+    cli::files::Input,
+    scan::{LineEnds, Occurrences, Report},
+};
+
+pub(super) fn write(input: &Input, report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let file = input.path().map_or("-".into(), |path| path.to_string_lossy());
+    let bom = report.bom().map(|encoding| encoding.to_string());
+    let LineEnds { lf, crlf, cr } = report.line_ends();
+    write!(out, r#"{{"file": {}, "bytes": {}, "#, Text(&file), report.bytes())?;
+    write!(out, r#""bom": {}, "format": {}, "#, OrNull(bom.as_deref()), OrNull(report.format()))?;
+    write!(out, r#""line_ends": {{"lf": {lf}, "crlf": {crlf}, "cr": {cr}}}, "invalid": ["#)?;
+    for (index, (byte, found)) in report.invalid_bytes().enumerate() {
+        write!(out, r#"{}{{"byte": {byte}, {}}}"#, separator(index), Fields(found))?;
+    }
+    write!(out, r#"], "chars": ["#)?;
+    for (index, (character, found)) in report.chars().enumerate() {
+        write!(
+            out,
+            r#"{}{{"code": {}, "char": {}, "name": {}, {}}}"#,
+            separator(index),
+            u32::from(character),
+            Text(character.encode_utf8(&mut [0; 4])),
+            OrNull(character::name(character).as_deref()),
+            Fields(found)
+        )?;
+    }
+    writeln!(out, "]}}")
+}
+
+/// What stands before the element at `index` of an array.
+fn separator(index: usize) -> &'static str {
+    if index == 0 { "" } else { ", " }
+}
+
+struct Fields(Occurrences);
+
+impl Display for Fields {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Occurrences { count, line, column } = self.0;
+        write!(f, r#""count": {count}, "line": {line}, "column": {column}"#)
+    }
+}
+
+/// A string, in which all that cannot be seen is escaped.
+struct Text<'a>(&'a str);
+
+impl Display for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_char('"')?;
+        for character in self.0.chars() {
+            if matches!(character, '"' | '\\') {
+                write!(f, "\\{character}")?;
+            } else if character == ' ' || character::is_visible(character) {
+                f.write_char(character)?;
+            } else {
+                for unit in character.encode_utf16(&mut [0; 2]) {
+                    write!(f, "\\u{unit:04x}")?;
+                }
+            }
+        }
+        f.write_char('"')
+    }
+}
+
+struct OrNull<'a>(Option<&'a str>);
+
+impl Display for OrNull<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(text) => Text(text).fmt(f),
+            None => f.write_str("null"),
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! The report of one input for people, laid out to fit the screen.
+
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use super::{
+    advice::{self, Advice},
+    command_line::Commands,
+    screen::{GOOD, HEADING, QUIET, Screen, grouped},
+    summary::{Finding, ScriptSum, Summary},
+    table::{Row, Table},
+    trouble::Trouble,
+};
+use crate::{cli::files::Input, text::Encoding};
+
+/// The shell's prompt takes a row too.
+const PROMPT_ROWS: usize = 1;
+
+/// Above the table and below it.
+const BLANK_ROWS: usize = 2;
+
+const EXAMPLES_IN_ONE_LINE: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    OneScreen,
+    /// A row for every character.
+    Every,
+}
+
+pub(super) struct Page<'a> {
+    screen: Screen,
+    title: Lines,
+    table: Table<'a>,
+    /// The rows of trouble that the table has no room for.
+    left_out: usize,
+    has_blank_rows: bool,
+    advice: Lines,
+}
+
+/// Lines that are ready to print.
+#[derive(Default)]
+struct Lines {
+    lines: Vec<String>,
+    /// What they take on the screen. The terminal wraps a long command, so that it can be pasted.
+    rows: usize,
+}
+
+impl<'a> Page<'a> {
+    pub(super) fn new(
+        input: &Input,
+        summary: &'a Summary<'a>,
+        detail: Detail,
+        screen: Screen,
+    ) -> Page<'a> {
+        let mut page = Page {
+            screen,
+            title: Lines::default(),
+            table: Table { rows: Vec::new() },
+            left_out: 0,
+            has_blank_rows: true,
+            advice: Lines::default(),
+        };
+        if summary.is_clean() {
+            page.title = clean_line(&input.name(), summary, screen);
+        } else {
+            page.title = title(&input.name(), summary, screen);
+            for advice in advice::advise(summary, &Commands::for_input(input)) {
+                page.advice.add(&advice, screen);
+            }
+        }
+        let needs_table = !summary.is_clean() && summary.report.format().is_none();
+        match detail {
+            Detail::Every => page.list_every_character(summary),
+            Detail::OneScreen if needs_table => page.fill_screen(summary),
+            Detail::OneScreen => {}
+        }
+        page
+    }
+
+    pub(super) fn is_one_line(&self) -> bool {
+        self.title.lines.len() == 1 && self.table.rows.is_empty() && self.advice.lines.is_empty()
+    }
+
+    fn list_every_character(&mut self, summary: &'a Summary<'a>) {
+        let others = summary.report.chars().filter(|&(c, _)| Trouble::of(c).is_none());
+        self.table.rows.extend(summary.troubles.iter().map(Row::of_trouble));
+        self.table.rows.extend(others.map(Row::of_char));
+        self.add_remarks(summary, usize::MAX);
+    }
+
+    /// The room goes first to the troubles, then to blank rows, remarks and scripts.
+    fn fill_screen(&mut self, summary: &'a Summary<'a>) {
+        let least_for_scripts = summary.scripts.len().min(1);
+        let fixed = self.title.rows + Table::HEADING_ROWS + self.advice.rows + PROMPT_ROWS;
+        let mut room = self.screen.rows.saturating_sub(fixed + least_for_scripts);
+
+        let shown = most_telling(&summary.troubles, room);
+        self.left_out = summary.troubles.len() - shown.len();
+        room = room.saturating_sub(shown.len() + self.left_out.min(1));
+        self.table.rows.extend(shown.into_iter().map(Row::of_trouble));
+
+        self.has_blank_rows = room >= BLANK_ROWS;
+        room = room.saturating_sub(BLANK_ROWS);
+        room -= self.add_remarks(summary, room);
+        self.table.rows.extend(script_rows(&summary.scripts, least_for_scripts + room));
+    }
+
+    /// Puts those that fit in `room` before the advice, and returns the rows that they take.
+    fn add_remarks(&mut self, summary: &Summary<'_>, room: usize) -> usize {
+        let remarks = advice::remarks(summary).into_iter();
+        let mut lines = Vec::new();
+        for remark in remarks.map(|remark| self.screen.fill(remark.split(' '))) {
+            if lines.len() + remark.len() <= room {
+                lines.extend(remark);
+            }
+        }
+        let rows = lines.len();
+        self.advice.lines.splice(..0, lines);
+        self.advice.rows += rows;
+        rows
+    }
+
+    pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let blank = if self.has_blank_rows { "\n" } else { "" };
+        self.title.write(out)?;
+        if !self.table.rows.is_empty() {
+            write!(out, "{blank}")?;
+            self.table.write(self.screen, out)?;
+            if self.left_out > 0 {
+                let line = format!("and {} more; --all lists them", self.left_out);
+                writeln!(out, "{}", self.screen.paint(QUIET, line))?;
+            }
+            if !self.advice.lines.is_empty() {
+                write!(out, "{blank}")?;
+            }
+        }
+        self.advice.write(out)
+    }
+}
+
+impl Lines {
+    fn add(&mut self, advice: &Advice, screen: Screen) {
+        match advice {
+            Advice::Say(text) => {
+                let lines = screen.fill(text.split(' '));
+                self.rows += lines.len();
+                self.lines.extend(lines);
+            }
+            Advice::Run(command) => {
+                self.rows += screen.rows_for(&format!("  {command}"));
+                self.lines.push(format!("  {}", screen.paint(HEADING, command)));
+            }
+        }
+    }
+
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.lines.iter().try_for_each(|line| writeln!(out, "{line}"))
+    }
+}
+
+fn title(name: &str, summary: &Summary<'_>, screen: Screen) -> Lines {
+    let name = format!("{name}:");
+    let parts = match summary.report.format() {
+        Some(format) => vec![format!("{} of {format} data", size(summary))],
+        None if summary.report.bom().is_some() => {
+            let mark = "with a byte order mark;".to_owned();
+            vec![size_and_encoding(summary), mark, line_ends(summary)]
+        }
+        None => vec![size_and_encoding(summary) + ";", line_ends(summary)],
+    };
+    let mut lines = screen.fill([&name].into_iter().chain(&parts).map(String::as_str));
+    let rows = lines.iter().map(|line| screen.rows_for(line)).sum();
+    lines[0].replace_range(..name.len(), &screen.paint(HEADING, &name));
+    Lines { lines, rows }
+}
+
+/// The commonest script is always named, and others while they fit.
+fn clean_line(name: &str, summary: &Summary<'_>, screen: Screen) -> Lines {
+    const MORE: &str = ", ...";
+    let mut facts = format!("{}; {}", size_and_encoding(summary), line_ends(summary));
+    for (index, script) in summary.scripts.iter().enumerate() {
+        let examples = Vec::from_iter(script.examples().take(EXAMPLES_IN_ONE_LINE)).join(" ");
+        let separator = if index == 0 { ";" } else { "," };
+        let count = grouped(script.found.count);
+        let longer = format!("{facts}{separator} {count} {} ({examples})", script.name);
+        if index > 0 && format!("{name}: clean, {longer}{MORE}").width() > screen.columns {
+            facts.push_str(MORE);
+            break;
+        }
+        facts = longer;
+    }
+    let name = screen.paint(HEADING, format!("{name}:"));
+    Lines { lines: vec![format!("{name} {}, {facts}", screen.paint(GOOD, "clean"))], rows: 1 }
+}
+
+fn size(summary: &Summary<'_>) -> String {
+    match summary.report.bytes() {
+        1 => "1 byte".to_owned(),
+        bytes => format!("{} bytes", grouped(bytes)),
+    }
+}
+
+fn size_and_encoding(summary: &Summary<'_>) -> String {
+    let encoding = match summary.encoding {
+        _ if summary.is_ascii() => "ASCII".to_owned(),
+        unicode if unicode == Encoding::UTF_8 || unicode.is_utf16() => {
+            unicode.to_string().to_uppercase()
+        }
+        other => other.to_string(),
+    };
+    let relation = if summary.has(Trouble::Invalid) { " read as" } else { " of" };
+    format!("{}{relation} {encoding}", size(summary))
+}
+
+fn line_ends(summary: &Summary<'_>) -> String {
+    let ends = summary.report.line_ends();
+    let kinds = [(ends.lf, "LF"), (ends.crlf, "CRLF"), (ends.cr, "lone CR")];
+    let found = kinds.into_iter().filter(|&(count, _)| count > 0);
+    let found = Vec::from_iter(found.map(|(count, kind)| format!("{} {kind}", grouped(count))));
+    if found.is_empty() { "no line end".to_owned() } else { found.join(", ") }
+}
+
+/// The troubles to show in `room` rows, of which one says if more are left out. Each kind gets a
+/// row even if there is no room, and then the kinds take turns.
+fn most_telling(troubles: &[Finding], room: usize) -> Vec<&Finding> {
+    if troubles.len() <= room {
+        return troubles.iter().collect();
+    }
+    let kinds = || troubles.chunk_by(|a, b| a.trouble == b.trouble);
+    let turns = kinds().flat_map(|kind| 0..kind.len());
+    let mut by_turn = Vec::from_iter(turns.zip(troubles));
+    by_turn.sort_by_key(|&(turn, _)| turn);
+    by_turn.truncate(room.saturating_sub(1).max(kinds().count()));
+    by_turn.sort_by_key(|&(turn, finding)| (finding.trouble, turn));
+    by_turn.into_iter().map(|(_, finding)| finding).collect()
+}
+
+/// At most `room` rows. The last sums all scripts that have none of their own.
+fn script_rows(scripts: &[ScriptSum], room: usize) -> impl Iterator<Item = Row<'_>> {
+    let (single, rest) = scripts.split_at(scripts.len().min(room).saturating_sub(1));
+    single.chunks(1).chain((!rest.is_empty()).then_some(rest)).map(Row::of_scripts)
+}

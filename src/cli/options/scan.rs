@@ -1,0 +1,31 @@
+//! The options of `scan`.
+
+use std::{num::NonZeroUsize, path::PathBuf};
+
+use clap::Args;
+
+use super::text::encoding;
+use crate::{cli::progress::When, text::Encoding};
+
+#[derive(Args)]
+pub(crate) struct ScanArgs {
+    /// Files to scan, each on its own; none, or -, is standard input
+    #[arg(value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    /// The encoding of the input [default: utf-8]
+    #[arg(long, value_name = "ENC", value_parser = encoding)]
+    pub(crate) from: Option<Encoding>,
+    /// List every character, ASCII too
+    #[arg(long)]
+    pub(crate) all: bool,
+    /// Print a JSON object for each file, one a line
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Show a progress bar: auto, always or never
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    #[arg(hide_possible_values = true, hide_default_value = true)]
+    pub(crate) progress: When,
+    /// Use at most N threads on a large file [default: 2]
+    #[arg(long, value_name = "N")]
+    pub(crate) threads: Option<NonZeroUsize>,
+}

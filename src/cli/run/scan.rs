@@ -1,0 +1,77 @@
+//! A job that prints what each input holds.
+
+use std::{
+    io::{BufWriter, Write},
+    num::NonZeroUsize,
+    slice,
+};
+
+use anyhow::{Context, Result, bail};
+
+use crate::{
+    Backend,
+    cli::{
+        files::{Destination, Force, Input},
+        findings::{Format, Printer},
+        progress::{Progress, When},
+        report::{self, Status},
+        sys::FileKind,
+    },
+    scan::{Report, Scanner},
+    stream::driver::Threads,
+    text::Encoding,
+};
+
+pub(crate) struct ScanJob {
+    pub(crate) scanner: Scanner,
+    /// That of an input with no byte order mark.
+    pub(crate) encoding: Encoding,
+    pub(crate) inputs: Vec<Input>,
+    pub(crate) format: Format,
+    pub(crate) progress: When,
+    /// The most to use. `None` is the default.
+    pub(crate) threads: Option<NonZeroUsize>,
+}
+
+impl ScanJob {
+    /// An input that fails is reported, and the others still run.
+    pub(super) fn run(mut self, backend: Backend) -> Result<Status> {
+        self.scanner = self.scanner.with_backend(backend);
+        let destination = Destination::open(None, Force::Refuse)?;
+        let output_kind = destination.kind()?;
+        let mut printer = Printer::for_stdout(self.format, self.encoding);
+        let mut status = Status::Success;
+        for input in &self.inputs {
+            match self.scan(input, &output_kind, destination.name()) {
+                Ok(found) => {
+                    let mut output = BufWriter::new(destination.descriptor());
+                    let printed = printer.print(input, &found, &mut output);
+                    let flushed = printed.and_then(|()| output.flush());
+                    flushed.map_err(|error| report::write_error(error, destination.name()))?;
+                }
+                Err(error) => status = report::failure(&error),
+            }
+        }
+        destination.finish()?;
+        Ok(status)
+    }
+
+    fn scan(&self, input: &Input, output_kind: &FileKind, output_name: &str) -> Result<Report> {
+        if output_kind.regular().is_some_and(|output| input.is_same_file(output)) {
+            bail!(
+                "{}: the input is also the output, which the shell may have emptied",
+                input.name()
+            );
+        }
+        let source = input.open().with_context(|| input.name())?;
+        // The bar is gone before the report is printed, so only a pager is in its way.
+        let when = match output_kind {
+            FileKind::Pipe => self.progress.beside(output_kind),
+            FileKind::Regular(_) | FileKind::Other => self.progress,
+        };
+        let progress = Progress::start(when, slice::from_ref(input));
+        let threads = Threads::at_most(self.threads);
+        let scanned = self.scanner.scan_source(source, threads, progress.counter());
+        scanned.map_err(|error| report::filter_error(error, &input.name(), output_name))
+    }
+}
