@@ -49,6 +49,8 @@ fn tr() {
 
 #[test]
 fn scan() {
+    // The first input of a process makes the table of signatures.
+    Scanner::new().scan(&b"a"[..]).unwrap();
     let [small, large] = [200_000, 600_000].map(|count| {
         let input = b"a\xC3\xA9 \xE4\xB8\xAD \xF0\x9F\x98\x80 \xFF\r\n".repeat(count);
         allocation_counter::measure(|| drop(Scanner::new().scan(&input[..]).unwrap()))

@@ -9,16 +9,13 @@ pub(crate) const START: u8 = 0xFF;
 pub(crate) const LEN: usize = 3;
 
 /// The nibbles of `byte` follow the start as continuation bytes: E9 gives FF 8E 89.
-pub(super) fn of(byte: u8) -> [u8; LEN] {
+pub(crate) fn of(byte: u8) -> [u8; LEN] {
     [START, 0x80 | byte >> 4, 0x80 | byte & 15]
 }
 
-/// The invalid byte whose tag `text` starts with.
-pub(crate) fn read(text: &[u8]) -> Option<u8> {
-    match *text {
-        [START, high, low, ..] => Some(high << 4 | low & 15),
-        _ => None,
-    }
+/// The invalid byte that a tag stands for.
+pub(crate) fn byte_of([_, high, low]: [u8; LEN]) -> u8 {
+    high << 4 | low & 15
 }
 
 /// The length of the unfinished tag at the end of `text`, or 0.

@@ -10,6 +10,7 @@
 //! ```
 
 mod counts;
+mod picker;
 mod record;
 mod report;
 mod scanner;

@@ -3,6 +3,11 @@
 //! A stage cannot keep the totals itself: on a thread, its work on a part may be thrown away. Its
 //! output arrives in order, and only if the part counts.
 
+use crate::{
+    encoding::tag,
+    unicode::symbol::{self, Encoded},
+};
+
 /// A character or an invalid byte. Invalid bytes sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Item(u32);
@@ -24,6 +29,14 @@ impl Item {
 
     pub(super) fn number(self) -> usize {
         self.0 as usize
+    }
+
+    /// What stands for it in decoded text.
+    pub(super) fn spelling(self) -> Encoded {
+        match self.as_byte() {
+            Some(byte) => Encoded::new(&tag::of(byte)),
+            None => symbol::encode(self.0 - Item::FIRST_CHAR),
+        }
     }
 
     pub(super) fn as_byte(self) -> Option<u8> {

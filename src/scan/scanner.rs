@@ -136,7 +136,7 @@ impl Scanner {
             stray: None,
             allows_packed: true,
         };
-        let counting = Filter::new(CountPlan::new(self.counts_all));
+        let counting = Filter::new(CountPlan { counts_all: self.counts_all });
         decoding.compile().then(counting).with_backend(self.backend)
     }
 }

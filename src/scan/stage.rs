@@ -2,35 +2,28 @@
 
 use std::sync::Arc;
 
-use memchr::memrchr;
+use memchr::{memmem, memrchr};
 
 use super::{
-    counts::{Counted, Counts},
+    counts::{CodeUnit, Counted, Counts},
+    picker::Picker,
     record::{Distance, Record},
 };
 use crate::{
     encoding::tag,
-    kernels::{self, ByteSet, LineEndBytes, Offsets},
+    kernels::{self, Backend, ByteOrder, LineEndBytes},
     stream::{Chunk, Error, Fence, Output, Plan, Stage},
     unicode::utf8,
 };
 
 pub(super) struct CountPlan {
-    /// The first bytes of the characters to count, and of tags.
-    starts: ByteSet,
-}
-
-impl CountPlan {
-    pub(super) fn new(counts_all: bool) -> CountPlan {
-        let is_plain = |byte| matches!(byte, b' '..=b'~' | b'\t' | b'\n' | b'\r');
-        let is_start = |byte| !utf8::is_continuation(byte) && (counts_all || !is_plain(byte));
-        CountPlan { starts: ByteSet::new(is_start) }
-    }
+    /// Whether printable ASCII, tab, LF and CR are counted too.
+    pub(super) counts_all: bool,
 }
 
 impl Plan for CountPlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
-        Box::new(CountStage { plan: self, offsets: Offsets::default(), counts: Counts::new() })
+        Box::new(CountStage::new(self.counts_all))
     }
 
     /// A chunk of one byte gives a record for that, and one for its end.
@@ -56,20 +49,41 @@ impl Plan for CountPlan {
 }
 
 struct CountStage {
-    plan: Arc<CountPlan>,
-    offsets: Offsets,
+    counts_all: bool,
+    picker: Picker,
+    units: Vec<CodeUnit>,
     counts: Counts,
 }
 
 impl CountStage {
-    /// Writes a record for each item that has been counted in `text`.
+    fn new(counts_all: bool) -> CountStage {
+        let is_plain = |byte| matches!(byte, b' '..=b'~' | b'\t' | b'\n' | b'\r');
+        CountStage {
+            counts_all,
+            picker: Picker::new(|byte| counts_all || !is_plain(byte)),
+            units: vec![[0; 2]; Picker::BLOCK],
+            counts: Counts::new(),
+        }
+    }
+
+    /// `block` cuts no character and no tag.
+    fn count(&mut self, backend: Backend, block: &[u8]) {
+        let picked = self.picker.pick(backend, block);
+        let room = self.units.as_flattened_mut();
+        let len = kernels::utf8_to_utf16(backend, ByteOrder::Little, picked, room);
+        self.counts.add(&self.units[..len / size_of::<CodeUnit>()]);
+    }
+
+    /// Writes a record for each item that has been counted in `text`. They come in the order of
+    /// their first places, so the search for those never goes back.
     fn write_items(&mut self, text: &[u8], out: &mut Output<'_>) -> Result<(), Error> {
-        let mut measured_len = 0;
+        let mut rest = text;
         let mut first = Distance::default();
-        for Counted { item, count, offset } in self.counts.drain() {
-            if let Some(offset) = offset {
-                first = advance(first, &text[measured_len..offset]);
-                measured_len = offset;
+        for Counted { item, count, is_known } in self.counts.drain() {
+            if !is_known {
+                let offset = memmem::find(rest, item.spelling().as_bytes()).expect("it is there");
+                first = advance(first, &rest[..offset]);
+                rest = &rest[offset..];
             }
             out.put(&Record::Found { item, count, first }.to_bytes())?;
         }
@@ -80,14 +94,13 @@ impl CountStage {
 impl Stage for CountStage {
     fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
         let backend = chunk.backend;
-        let text = &chunk.bytes[..chunk.bytes.len() - tag::cut_len(chunk.bytes)];
+        let text = without_cut_tag(chunk.bytes);
         assert!(u32::try_from(text.len()).is_ok(), "a chunk is at most a buffer");
-        for (index, block) in text.chunks(Offsets::BLOCK).enumerate() {
-            let starts = self.offsets.find(backend, &self.plan.starts, block);
-            backend.enable(
-                #[inline(always)]
-                || self.counts.add(text, index * Offsets::BLOCK, starts),
-            );
+        let mut rest = text;
+        while !rest.is_empty() {
+            let block = without_cut_tag(utf8::whole_prefix(rest, Picker::BLOCK));
+            self.count(backend, block);
+            rest = &rest[block.len()..];
         }
         self.write_items(text, out)?;
         let LineEndBytes { lf, cr, crlf } = kernels::count_line_ends(backend, text);
@@ -102,8 +115,12 @@ impl Stage for CountStage {
 
     /// The copy knows of no item, so it only says more places than are needed.
     fn fork(&self) -> Option<Box<dyn Stage>> {
-        Some(Arc::clone(&self.plan).start())
+        Some(Box::new(CountStage::new(self.counts_all)))
     }
+}
+
+fn without_cut_tag(text: &[u8]) -> &[u8] {
+    &text[..text.len() - tag::cut_len(text)]
 }
 
 /// The place after `text`, which starts at `start`.

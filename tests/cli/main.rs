@@ -12,6 +12,7 @@ mod matching;
 #[path = "../support/needs.rs"]
 mod needs;
 mod process;
+mod scan;
 mod support;
 mod text;
 mod threads;

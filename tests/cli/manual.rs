@@ -3,14 +3,14 @@
 use crate::support::Dir;
 
 fn stdout(script: &str) -> String {
-    String::from_utf8(Dir::new().sh(script).success().get_output().stdout.clone()).unwrap()
+    Dir::new().stdout(script)
 }
 
 #[test]
 fn short_help_fits_a_screen_and_long_help_has_examples() {
     let verbs = ["digits", "keypad", "letters"]
         .map(|codec| ["", "encode", "decode", "keygen"].map(|verb| format!("{codec} {verb}")));
-    let others = ["", "text", "tr", "map", "completions", "man"].map(String::from);
+    let others = ["", "scan", "text", "tr", "map", "completions", "man"].map(String::from);
     for command in verbs.as_flattened().iter().chain(&others) {
         let short = stdout(&format!("COLUMNS=80 xlat {command} -h"));
         assert!(short.lines().count() <= 24, "{short}");
@@ -30,9 +30,15 @@ fn completions_know_the_options() {
 #[test]
 fn the_manual_page_covers_every_subcommand() {
     let page = stdout("xlat man");
-    for part in
-        [".TH xlat 1", "XLAT TEXT", "XLAT TR", "XLAT MAP", "XLAT LETTERS KEYGEN", r"\-\-in\-place"]
-    {
+    for part in [
+        ".TH xlat 1",
+        "XLAT SCAN",
+        "XLAT TEXT",
+        "XLAT TR",
+        "XLAT MAP",
+        "XLAT LETTERS KEYGEN",
+        r"\-\-in\-place",
+    ] {
         assert!(page.contains(part), "{part}");
     }
 }

@@ -68,6 +68,12 @@ impl Dir {
         self.command(script).output().unwrap().assert().append_context("script", script.to_owned())
     }
 
+    /// The output of a script that must succeed.
+    #[track_caller]
+    pub fn stdout(&self, script: &str) -> String {
+        String::from_utf8(self.sh(script).success().get_output().stdout.clone()).unwrap()
+    }
+
     /// Starts one command, with pipes for all three streams.
     pub fn spawn(&self, command: &str) -> Child {
         let mut command = self.command(&format!("exec {command}"));

@@ -167,3 +167,28 @@ fn an_error_starts_on_a_line_of_its_own() {
     assert!(screen("xlat keypad encode closed >&2").starts_with("2\r\nxlat: closed:2:1"));
     assert!(screen("xlat keypad encode open").starts_with("xlat: open:1:2"));
 }
+
+#[test]
+fn a_scan_has_colour_only_here_and_never_with_no_color() {
+    let dir = Dir::new().with("f", "a\u{A0}");
+    let has_colour = |command| Session::start(&dir, 80, command).finish().contains('\x1B');
+    assert!(has_colour("env -u NO_COLOR xlat scan f >&2"));
+    assert!(!has_colour("env NO_COLOR=1 xlat scan f >&2"));
+    assert!(!has_colour("env TERM=dumb xlat scan f >&2"));
+    assert!(!has_colour("xlat scan --json f >&2"));
+    assert!(!dir.stdout("CLICOLOR_FORCE=1 xlat scan f").contains('\x1B'));
+}
+
+#[test]
+fn a_scan_fits_any_width() {
+    let dir = Dir::new().with("f", "„a\u{202F}中文\u{202A}\r\n");
+    for columns in [30, 45, 60, 200] {
+        let screen = Session::start(&dir, columns, "env NO_COLOR=1 xlat scan f >&2").finish();
+        let (command, lines): (Vec<_>, Vec<_>) =
+            screen.lines().partition(|line| line.contains(" -o "));
+        assert_eq!(command, ["  xlat text --lf --invisible --spaces -o f.clean f"]);
+        let width = unicode_width::UnicodeWidthStr::width;
+        assert!(lines.into_iter().all(|line| width(line) <= columns.into()), "{screen}");
+        assert!(screen.contains("U+202F") && screen.contains("Han"), "{screen}");
+    }
+}

@@ -2,7 +2,8 @@
 
 use super::{
     command_line::Commands,
-    summary::{Summary, What},
+    likeness::Likeness,
+    summary::Summary,
     trouble::{LINE_BREAKS, Trouble},
 };
 use crate::{text::Encoding, unicode::special};
@@ -21,28 +22,27 @@ struct Offer {
 
 pub(super) fn advise(summary: &Summary<'_>, commands: &Commands) -> Vec<Advice> {
     let mut advisor = Advisor { summary, commands, advice: Vec::new() };
-    if let Some(format) = summary.report.format() {
-        advisor.unpack(format);
-    } else if let Some(encoding) = likely_utf16(summary) {
-        advisor.say(
-            "About every second byte is a control, as in UTF-16 without a byte order mark. \
-             If that is what it is, scan it again:",
-        );
-        advisor.scan_again(encoding);
-    } else if is_likely_binary(summary) {
-        advisor.say(
+    match (summary.report.format(), Likeness::of(summary)) {
+        (Some(format), _) => advisor.unpack(format),
+        (None, Some(Likeness::UnmarkedUtf16(encoding))) => {
+            advisor.say(
+                "About every second byte is a control, as in UTF-16 without a byte order mark. \
+                 If that is what it is, scan it again:",
+            );
+            advisor.scan_again(encoding);
+        }
+        (None, Some(Likeness::Binary)) => advisor.say(
             "This looks like binary data, which a clean-up would damage. If it is text, \
              scan it again with --from and its encoding, such as utf-16le or ibm037.",
-        );
-    } else {
-        advisor.clean_up();
+        ),
+        (None, None) => advisor.clean_up(),
     }
     advisor.advice
 }
 
 /// Things worth knowing, which are left out if the screen has no room for them.
 pub(super) fn remarks(summary: &Summary<'_>) -> Vec<&'static str> {
-    if likely_utf16(summary).is_some() || is_likely_binary(summary) {
+    if summary.report.format().is_some() || Likeness::of(summary).is_some() {
         return Vec::new();
     }
     let stays = |c| Trouble::of(c) == Some(Trouble::Invisible) && !special::is_invisible(c);
@@ -62,29 +62,6 @@ pub(super) fn remarks(summary: &Summary<'_>) -> Vec<&'static str> {
         ),
     ];
     remarks.into_iter().filter(|&(holds, _)| holds).map(|(_, remark)| remark).collect()
-}
-
-/// In UTF-16, the high byte of most alphabets is one control, and that of ASCII is NUL.
-fn likely_utf16(summary: &Summary<'_>) -> Option<&'static str> {
-    let report = summary.report;
-    let commonest = Vec::from_iter(summary.of_kind(Trouble::Control).take(2));
-    let high_bytes: u64 = commonest.iter().map(|finding| finding.found.count).sum();
-    let is_likely = report.bom().is_none()
-        && !summary.encoding.is_utf16()
-        && report.line_ends().crlf == 0
-        && commonest.iter().any(|finding| finding.what == What::Char('\0'))
-        && (40..=52).contains(&(100 * high_bytes / report.bytes()))
-        && high_bytes >= summary.count(Trouble::Control) * 9 / 10;
-    let starts_with_high_byte =
-        commonest.iter().any(|finding| (finding.found.line, finding.found.column) == (1, 1));
-    is_likely.then_some(if starts_with_high_byte { "utf-16be" } else { "utf-16le" })
-}
-
-/// A text has few kinds of controls, even where they are its delimiters.
-fn is_likely_binary(summary: &Summary<'_>) -> bool {
-    summary.has(Trouble::Invalid)
-        && summary.of_kind(Trouble::Control).count() >= 8
-        && summary.count(Trouble::Control) >= summary.report.bytes() / 50
 }
 
 struct Advisor<'a> {
@@ -162,7 +139,7 @@ impl Advisor<'_> {
         }
     }
 
-    /// Nothing is guessed: each command stands under the condition that makes it right.
+    /// Only the user knows the encoding. The example loses no byte, even if it is the wrong one.
     fn choose_for_invalid(&mut self) {
         let summary = self.summary;
         let is_marked = summary.report.bom().is_some();
@@ -173,21 +150,21 @@ impl Advisor<'_> {
                     summary.encoding
                 ));
             }
-        } else if is_marked || summary.chars_beyond_ascii() >= summary.count(Trouble::Invalid) {
-            self.say(
-                "Most of it is UTF-8, which --from cannot mend. If the invalid bytes are in \
-                 another encoding, name that in place of cp1252:",
-            );
-            self.run_text(&["--stray cp1252"]);
-        } else {
-            self.say(
-                "If it is in another encoding, name that in place of cp1252. \
-                 If it mixes that with UTF-8, also write --stray in place of --from:",
-            );
-            self.run_text(&["--from cp1252"]);
+            self.say("If the invalid bytes are junk, this gives them up, and leaves U+FFFD there:");
+            return self.run_text(&["--invalid replace"]);
         }
-        self.say("If the invalid bytes are junk, this loses them, and leaves a U+FFFD for each:");
-        self.run_text(&["--invalid replace"]);
+        let valid = summary.chars_beyond_ascii();
+        let choices = if is_marked || valid >= summary.count(Trouble::Invalid) {
+            "--stray, as --from would garble the UTF-8 beside them"
+        } else {
+            "--from, or with --stray if the file has UTF-8 too"
+        };
+        let example = if is_marked || valid > 0 { "--stray cp1252" } else { "--from cp1252" };
+        self.say(format!(
+            "If the invalid bytes are junk, use --invalid drop or replace. If not, name their \
+             encoding with {choices}. cp1252 is only an example, so check the result:"
+        ));
+        self.run_text(&[example]);
     }
 }
 

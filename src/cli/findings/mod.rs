@@ -4,6 +4,7 @@ mod advice;
 mod character;
 mod command_line;
 mod json;
+mod likeness;
 mod page;
 mod printer;
 mod screen;

@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{
     advice::{self, Advice},
     command_line::Commands,
+    likeness::Likeness,
     screen::{GOOD, HEADING, QUIET, Screen, grouped},
     summary::{Finding, ScriptSum, Summary},
     table::{Row, Table},
@@ -96,7 +97,9 @@ impl<'a> Page<'a> {
         let fixed = self.title.rows + Table::HEADING_ROWS + self.advice.rows + PROMPT_ROWS;
         let mut room = self.screen.rows.saturating_sub(fixed + least_for_scripts);
 
-        let shown = most_telling(&summary.troubles, room);
+        // In what is no text, one example of each kind says enough.
+        let is_text = Likeness::of(summary).is_none();
+        let shown = most_telling(&summary.troubles, if is_text { room } else { 0 });
         self.left_out = summary.troubles.len() - shown.len();
         room = room.saturating_sub(shown.len() + self.left_out.min(1));
         self.table.rows.extend(shown.into_iter().map(Row::of_trouble));
@@ -104,7 +107,8 @@ impl<'a> Page<'a> {
         self.has_blank_rows = room >= BLANK_ROWS;
         room = room.saturating_sub(BLANK_ROWS);
         room -= self.add_remarks(summary, room);
-        self.table.rows.extend(script_rows(&summary.scripts, least_for_scripts + room));
+        let for_scripts = least_for_scripts + if is_text { room } else { 0 };
+        self.table.rows.extend(script_rows(&summary.scripts, for_scripts));
     }
 
     /// Puts those that fit in `room` before the advice, and returns the rows that they take.
