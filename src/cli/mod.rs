@@ -5,6 +5,7 @@
 
 mod cleanup;
 mod commands;
+mod completions;
 mod files;
 mod findings;
 mod options;

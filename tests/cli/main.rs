@@ -20,11 +20,15 @@ mod tr;
 
 // These look into `/proc`, and use what only Linux has.
 #[cfg(target_os = "linux")]
+mod completions;
+#[cfg(target_os = "linux")]
 mod dry_run;
 #[cfg(target_os = "linux")]
 mod faults;
 #[cfg(target_os = "linux")]
 mod files;
+#[cfg(target_os = "linux")]
+mod pty;
 #[cfg(target_os = "linux")]
 mod system;
 #[cfg(target_os = "linux")]

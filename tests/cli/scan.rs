@@ -219,7 +219,7 @@ fn a_file_that_cannot_be_read_is_named_and_the_others_still_run() {
         dir.sh("xlat scan a gone . b").fails(1, "gone: No such file").says(".: Is a directory");
     assert_eq!(run.get_output().stdout.iter().filter(|&&byte| byte == b'\n').count(), 2);
     dir.sh("xlat scan a b >b").fails(1, "b: the input is also the output");
-    dir.sh("xlat scan --from nonesuch a").fails(2, "xlat text --list-encodings");
+    dir.sh("xlat scan --from nonesuch a").fails(2, "--list-encodings of `xlat text`");
     if cfg!(target_os = "linux") {
         dir.sh("xlat scan a >/dev/full").fails(1, "cannot write to standard output");
     }

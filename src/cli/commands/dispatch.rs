@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::{codecs, manual, map, scan, text, tr};
 use crate::cli::{
+    completions,
     options::{CalledAs, Command},
     run::Action,
 };
@@ -17,7 +18,7 @@ pub(crate) fn action(command: Command, called_as: CalledAs) -> Result<Action> {
         Command::Digits(args) => codecs::digits(args),
         Command::Keypad(args) => codecs::keypad(args),
         Command::Letters(args) => codecs::letters(args),
-        Command::Completions { shell } => Ok(Action::print(manual::completions(shell))),
+        Command::Completions { shell } => Ok(Action::print(completions::script(shell))),
         Command::Man => Ok(Action::print(manual::page()?)),
     }
 }

@@ -1,9 +1,8 @@
-//! Completions and the manual page, made from the definition of the command line.
+//! The manual page, made from the definition of the command line.
 
 use std::io;
 
 use clap::{Arg, Command, CommandFactory};
-use clap_complete::Shell;
 use clap_mangen::{
     Man,
     roff::{Roff, bold, roman},
@@ -11,19 +10,10 @@ use clap_mangen::{
 
 use crate::cli::options::Cli;
 
-fn command() -> Command {
-    Cli::command().version(env!("CARGO_PKG_VERSION"))
-}
-
-pub(super) fn completions(shell: Shell) -> Vec<u8> {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut command(), "xlat", &mut script);
-    script
-}
-
 /// One page, with a section for each subcommand.
 pub(super) fn page() -> io::Result<Vec<u8>> {
-    let mut command = command().disable_help_subcommand(true);
+    let mut command =
+        Cli::command().version(env!("CARGO_PKG_VERSION")).disable_help_subcommand(true);
     command.build();
     let mut page = Vec::new();
     let man = Man::new(command.clone());

@@ -133,8 +133,10 @@ impl<'a> Page<'a> {
             write!(out, "{blank}")?;
             self.table.write(self.screen, out)?;
             if self.left_out > 0 {
-                let line = format!("and {} more; --all lists them", self.left_out);
-                writeln!(out, "{}", self.screen.paint(QUIET, line))?;
+                let text = format!("{} more may cause trouble; --all lists them", self.left_out);
+                for line in self.screen.fill(text.split(' ')) {
+                    writeln!(out, "{}", self.screen.paint(QUIET, line))?;
+                }
             }
             if !self.advice.lines.is_empty() {
                 write!(out, "{blank}")?;

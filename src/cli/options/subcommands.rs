@@ -42,7 +42,7 @@ pub(crate) enum Command {
     #[command(visible_alias = "pesho", after_long_help = include_str!("help/letters.txt"))]
     Letters(Codec<LettersVerb>),
     /// Print a script that completes xlat's arguments in a shell
-    #[command(after_long_help = "Example:\n  source <(xlat completions bash)")]
+    #[command(after_long_help = include_str!("help/completions.txt"))]
     Completions {
         /// The shell
         shell: clap_complete::Shell,

@@ -53,7 +53,7 @@ pub(crate) struct TextArgs {
 }
 
 pub(super) fn encoding(name: &str) -> Result<Encoding, String> {
-    name.parse().map_err(|error| format!("{error}; `xlat text --list-encodings` names them all"))
+    name.parse().map_err(|error| format!("{error}; --list-encodings of `xlat text` names them all"))
 }
 
 fn invalid() -> impl TypedValueParser<Value = Invalid> {
