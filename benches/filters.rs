@@ -13,6 +13,7 @@ use data::{DIGITS_KEY, KEYPAD_KEY, LETTERS_KEY};
 use xlat::{
     Backend, Filter, digits, keypad, letters,
     map::Table,
+    scan::Scanner,
     text::{Step, Text},
     tr::Tr,
 };
@@ -106,6 +107,20 @@ fn bench_map(c: &mut Criterion, name: &str, pairs: &[(&str, &str)], input: fn(us
     bench(c, name, &table.compile(), input, |input| oracle::map::replace(pairs, input));
 }
 
+fn scan(c: &mut Criterion) {
+    for (name, generate) in data::scripts::ALL {
+        let input = generate(4_000_000);
+        let expected = oracle::scan::scan(encoding_rs::UTF_8, false, &input);
+        let mut group = c.benchmark_group(format!("scan {name}"));
+        group.throughput(Throughput::Bytes(input.len() as u64));
+        for backend in Backend::available() {
+            let scanner = Scanner::new().with_backend(backend);
+            assert!(expected == scanner.scan(&input[..]).unwrap().into(), "{name} on {backend}");
+            group.bench_function(backend.to_string(), |b| b.iter(|| scanner.scan(&input[..])));
+        }
+    }
+}
+
 /// A million words, each an input of its own: with one state for all, and with a new one for each.
 fn short_strings(c: &mut Criterion) {
     const COUNT: usize = 1_000_000;
@@ -145,5 +160,5 @@ fn short_strings(c: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, codecs, text, short_strings);
+criterion_group!(benches, codecs, text, scan, short_strings);
 criterion_main!(benches);

@@ -1,8 +1,8 @@
 //! Runs the `console` examples of the README and the manual in bash, as a reader would.
 //!
-//! Each page has a scratch directory with a copy of `docs/samples`, and its examples run in order.
-//! `$ ` starts a command, and `> ` goes on with it. The lines after that are its output, messages
-//! included. A last line `[exit status N]` is for a command that fails.
+//! Each page has a scratch directory with a copy of `docs/samples`, and its examples run in order
+//! in one shell. `$ ` starts a command. The lines after it are its output, messages included. A last
+//! line `[exit status N]` is for a command that fails.
 
 #![cfg(unix)]
 
@@ -32,21 +32,21 @@ fn examples(page: &str) -> Vec<Example> {
                 continue;
             }
             let example = examples.last_mut().expect("a block starts with a command");
-            match line.strip_prefix("> ") {
-                Some(more) if example.output.is_empty() => example.command += &format!("\n{more}"),
-                _ => example.output += &format!("{line}\n"),
-            }
+            example.output += &format!("{line}\n");
         }
     }
     examples
 }
 
-/// `XLAT_TEST_BINARY` names another build of the program, such as an installed one.
-fn run(command: &str, dir: &Path) -> String {
+/// The output of each. `XLAT_TEST_BINARY` names another build of the program, such as an installed one.
+fn run(examples: &[Example], dir: &Path) -> Vec<String> {
+    const END_OUTPUT: &str = r#"((STATUS == 0)) || echo "[exit status $STATUS]"; printf '\0'"#;
+    let step = |example: &Example| format!("{}\nSTATUS=$?; {END_OUTPUT}\n", example.command);
+    let script: String = examples.iter().map(step).collect();
     let xlat = env::var("XLAT_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_xlat").to_owned());
     let bin = Path::new(&xlat).parent().unwrap();
     let result = Command::new("bash")
-        .args(["-c", &format!("exec 2>&1\n{command}")])
+        .args(["-c", &format!("exec 2>&1\n{script}")])
         .env_clear()
         .env("PATH", format!("{}:{}", bin.display(), env::var("PATH").unwrap()))
         .env("HOME", dir)
@@ -54,11 +54,7 @@ fn run(command: &str, dir: &Path) -> String {
         .stdin(Stdio::null())
         .output()
         .unwrap();
-    let output = String::from_utf8_lossy(&result.stdout).into_owned();
-    match result.status.code().unwrap() {
-        0 => output,
-        status => format!("{output}[exit status {status}]\n"),
-    }
+    String::from_utf8_lossy(&result.stdout).split_terminator('\0').map(String::from).collect()
 }
 
 fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
@@ -88,8 +84,10 @@ fn examples_give_the_output_shown() {
         for sample in files_in("docs/samples").filter(|path| path.is_file()) {
             fs::copy(&sample, samples.join(sample.file_name().unwrap())).unwrap();
         }
-        for Example { command, output } in examples(&fs::read_to_string(&page).unwrap()) {
-            let actual = run(&command, dir.path());
+        let examples = examples(&fs::read_to_string(&page).unwrap());
+        let outputs = run(&examples, dir.path());
+        assert_eq!(outputs.len(), examples.len(), "the shell for {page:?} has stopped");
+        for (Example { command, output }, actual) in examples.into_iter().zip(outputs) {
             if actual != output {
                 faults += &format!(
                     "\n{}:\n$ {command}\n{actual}but the page has\n{output}",

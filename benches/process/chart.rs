@@ -1,6 +1,6 @@
 //! The README's chart.
 
-use crate::throughput::Row;
+use crate::{figure::Figure, throughput::Row};
 
 const LEFT: f64 = 190.0;
 const TOP: f64 = 64.0;
@@ -29,10 +29,10 @@ pub fn draw(rows: &[Row]) -> String {
             "Whole processes, GB/s of input (longer is better)",
         ),
         rect(12.0, 33.0, 10.0, 10.0, OURS),
-        text(27.0, 42.0, "", "xlat"),
-        rect(66.0, 33.0, 10.0, 10.0, THEIRS),
+        text(27.0, 42.0, "", "xlat, on up to two threads"),
+        rect(196.0, 33.0, 10.0, 10.0, THEIRS),
         text(
-            81.0,
+            211.0,
             42.0,
             "",
             "the faster of GNU and uutils tr, or GNU tr a-z A-Z where tr cannot do the job",
@@ -45,7 +45,7 @@ pub fn draw(rows: &[Row]) -> String {
             floor_x - 5.0,
             TOP - 5.0,
             r#"font-size="11" text-anchor="end""#,
-            &format!("dd only reading: {floor:.1}"),
+            &format!("dd, on one thread, only reading: {}", Figure(floor)),
         ),
     ];
     for (index, row) in rows.iter().enumerate() {
@@ -57,7 +57,7 @@ pub fn draw(rows: &[Row]) -> String {
                 LEFT + speed * scale + 4.0,
                 y + 9.0,
                 r#"font-size="10""#,
-                &format!("{speed:.1}"),
+                &Figure(speed).to_string(),
             ));
         }
     }

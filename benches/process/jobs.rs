@@ -1,4 +1,4 @@
-//! The jobs whose throughput is measured, and their targets.
+//! The jobs whose throughput is measured.
 
 use crate::{
     data::{self, DIGITS_KEY, KEYPAD_KEY, LETTERS_KEY},
@@ -10,8 +10,6 @@ pub struct Job {
     pub args: &'static [&'static str],
     pub input: fn(usize) -> Vec<u8>,
     pub against: Against,
-    /// The ratio that must hold with AVX2, and the one to aim for.
-    pub targets: (f64, f64),
 }
 
 pub enum Against {
@@ -29,21 +27,18 @@ pub const JOBS: &[Job] = &[
         args: &["digits", "encode", "--key", DIGITS_KEY],
         input: data::digits,
         against: Peer(&["0-9", DIGITS_KEY]),
-        targets: (3.0, 5.0),
     },
     Job {
         name: "digits decode",
         args: &["digits", "decode", "--key", DIGITS_KEY],
         input: data::digits,
         against: Peer(&[DIGITS_KEY, "0-9"]),
-        targets: (3.0, 5.0),
     },
     Job {
         name: "digits worksheet",
         args: &["digits"],
         input: data::digits_worksheet,
         against: Yardstick(|input| oracle::digits::worksheet(input).output),
-        targets: (0.7, 1.5),
     },
     Job {
         name: "keypad encode",
@@ -52,14 +47,12 @@ pub const JOBS: &[Job] = &[
         against: Yardstick(|input| {
             oracle::keypad::encode(KEYPAD_KEY.as_bytes(), &Default::default(), input).output
         }),
-        targets: (0.4, 1.5),
     },
     Job {
         name: "keypad worksheet",
         args: &["keypad"],
         input: data::keypad_worksheet,
         against: Yardstick(|input| oracle::keypad::worksheet(input).output),
-        targets: (0.4, 1.5),
     },
     Job {
         name: "keypad decode",
@@ -68,62 +61,50 @@ pub const JOBS: &[Job] = &[
         against: Yardstick(|input| {
             oracle::keypad::decode(KEYPAD_KEY.as_bytes(), b"#", input).output
         }),
-        targets: (0.4, 1.5),
     },
     Job {
         name: "letters encode",
         args: &["letters", "encode", "--key", LETTERS_KEY],
         input: data::text,
         against: Yardstick(|input| oracle::letters::encode(LETTERS_KEY.as_bytes(), input)),
-        targets: (0.8, 2.5),
     },
     Job {
         name: "letters worksheet",
         args: &["letters"],
         input: data::letters_worksheet,
         against: Yardstick(|input| oracle::letters::worksheet(input).output),
-        targets: (0.8, 2.5),
     },
     Job {
         name: "letters decode",
         args: &["letters", "decode"],
         input: data::ciphertext,
         against: Yardstick(|input| oracle::letters::decode(input).output),
-        targets: (1.0, 3.0),
     },
-    tr("tr a-z A-Z", &["tr", "a-z", "A-Z"], data::text, (3.0, 5.0)),
-    tr("tr ' ' _", &["tr", " ", "_"], data::text, (1.2, 2.0)),
-    tr(
-        "tr, all 256 bytes shifted",
-        &["tr", r"\0-\377", r"\145-\377\0-\144"],
-        data::random,
-        (1.4, 5.0),
-    ),
-    tr("tr, all 256 bytes shuffled", &["tr", r"\0-\377", SHUFFLED], data::random, (1.4, 5.0)),
-    tr(r"tr -d '\n'", &["tr", "-d", r"\n"], data::text, (3.0, 7.0)),
-    tr("tr -d aeiou", &["tr", "-d", "aeiou"], data::text, (10.0, 30.0)),
-    tr("tr -s ' '", &["tr", "-s", " "], data::text, (5.0, 12.0)),
-    tr(r"tr -cs a-zA-Z '\n'", &["tr", "-cs", "a-zA-Z", r"\n"], data::text, (4.0, 12.0)),
+    tr("tr a-z A-Z", &["tr", "a-z", "A-Z"], data::text),
+    tr("tr ' ' _", &["tr", " ", "_"], data::text),
+    tr("tr, all 256 bytes shifted", &["tr", r"\0-\377", r"\145-\377\0-\144"], data::random),
+    tr("tr, all 256 bytes shuffled", &["tr", r"\0-\377", SHUFFLED], data::random),
+    tr(r"tr -d '\n'", &["tr", "-d", r"\n"], data::text),
+    tr("tr -d aeiou", &["tr", "-d", "aeiou"], data::text),
+    tr("tr -s ' '", &["tr", "-s", " "], data::text),
+    tr(r"tr -cs a-zA-Z '\n'", &["tr", "-cs", "a-zA-Z", r"\n"], data::text),
     Job {
         name: "tr --utf8, 0.8% not ASCII",
         args: UPPER_CASE,
         input: data::accented,
         against: Yardstick(upper_case),
-        targets: (1.0, 3.0),
     },
     Job {
         name: "tr --utf8, Cyrillic",
         args: UPPER_CASE,
         input: data::cyrillic,
         against: Yardstick(upper_case),
-        targets: (1.2, 3.0),
     },
     Job {
         name: "map, HTML entities",
         args: ENTITIES,
         input: data::markup,
         against: Yardstick(|input| oracle::map::replace(&data::ENTITIES, input)),
-        targets: (0.5, 2.0),
     },
 ];
 
@@ -151,11 +132,6 @@ fn upper_case(input: &[u8]) -> Vec<u8> {
     str::from_utf8(input).unwrap().to_uppercase().into_bytes()
 }
 
-const fn tr(
-    name: &'static str,
-    args: &'static [&'static str],
-    input: fn(usize) -> Vec<u8>,
-    targets: (f64, f64),
-) -> Job {
-    Job { name, args, input, against: Peer(args.split_at(1).1), targets }
+const fn tr(name: &'static str, args: &'static [&'static str], input: fn(usize) -> Vec<u8>) -> Job {
+    Job { name, args, input, against: Peer(args.split_at(1).1) }
 }

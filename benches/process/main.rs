@@ -8,10 +8,12 @@ mod chart;
 mod command;
 #[path = "../data/mod.rs"]
 mod data;
+mod figure;
 mod jobs;
 #[path = "../../tests/oracle/mod.rs"]
 mod oracle;
 mod others;
+mod scan;
 mod scripts;
 mod tables;
 mod text;
@@ -74,6 +76,9 @@ fn main() {
     }
     if is_chosen("writing systems") {
         text::in_each_script(&scratch);
+    }
+    if is_chosen("scan") {
+        scan::in_each_script(&scratch);
     }
     if is_chosen("sed and perl") {
         scripts::measure(&scratch);

@@ -9,10 +9,11 @@ use crate::{
     SIZE, Scratch,
     command::{Program, race, race_for},
     data,
+    figure::Figure,
     jobs::{JOBS, UPPER_CASE},
 };
 
-pub const HEADER: &str = "| measure | result | required | aim |\n|---|---|---|---|";
+pub const HEADER: &str = "| measure | result |\n|---|---|";
 
 type Measure = fn(&Scratch);
 
@@ -44,7 +45,10 @@ fn pipe(scratch: &Scratch) {
     assert!(piped[0].output(&path) == piped[1].output(&path));
     let times = race(&piped, &path);
     let ratio = times[1..].iter().copied().fold(f64::INFINITY, f64::min) / times[0];
-    println!("| `tr a-z A-Z` into a pipe read by `cat`, against the peer | {ratio:.2} | 1.5 | 3 |");
+    println!(
+        "| `tr a-z A-Z` into a pipe read by `cat` | {} times the peer's speed |",
+        Figure(ratio)
+    );
 }
 
 fn start_up(scratch: &Scratch) {
@@ -56,15 +60,10 @@ fn start_up(scratch: &Scratch) {
     let programs = [gnu, xlat_tr(&[]), Program::xlat(UPPER_CASE), punctuation];
     assert_eq!(programs[0].output(&path), programs[1].output(&path));
     let ms: Vec<f64> = race_for(500, &programs, &path).iter().map(|time| time * 1e3).collect();
+    let [gnu, ours, case, classes] = [0, 1, 2, 3].map(|index| Figure(ms[index]));
+    println!("| start-up of `tr` on 20 bytes | {ours} ms; GNU tr {gnu} ms |");
     println!(
-        "| start-up on 20 bytes, time against GNU tr | {:.2} ({:.2} ms, {:.2} ms) | at most 1.3 | 1.0 |",
-        ms[1] / ms[0],
-        ms[1],
-        ms[0]
-    );
-    println!(
-        "| start-up of `tr --utf8`: case, and two large classes | {:.1} ms, {:.1} ms | under 5 | |",
-        ms[2], ms[3]
+        "| start-up of `tr --utf8` | {case} ms for case; {classes} ms for two large classes |"
     );
 }
 
@@ -77,10 +76,7 @@ fn text_start_up(scratch: &Scratch) {
     ];
     let programs = steps.map(|steps| Program::xlat(&["text"]).args(&steps));
     let slowest = race_for(500, &programs, &path).into_iter().fold(0.0, f64::max);
-    println!(
-        "| start-up of `text` with three steps, the slowest of three such | {:.1} ms | under 5 | under 2 |",
-        slowest * 1e3
-    );
+    println!("| start-up of `text` with three steps | at most {} ms |", Figure(slowest * 1e3));
 }
 
 /// The tables fill up with the characters that they meet, so one input has them all.
@@ -93,9 +89,9 @@ fn text_memory(scratch: &Scratch) {
         let line = sample.repeat(SIZE / 4 / sample.len());
         xlat.clone().peak_memory(&scratch.file("input", line.as_bytes()))
     });
+    let [every, accents] = peaks.map(Figure);
     println!(
-        "| peak memory of `text` with twelve steps, on one line of every character, and of marks | {:.1} MiB, {:.1} MiB | 16 MiB | 8 MiB |",
-        peaks[0], peaks[1]
+        "| peak memory of `text` with twelve steps, on one line | {every} MiB for every character; {accents} MiB for only accents |"
     );
 }
 
@@ -107,7 +103,8 @@ fn memory(scratch: &Scratch) {
     });
     let (peak, name) = peaks.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
     println!(
-        "| peak memory of any job, on one line from a pipe | {peak:.1} MiB ({name}) | 16 MiB | 6 MiB |"
+        "| peak memory of the jobs above, on one line from a pipe | at most {} MiB ({name}) |",
+        Figure(peak)
     );
 }
 
@@ -130,8 +127,9 @@ fn scaling(scratch: &Scratch) {
     let mut ratios: Vec<(f64, &str)> = ratios.collect();
     ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
     let ((median, _), (worst, name)) = (ratios[ratios.len() / 2], ratios[ratios.len() - 1]);
+    let [median, worst] = [median, worst].map(Figure);
     println!(
-        "| time for ten times the input: median job, worst job | {median:.1}, {worst:.1} ({name}) | at most 12 | 10 |"
+        "| time for ten times the input | {median} times for the median job; at most {worst} ({name}) |"
     );
 }
 
@@ -150,12 +148,8 @@ fn in_place(scratch: &Scratch) {
     // After this, each run of either also frees the blocks of an old file.
     dd.time(nothing);
     let times = race(&[xlat, dd], nothing);
-    println!(
-        "| `--in-place` on 1 GiB, time against `dd conv=fsync` | {:.2} ({:.2} s, {:.2} s) | at most 1.3 | |",
-        times[0] / times[1],
-        times[0],
-        times[1]
-    );
+    let [ours, theirs] = [times[0], times[1]].map(Figure);
+    println!("| `--in-place` on 1 GiB | {ours} s; `dd conv=fsync` {theirs} s |");
 }
 
 fn in_place_unchanged(scratch: &Scratch) {
@@ -167,11 +161,9 @@ fn in_place_unchanged(scratch: &Scratch) {
     let sed = Program::new(&["sed", "-i", "s/zqzq/y/g"]).args(&names);
     let times = race(&[xlat, sed], Path::new("/dev/null"));
     assert!(paths.iter().all(|path| fs::read(path).unwrap() == text[..4096]));
+    let [ours, theirs] = [times[0] * 1e3, times[1] * 1e3].map(Figure);
     println!(
-        "| `--in-place` on 2,000 files of 4 KiB that do not change, against `sed -i` | {:.1} ({:.0} ms, {:.0} ms) | 2 | 5 |",
-        times[1] / times[0],
-        times[0] * 1e3,
-        times[1] * 1e3
+        "| `--in-place` on 2,000 files of 4 KiB that do not change | {ours} ms; `sed -i` {theirs} ms |"
     );
 }
 
@@ -182,9 +174,7 @@ fn threads(scratch: &Scratch) {
         let redirect = ["sh", "-c", r#"exec "$@" 1<>"$0""#, sink];
         let times =
             race(&["1", "2"].map(|count| xlat_tr(&["--threads", count]).under(&redirect)), &path);
-        println!(
-            "| `tr a-z A-Z` to {name}, two threads against one | {:.2} | | |",
-            times[0] / times[1]
-        );
+        let gain = Figure(times[0] / times[1]);
+        println!("| `tr a-z A-Z` to {name}, on two threads | {gain} times the speed of one |");
     }
 }

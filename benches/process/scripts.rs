@@ -4,6 +4,7 @@ use crate::{
     SIZE, Scratch,
     command::{Program, race_for},
     data,
+    figure::Figure,
     jobs::{ENTITIES, UPPER_CASE},
 };
 
@@ -48,9 +49,9 @@ fn row(name: &str, input: fn(usize) -> Vec<u8>, programs: [Program; 3], scratch:
     print!("| {name} |");
     for (program, time) in programs.into_iter().zip(times) {
         print!(
-            " {:.2} GB/s, {:.0} MiB |",
-            text.len() as f64 / time / 1e9,
-            program.peak_memory(&path)
+            " {} GB/s, {} MiB |",
+            Figure(text.len() as f64 / time / 1e9),
+            Figure(program.peak_memory(&path))
         );
     }
     println!();

@@ -15,6 +15,7 @@ use crate::{
     SIZE, Scratch,
     command::{Program, race_for},
     data,
+    figure::Figure,
 };
 
 /// With this and a table's path, the benchmark runs as the peer.
@@ -91,9 +92,9 @@ pub fn where_all_match(scratch: &Scratch) {
 
 fn print_memory(table: &Path, scratch: &Scratch) {
     let input = scratch.file("input", b"123456789\n");
-    let peak = |options| xlat(table, options).peak_memory(&input);
+    let peak = |options| Figure(xlat(table, options).peak_memory(&input));
     println!(
-        "\nThat table has {:.0} MiB. Peak memory is {:.0} MiB, and {:.0} MiB with `--words`.",
+        "\nThat table has {:.0} MiB. Peak memory is {} MiB, and {} MiB with `--words`.",
         table.metadata().unwrap().len() as f64 / f64::from(1 << 20),
         peak(&[]),
         peak(&["--words"])
@@ -123,7 +124,7 @@ pub fn worst_cases(scratch: &Scratch) {
             let table = table_file(&Vec::from_iter(nested.chain(others.iter().cloned())), scratch);
             let xlat = xlat(&table, options);
             assert!(xlat.output(&input) == text.as_bytes());
-            print!(" {:.0} |", text.len() as f64 / race_for(3, &[xlat], &input)[0] / 1e6);
+            print!(" {} |", Figure(text.len() as f64 / race_for(3, &[xlat], &input)[0] / 1e6));
         }
         println!();
     }
@@ -182,7 +183,7 @@ fn row(name: &str, pairs: &Pairs, input: &[u8], scratch: &Scratch) -> PathBuf {
     }
     let times = race_for(3, &programs, &input);
     let [map, words, aho_corasick, awk, sd] = [0, 1, 2, 3, 4]
-        .map(|index| times.get(index).map_or(String::new(), |time| format!("{time:.3}")));
+        .map(|index| times.get(index).map_or(String::new(), |&time| Figure(time).to_string()));
     println!("| {name} | {map} | {words} | {aho_corasick} | {sd} | {awk} |");
     table
 }

@@ -10,13 +10,14 @@ use crate::{
     SIZE, Scratch,
     command::{Program, race},
     data::{self, scripts::Generator},
+    figure::Figure,
     oracle,
 };
 
-const SAMPLE_LEN: usize = 1 << 20;
+pub const SAMPLE_LEN: usize = 1 << 20;
 
 /// The name and the content of each file of real text, if there are any.
-fn real_texts() -> Option<Vec<(String, Vec<u8>)>> {
+pub fn real_texts() -> Option<Vec<(String, Vec<u8>)>> {
     let entries = fs::read_dir(env::var_os("XLAT_BENCH_TEXT")?).unwrap().map(Result::unwrap);
     let read = |entry: fs::DirEntry| {
         // A byte order mark would be dropped from the first of its repeats only.
@@ -28,7 +29,7 @@ fn real_texts() -> Option<Vec<(String, Vec<u8>)>> {
     Some(texts)
 }
 
-fn repeated(sample: &[u8], len: usize) -> Vec<u8> {
+pub fn repeated(sample: &[u8], len: usize) -> Vec<u8> {
     sample.repeat(len.div_ceil(sample.len()))
 }
 
@@ -126,7 +127,7 @@ fn row(job: &str, text: &str, input: &[u8], rivals: [Option<Program>; 3], scratc
     print!("| `{job}` | {text} |");
     for is_run in [true, true].into_iter().chain(rivals.map(|rival| rival.is_some())) {
         match if is_run { times.next() } else { None } {
-            Some(time) => print!(" {:.2} |", input.len() as f64 / time / 1e9),
+            Some(time) => print!(" {} |", Figure(input.len() as f64 / time / 1e9)),
             None => print!(" |"),
         }
     }
@@ -174,7 +175,7 @@ pub fn in_each_script(scratch: &Scratch) {
         }
         print!("| {name} |");
         for time in race(&programs, &path) {
-            print!(" {:.2} |", input.len() as f64 / time / 1e9);
+            print!(" {} |", Figure(input.len() as f64 / time / 1e9));
         }
         println!();
     }

@@ -3,6 +3,7 @@
 use crate::{
     SIZE, Scratch,
     command::{Program, race},
+    figure::Figure,
     jobs::{Against, Job},
 };
 
@@ -52,17 +53,13 @@ fn on_one_thread<'a>(args: &[&'a str]) -> Vec<&'a str> {
 }
 
 pub const HEADER: &str = "\
-| job | xlat, GB/s | floor, GB/s | against, GB/s | AVX2, one thread | required | default | aim |
-|---|--:|--:|--:|--:|--:|--:|--:|";
+| job | xlat, GB/s | peer, GB/s | which peer | one thread with AVX2, times the peer |
+|---|--:|--:|---|--:|";
 
 impl std::fmt::Display for Row {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Row { job, avx2, default, rival, rival_name, floor } = self;
-        let against = |speed: f64, target: f64| {
-            let ratio = speed / rival;
-            format!("{ratio:.2} | {target}{}", if ratio < target { " (missed)" } else { "" })
-        };
-        write!(f, "| {} | {default:.2} | {floor:.1} | {rival:.2} {rival_name} | ", job.name)?;
-        write!(f, "{} | {} |", against(*avx2, job.targets.0), against(*default, job.targets.1))
+        let [default, rival, ratio] =
+            [self.default, self.rival, self.avx2 / self.rival].map(Figure);
+        write!(f, "| {} | {default} | {rival} | {} | {ratio} |", self.job.name, self.rival_name)
     }
 }

@@ -33,9 +33,9 @@ pub(crate) enum Conflict {
     KeepOutsideUtf8,
     #[error("only UTF-8 and UTF-16 have a byte order mark")]
     MarkOutsideUnicode,
-    #[error("only input in UTF-8 has stray bytes")]
+    #[error("only input in UTF-8 can be mixed with a second encoding")]
     StrayOutsideUtf8,
-    #[error("stray bytes can be read only in an encoding of single bytes")]
+    #[error("the encoding that is mixed with UTF-8 must have one byte for each character")]
     StrayNotSingleByte,
 }
 

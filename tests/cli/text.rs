@@ -35,7 +35,7 @@ fn a_bad_command_line_names_the_option() {
         ("--invalid keep --from latin1", "--invalid keep: "),
         ("--bom --to gb18030", "--bom: "),
         ("--stray cp1252 --from latin1", "--stray: only input in UTF-8"),
-        ("--stray gbk", "--stray: stray bytes can be read only"),
+        ("--stray gbk", "--stray: the encoding that is mixed with UTF-8 must"),
         ("--keep z-a", "--keep: "),
         ("--header", "--table"),
     ] {

@@ -131,7 +131,7 @@ fn a_failed_write_stops_all_threads() {
     dir.sh("sed s/0/zero/g f | head -c $(wc -c <out) | cmp - out").success();
 }
 
-/// The recipe of `docs/performance.md`.
+/// Jobs that `docs/parallel.md` calls safe to split.
 #[test]
 fn gnu_parallel_gives_the_bytes_of_a_single_run() {
     if !is_installed("parallel", "GNU parallel") {
@@ -143,13 +143,17 @@ fn gnu_parallel_gives_the_bytes_of_a_single_run() {
         "xlat tr -s ' '",
         "xlat tr --utf8 é e",
         "xlat map --pair 11 eleven",
+        "xlat map --words --keep-case --pair CAFÉ tea",
+        "xlat text --crlf --nfd --upper --pair '1 ' one --to utf-16le",
+        "xlat text --from gbk --invalid replace --lower --to latin1 --unmappable ascii",
         "xlat digits encode --key 9012345678",
         "xlat keypad encode --drop-unknown",
         "xlat letters encode --lines --key-file key",
     ];
     dir.sh("xlat letters keygen >key").success();
     for command in commands {
-        let parallel = "HOME=$PWD parallel --pipepart --keep-order --block 3M -a f --quote";
-        dir.sh(&format!("{command} <f >expected; {parallel} {command} | cmp - expected")).success();
+        std::fs::write(dir.path("job"), command).unwrap();
+        let parallel = "HOME=$PWD parallel --pipepart --keep-order --block 3M -a f sh job";
+        dir.sh(&format!("sh job <f >expected && {parallel} | cmp - expected")).success();
     }
 }

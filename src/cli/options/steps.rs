@@ -13,7 +13,7 @@ const FLAGS: [(Step, &str, &str); 16] = [
     (Step::Quotes, "quotes", "Make curly quotation marks straight"),
     (Step::Spaces, "spaces", "Make no-break and other special spaces plain"),
     (Step::Dashes, "dashes", "Make hyphens, dashes and minus signs -"),
-    (Step::Invisible, "invisible", "Delete soft hyphens, zero-width spaces and direction marks"),
+    (Step::Invisible, "invisible", "Delete soft hyphens, zero-width spaces and direction controls"),
     (Step::Controls, "controls", "Delete control characters, but for tab and line ends"),
     (Step::Lower, "lower", "Change to lower case"),
     (Step::Upper, "upper", "Change to upper case"),
