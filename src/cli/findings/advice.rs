@@ -31,6 +31,13 @@ pub(super) fn advise(summary: &Summary<'_>, commands: &Commands) -> Vec<Advice> 
             );
             advisor.scan_again(encoding);
         }
+        (None, Some(Likeness::Ebcdic)) => {
+            advisor.say(
+                "The invalid bytes are those of letters in EBCDIC. If that is what it is, \
+                 scan it again with its code page, such as ibm037:",
+            );
+            advisor.scan_again("ibm037");
+        }
         (None, Some(Likeness::Binary)) => advisor.say(
             "This looks like binary data, which a clean-up would damage. If it is text, \
              scan it again with --from and its encoding, such as utf-16le or ibm037.",
@@ -154,15 +161,19 @@ impl Advisor<'_> {
             return self.run_text(&["--invalid replace"]);
         }
         let valid = summary.chars_beyond_ascii();
-        let choices = if is_marked || valid >= summary.count(Trouble::Invalid) {
+        let invalid = summary.count(Trouble::Invalid);
+        let choices = if is_marked || valid >= invalid {
             "--stray, as --from would garble the UTF-8 beside them"
         } else {
             "--from, or with --stray if the file has UTF-8 too"
         };
-        let example = if is_marked || valid > 0 { "--stray cp1252" } else { "--from cp1252" };
+        // In a code page, a few neighbouring bytes are valid UTF-8 by chance.
+        let has_utf8 = is_marked || valid > invalid / 20;
+        let again = if self.commands.read_stdin() { "give it the same input, and " } else { "" };
+        let example = if has_utf8 { "--stray cp1252" } else { "--from cp1252" };
         self.say(format!(
             "If the invalid bytes are junk, use --invalid drop or replace. If not, name their \
-             encoding with {choices}. cp1252 is only an example, so check the result:"
+             encoding with {choices}. cp1252 is only an example, so {again}check the result:"
         ));
         self.run_text(&[example]);
     }

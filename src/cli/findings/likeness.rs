@@ -5,18 +5,22 @@ use super::{
     summary::{Summary, What},
     trouble::Trouble,
 };
+use crate::text::Encoding;
 
 #[derive(Clone, Copy)]
 pub(super) enum Likeness {
     /// With the name of the encoding.
     UnmarkedUtf16(&'static str),
+    Ebcdic,
     Binary,
 }
 
 impl Likeness {
     pub(super) fn of(summary: &Summary<'_>) -> Option<Likeness> {
         let utf16 = likely_utf16(summary).map(Likeness::UnmarkedUtf16);
-        utf16.or_else(|| is_likely_binary(summary).then_some(Likeness::Binary))
+        let binary = || is_likely_binary(summary).then_some(Likeness::Binary);
+        let ebcdic = || is_likely_ebcdic(summary).then_some(Likeness::Ebcdic);
+        utf16.or_else(binary).or_else(ebcdic)
     }
 }
 
@@ -41,4 +45,17 @@ fn is_likely_binary(summary: &Summary<'_>) -> bool {
     summary.has(Trouble::Invalid)
         && summary.of_kind(Trouble::Control).count() >= 8
         && summary.count(Trouble::Control) >= summary.report.bytes() / 50
+}
+
+/// EBCDIC has no 0x0A, and its letters and digits are bytes from 0x81 up that end in 0 to 9.
+fn is_likely_ebcdic(summary: &Summary<'_>) -> bool {
+    let report = summary.report;
+    let ends = report.line_ends();
+    let invalid = summary.count(Trouble::Invalid);
+    let letters = || report.invalid_bytes().filter(|(byte, _)| byte & 0x0F <= 9);
+    summary.encoding == Encoding::UTF_8
+        && ends.lf + ends.crlf == 0
+        && invalid >= report.bytes() / 10
+        && letters().count() >= 10
+        && letters().map(|(_, found)| found.count).sum::<u64>() >= invalid * 9 / 10
 }
