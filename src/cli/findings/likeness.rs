@@ -20,7 +20,7 @@ impl Likeness {
         let utf16 = likely_utf16(summary).map(Likeness::UnmarkedUtf16);
         let binary = || is_likely_binary(summary).then_some(Likeness::Binary);
         let ebcdic = || is_likely_ebcdic(summary).then_some(Likeness::Ebcdic);
-        utf16.or_else(binary).or_else(ebcdic)
+        utf16.or_else(ebcdic).or_else(binary)
     }
 }
 

@@ -191,7 +191,8 @@ fn clean_line(name: &str, summary: &Summary<'_>, screen: Screen) -> Lines {
         let separator = if index == 0 { ";" } else { "," };
         let count = grouped(script.found.count);
         let longer = format!("{facts}{separator} {count} {} ({examples})", script.name);
-        if index > 0 && format!("{name}: clean, {longer}{MORE}").width() > screen.columns {
+        let more = if index + 1 < summary.scripts.len() { MORE } else { "" };
+        if index > 0 && format!("{name}: clean, {longer}{more}").width() > screen.columns {
             facts.push_str(MORE);
             break;
         }
