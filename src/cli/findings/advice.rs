@@ -27,7 +27,7 @@ pub(super) fn advise(summary: &Summary<'_>, commands: &Commands) -> Vec<Advice> 
         (None, Some(Likeness::UnmarkedUtf16(encoding))) => {
             advisor.say(
                 "About every second byte is a control, as in UTF-16 without a byte order mark. \
-                 If that is what it is, scan it again:",
+                 If they are only padding, --controls deletes them. If not, scan it again:",
             );
             advisor.scan_again(encoding);
         }
@@ -146,7 +146,7 @@ impl Advisor<'_> {
         }
     }
 
-    /// Only the user knows the encoding. The example loses no byte, even if it is the wrong one.
+    /// Only the user knows the encoding, so the command has one that is called an example.
     fn choose_for_invalid(&mut self) {
         let summary = self.summary;
         let is_marked = summary.report.bom().is_some();
