@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::{
     advance::Advance,
     backend::{Backend, vectorized},
-    vector::{lanes, load, pack, preceding, splat},
+    vector::{Vector, lanes, load, pack, preceding, splat},
 };
 
 /// Turns each CR into an LF, removes each LF that follows a CR, and returns the new length.
@@ -66,19 +66,33 @@ pub fn count_line_ends(backend: Backend, bytes: &[u8]) -> LineEndBytes {
 
 /// A second load, one byte on, puts each byte's successor in its lane. For `a CR LF b` it gives
 /// `CR LF b ?`, so the second lane has both a CR and an LF.
+///
+/// Each lane has its own counts, of one byte each. They are added up before they can overflow.
 #[inline(always)]
 fn count_in_vectors<S: Simd>(simd: S, bytes: &[u8], total: &mut LineEndBytes) -> usize {
-    let mut counts = LineEndBytes::default();
     let mut read = 0;
-    while let Some(window) = bytes.get(read..read + lanes::<S>() + 1) {
-        let vector = load(simd, window);
-        let crs = vector.simd_eq(b'\r').to_bitmask();
-        let before_lfs = load(simd, &window[1..]).simd_eq(b'\n').to_bitmask();
-        counts.lf += vector.simd_eq(b'\n').to_bitmask().count_ones() as usize;
-        counts.cr += crs.count_ones() as usize;
-        counts.crlf += (crs & before_lfs).count_ones() as usize;
-        read += lanes::<S>();
+    while bytes.len() - read > lanes::<S>() {
+        let len = (bytes.len() - read - 1).min(usize::from(u8::MAX) * lanes::<S>());
+        let vectors = bytes[read..read + len].chunks_exact(lanes::<S>());
+        let successors = bytes[read + 1..=read + len].chunks_exact(lanes::<S>());
+        read += vectors.len() * lanes::<S>();
+        let [mut lfs, mut crs, mut crlfs] = [splat(simd, 0); 3];
+        for (vector, successor) in vectors.zip(successors) {
+            let vector = load(simd, vector);
+            let is_cr = vector.simd_eq(b'\r');
+            let is_before_lf = load(simd, successor).simd_eq(b'\n');
+            lfs = vector.simd_eq(b'\n').select(lfs + 1, lfs);
+            crs = is_cr.select(crs + 1, crs);
+            crlfs = (is_cr & is_before_lf).select(crlfs + 1, crlfs);
+        }
+        total.lf += sum::<S>(lfs);
+        total.cr += sum::<S>(crs);
+        total.crlf += sum::<S>(crlfs);
     }
-    *total = counts;
     read
+}
+
+#[inline(always)]
+fn sum<S: Simd>(counts: Vector<S>) -> usize {
+    counts.as_slice().iter().map(|&count| usize::from(count)).sum()
 }

@@ -159,6 +159,16 @@ fn line_ends_are_counted() {
 }
 
 #[test]
+fn many_line_ends_in_one_lane_are_counted() {
+    let count = 20_000;
+    let text = b"\r\n".repeat(count);
+    for backend in Backend::available() {
+        let expected = LineEndBytes { lf: count, cr: count, crlf: count };
+        assert_eq!(count_line_ends(backend, &text), expected);
+    }
+}
+
+#[test]
 fn members_are_listed_unless_a_pattern_starts_at_them() {
     for_each_case(|backend, rng, len| {
         let any_pattern =
