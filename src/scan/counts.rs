@@ -5,7 +5,7 @@ use std::{collections::HashMap, mem};
 use foldhash::fast::RandomState;
 
 use super::record::Item;
-use crate::encoding::tag;
+use crate::{encoding::tag, unicode::utf8};
 
 /// A UTF-16 code unit, with its low byte first.
 pub(super) type CodeUnit = [u8; 2];
@@ -62,6 +62,27 @@ impl Counts {
                 (Item::from_byte(tag::byte_of(low_bytes)), tag::LEN)
             }
         };
+        self.add_item(item);
+        len
+    }
+
+    /// Counts the character or the tag that starts at each of the `offsets` of `text`.
+    #[inline(never)]
+    pub(super) fn add_at(&mut self, text: &[u8], offsets: &[u16]) {
+        for &offset in offsets {
+            let rest = &text[usize::from(offset)..];
+            if let Some((unit, _)) = utf8::decode_unit(rest)
+                && let count @ 1.. = &mut self.common[Item::from_code_point(unit.into()).number()]
+            {
+                *count += 1;
+            } else {
+                self.add_item(Item::first_of(rest));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn add_item(&mut self, item: Item) {
         let count = match self.common.get_mut(item.number()) {
             Some(count) => count,
             None => self.rare.entry(item).or_default(),
@@ -70,7 +91,6 @@ impl Counts {
             self.order.push(item);
         }
         *count += 1;
-        len
     }
 
     /// Takes the items in the order in which they came, and so gets ready for the next chunk.

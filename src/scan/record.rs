@@ -5,7 +5,10 @@
 
 use crate::{
     encoding::tag,
-    unicode::symbol::{self, Encoded},
+    unicode::{
+        symbol::{self, Encoded},
+        utf8,
+    },
 };
 
 /// A character or an invalid byte. Invalid bytes sort first.
@@ -25,6 +28,14 @@ impl Item {
 
     pub(super) fn from_code_point(code_point: u32) -> Item {
         Item(Item::FIRST_CHAR + code_point)
+    }
+
+    /// The item that `text` starts with. Decoded text has only characters and tags.
+    pub(super) fn first_of(text: &[u8]) -> Item {
+        match utf8::decode(text) {
+            Some(character) => Item::from_code_point(character.into()),
+            None => Item::from_byte(tag::byte_of(*text.first_chunk().expect("it is a tag"))),
+        }
     }
 
     pub(super) fn number(self) -> usize {

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use memchr::{memmem, memrchr};
 
 use super::{
-    counts::{CodeUnit, Counted, Counts},
+    counts::{Counted, Counts},
     picker::Picker,
     record::{Distance, Record},
 };
 use crate::{
     encoding::tag,
-    kernels::{self, Backend, ByteOrder, LineEndBytes},
+    kernels::{self, LineEndBytes},
     stream::{Chunk, Error, Fence, Output, Plan, Stage},
     unicode::utf8,
 };
@@ -51,7 +51,6 @@ impl Plan for CountPlan {
 struct CountStage {
     counts_all: bool,
     picker: Picker,
-    units: Vec<CodeUnit>,
     counts: Counts,
 }
 
@@ -60,18 +59,9 @@ impl CountStage {
         let is_plain = |byte| matches!(byte, b' '..=b'~' | b'\t' | b'\n' | b'\r');
         CountStage {
             counts_all,
-            picker: Picker::new(|byte| counts_all || !is_plain(byte)),
-            units: vec![[0; 2]; Picker::BLOCK],
+            picker: Picker::new(|byte| !counts_all && is_plain(byte)),
             counts: Counts::new(),
         }
-    }
-
-    /// `block` cuts no character and no tag.
-    fn count(&mut self, backend: Backend, block: &[u8]) {
-        let picked = self.picker.pick(backend, block);
-        let room = self.units.as_flattened_mut();
-        let len = kernels::utf8_to_utf16(backend, ByteOrder::Little, picked, room);
-        self.counts.add(&self.units[..len / size_of::<CodeUnit>()]);
     }
 
     /// Writes a record for each item that has been counted in `text`. They come in the order of
@@ -99,7 +89,7 @@ impl Stage for CountStage {
         let mut rest = text;
         while !rest.is_empty() {
             let block = without_cut_tag(utf8::whole_prefix(rest, Picker::BLOCK));
-            self.count(backend, block);
+            self.picker.count(backend, block, &mut self.counts);
             rest = &rest[block.len()..];
         }
         self.write_items(text, out)?;

@@ -106,6 +106,21 @@ fn counts_and_places_carry_across_chunks() {
 }
 
 #[test]
+fn sparse_and_dense_stretches_add_up() {
+    let plain = b"plain words\n";
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut input = Vec::new();
+    for plain_per_piece in [5, 0, 1, 40, 0, 3] {
+        let end = input.len() + 30_000;
+        while input.len() < end {
+            input.extend(plain.repeat(plain_per_piece));
+            input.extend(UTF8_PIECES[rng.usize(..UTF8_PIECES.len())]);
+        }
+    }
+    check("utf-8", false, &input);
+}
+
+#[test]
 fn every_character_is_found() {
     let text = String::from_iter('\0'..=char::MAX);
     let report = Scanner::new().all(true).scan(text.as_bytes()).unwrap();
