@@ -7,9 +7,8 @@ use serde_json::Value;
 use crate::{
     SIZE, Scratch,
     command::{Program, race, race_for},
-    data,
     figure::Figure,
-    text::{SAMPLE_LEN, real_texts, repeated},
+    text::{repeated, samples},
 };
 
 const PIPELINE: &str = "LC_ALL=C.UTF-8 grep -ao . | sort | uniq -c";
@@ -20,10 +19,7 @@ pub fn in_each_script(scratch: &Scratch) {
         "\n| text | `scan` | one thread with AVX2 | `scan --all` | `grep`, `sort` and `uniq` |"
     );
     println!("|---|--:|--:|--:|--:|");
-    let generated =
-        data::scripts::ALL.map(|(name, generate)| (name.to_owned(), generate(SAMPLE_LEN)));
-    for (name, mut sample) in real_texts().unwrap_or(generated.into()) {
-        sample.push(b'\n');
+    for (name, sample) in samples() {
         let input = repeated(&sample, SIZE);
         let path = scratch.file("input", &input);
         let scan = Program::xlat(&["scan", "--json"]);

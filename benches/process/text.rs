@@ -14,10 +14,10 @@ use crate::{
     oracle,
 };
 
-pub const SAMPLE_LEN: usize = 1 << 20;
+const SAMPLE_LEN: usize = 1 << 20;
 
 /// The name and the content of each file of real text, if there are any.
-pub fn real_texts() -> Option<Vec<(String, Vec<u8>)>> {
+fn real_texts() -> Option<Vec<(String, Vec<u8>)>> {
     let entries = fs::read_dir(env::var_os("XLAT_BENCH_TEXT")?).unwrap().map(Result::unwrap);
     let read = |entry: fs::DirEntry| {
         // A byte order mark would be dropped from the first of its repeats only.
@@ -27,6 +27,18 @@ pub fn real_texts() -> Option<Vec<(String, Vec<u8>)>> {
     let mut texts: Vec<_> = entries.map(read).collect();
     texts.sort();
     Some(texts)
+}
+
+/// The real texts, or else one made in each script, with their names. Each ends in an LF.
+pub fn samples() -> Vec<(String, Vec<u8>)> {
+    let generated = || {
+        data::scripts::ALL.map(|(name, generate)| (name.to_owned(), generate(SAMPLE_LEN))).into()
+    };
+    let mut samples = real_texts().unwrap_or_else(generated);
+    for (_, sample) in &mut samples {
+        sample.push(b'\n');
+    }
+    samples
 }
 
 pub fn repeated(sample: &[u8], len: usize) -> Vec<u8> {
@@ -156,10 +168,7 @@ pub fn in_each_script(scratch: &Scratch) {
             },
         );
     println!("\n| text | {} |\n|---|{}", names.join(" | "), "--:|".repeat(jobs.len()));
-    let generated =
-        data::scripts::ALL.map(|(name, generate)| (name.to_owned(), generate(SAMPLE_LEN)));
-    for (name, mut sample) in real_texts().unwrap_or(generated.into()) {
-        sample.push(b'\n');
+    for (name, sample) in samples() {
         let input = repeated(&sample, SIZE / 4);
         let path = scratch.file("input", &input);
         let options = if str::from_utf8(&sample).is_ok() { "" } else { "--invalid keep" };
