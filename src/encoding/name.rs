@@ -49,7 +49,12 @@ impl Encoding {
     /// assert!(xlat::text::Encoding::all().any(|encoding| encoding.to_string() == "koi8-r"));
     /// ```
     pub fn all() -> impl Iterator<Item = Encoding> {
-        all_names().filter_map(|mut names| Some(Encoding { name: names.next()? }))
+        Encoding::all_names().filter_map(|mut names| Some(Encoding { name: names.next()? }))
+    }
+
+    /// For each encoding, its name and then its other names.
+    pub(crate) fn all_names() -> impl Iterator<Item = impl Iterator<Item = &'static str> + Clone> {
+        NAMES.lines().map(str::split_ascii_whitespace)
     }
 
     /// Each encoding on a line, with its other names.
@@ -115,11 +120,6 @@ impl Encoding {
     }
 }
 
-/// For each encoding, its names.
-fn all_names() -> impl Iterator<Item = impl Iterator<Item = &'static str> + Clone> {
-    NAMES.lines().map(str::split_ascii_whitespace)
-}
-
 /// The characters of a name that count.
 fn plain(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|c| !matches!(c, '-' | '_')).map(|c| c.to_ascii_lowercase())
@@ -136,7 +136,9 @@ impl FromStr for Encoding {
 
     fn from_str(name: &str) -> Result<Encoding, UnknownEncodingError> {
         let is_name = |known: &str| plain(known).eq(plain(name));
-        let found = Encoding::all().zip(all_names()).find(|(_, names)| names.clone().any(is_name));
+        let found = Encoding::all()
+            .zip(Encoding::all_names())
+            .find(|(_, names)| names.clone().any(is_name));
         found.map(|(encoding, _)| encoding).ok_or_else(|| UnknownEncodingError::new(name))
     }
 }
@@ -160,7 +162,8 @@ impl UnknownEncodingError {
         let wanted: String = plain(name).take(LONGER_THAN_ANY).collect();
         let distance =
             |known: &&str| strsim::osa_distance(&wanted, &String::from_iter(plain(known)));
-        let nearest = all_names().flatten().min_by_key(distance).expect("there are names");
+        let nearest =
+            Encoding::all_names().flatten().min_by_key(distance).expect("there are names");
         UnknownEncodingError { name: name.to_owned(), nearest }
     }
 }

@@ -12,8 +12,7 @@ use crate::cli::options::Cli;
 
 /// One page, with a section for each subcommand.
 pub(super) fn page() -> io::Result<Vec<u8>> {
-    let mut command =
-        Cli::command().version(env!("CARGO_PKG_VERSION")).disable_help_subcommand(true);
+    let mut command = Cli::command().disable_help_subcommand(true);
     command.build();
     let mut page = Vec::new();
     let man = Man::new(command.clone());

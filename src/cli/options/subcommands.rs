@@ -12,7 +12,7 @@ use super::{
 
 /// Translate the characters of a stream, at about the cost of copying it.
 #[derive(Parser)]
-#[command(name = "xlat", max_term_width = 100, after_long_help = include_str!("help/xlat.txt"))]
+#[command(name = "xlat", version, max_term_width = 100, after_long_help = include_str!("help/xlat.txt"))]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(super) command: Command,
