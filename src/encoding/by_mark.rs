@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{decode::Utf16Decoder, mark::Mark, policy::OnInvalid};
 use crate::{
     stream::{
-        Chunk, DataErrorKind, DataRemedy, Error, Fence, Filter, Origin, Output, Plan, Problem,
-        Stage,
+        Chunk, Cost, DataErrorKind, DataRemedy, Error, Fence, Filter, Origin, Output, Plan,
+        Problem, Stage,
     },
     unicode::utf8,
 };
@@ -57,6 +57,10 @@ impl Plan for Decoder {
     /// Two bytes of UTF-16 become at most three.
     fn max_growth(&self) -> usize {
         2
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Light
     }
 
     fn max_held(&self) -> usize {

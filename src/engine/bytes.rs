@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     kernels::{self, ByteMap, ByteSet},
-    stream::{Chunk, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
 };
 
 /// Each of the three is one kernel over a chunk that stays in cache. One with no work is skipped.
@@ -43,6 +43,10 @@ impl Plan for BytePlan {
 
     fn max_growth(&self) -> usize {
         1
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Light
     }
 
     fn only_permutes_bytes(&self) -> bool {

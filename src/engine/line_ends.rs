@@ -6,7 +6,7 @@ use memchr::memchr;
 
 use crate::{
     kernels,
-    stream::{Chunk, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
 };
 
 pub(super) struct LfPlan;
@@ -18,6 +18,10 @@ impl Plan for LfPlan {
 
     fn max_growth(&self) -> usize {
         1
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Light
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     encoding::tag,
     kernels::{self, LineEndBytes},
-    stream::{Chunk, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
     unicode::utf8,
 };
 
@@ -29,6 +29,10 @@ impl Plan for CountPlan {
     /// A chunk of one byte gives a record for that, and one for its end.
     fn max_growth(&self) -> usize {
         2 * Record::LEN
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Medium
     }
 
     fn max_held(&self) -> usize {

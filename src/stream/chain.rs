@@ -6,6 +6,7 @@
 use super::{
     chunk::End,
     error::{DataError, Error},
+    fence::ChainFences,
     link::Link,
     pipeline::Pipeline,
     position::Origin,
@@ -84,8 +85,12 @@ impl Chain {
         self.links.iter().map(Link::fork).collect()
     }
 
-    pub(super) fn holds_nothing(&self) -> bool {
-        self.links.iter().all(|link| link.held_len() == 0)
+    /// Goes from just after one fence to just after another, whatever lies between them.
+    pub(super) fn resume_after(&mut self, fence: u8, fences: &ChainFences) {
+        assert!(self.links.iter().all(|link| link.held_len() == 0), "nothing is held at a fence");
+        for (link, byte) in self.links.iter_mut().zip(fences.last_inputs(fence)) {
+            link.stage().resume_after(byte);
+        }
     }
 
     /// Moves past the bytes that `fork` has consumed since this was last called.

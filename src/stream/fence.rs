@@ -17,29 +17,52 @@ impl Fence {
     }
 }
 
-/// The fences of a chain of stages, which are added from the last to the first.
-pub(super) struct ChainFences([bool; 256]);
+/// For each byte, whether it is a fence of one stage.
+pub(super) type StageFences = [Option<Fence>; 256];
+
+/// The input bytes after which no stage of a chain holds anything.
+pub(super) struct ChainFences {
+    set: ByteSet,
+    stages: Vec<StageFences>,
+}
 
 impl ChainFences {
-    /// For a chain of no stages, whose input may be cut anywhere.
-    pub(super) fn everywhere() -> ChainFences {
-        ChainFences([true; 256])
+    /// A fence of a stage is the chain's too if the output then ends in a fence of the later
+    /// stages. Before `keypad decode`, `tr . '\n'` adds the full stop to the fences.
+    pub(super) fn new(stages: Vec<StageFences>) -> ChainFences {
+        let mut of_later_stages = [true; 256];
+        for stage in stages.iter().rev() {
+            let is_any_byte_a_fence = !of_later_stages.contains(&false);
+            of_later_stages = stage.map(|fence| match fence {
+                Some(Fence::OutputEndsWith(last)) => of_later_stages[usize::from(last)],
+                Some(Fence::OutputEndUnknown) => is_any_byte_a_fence,
+                None => false,
+            });
+        }
+        ChainFences { set: ByteSet::new(|byte| of_later_stages[usize::from(byte)]), stages }
     }
 
-    /// Puts a stage in front. One of its fences is the chain's too if the output then ends in a
-    /// fence of the later stages. Before `keypad encode`, whose fence is LF, `tr . '\n'` has two:
-    /// the full stop and LF.
-    pub(super) fn with_stage_in_front(self, fence: impl Fn(u8) -> Option<Fence>) -> ChainFences {
-        let ChainFences(later) = self;
-        let is_any_byte_a_fence = !later.contains(&false);
-        ChainFences(std::array::from_fn(|byte| match fence(byte as u8) {
-            Some(Fence::OutputEndsWith(last)) => later[usize::from(last)],
-            Some(Fence::OutputEndUnknown) => is_any_byte_a_fence,
-            None => false,
-        }))
+    pub(super) fn contains(&self, byte: u8) -> bool {
+        self.set.contains(byte)
     }
 
-    pub(super) fn into_set(self) -> ByteSet {
-        ByteSet::new(|byte| self.0[usize::from(byte)])
+    /// The offset just after the first fence in `bytes`.
+    pub(super) fn after_first(&self, bytes: &[u8]) -> Option<usize> {
+        bytes.iter().position(|&byte| self.contains(byte)).map(|fence| fence + 1)
+    }
+
+    /// The offset just after the last fence in `bytes`.
+    pub(super) fn after_last(&self, bytes: &[u8]) -> Option<usize> {
+        bytes.iter().rposition(|&byte| self.contains(byte)).map(|fence| fence + 1)
+    }
+
+    /// The last byte that each stage gets when the chain gets `fence`, as far as that is known.
+    pub(super) fn last_inputs(&self, fence: u8) -> impl Iterator<Item = u8> {
+        let outputs = self.stages.iter().scan(fence, |byte, stage| {
+            let Fence::OutputEndsWith(last) = stage[usize::from(*byte)]? else { return None };
+            *byte = last;
+            Some(last)
+        });
+        std::iter::once(fence).chain(outputs)
     }
 }

@@ -168,7 +168,7 @@ impl Filter {
         self.pipeline.plans.iter().all(|plan| plan.only_permutes_bytes())
     }
 
-    /// Transforms several sources as one stream, and shares large files between threads.
+    /// Transforms several sources as one stream, and shares long ones between threads.
     pub(crate) fn run(
         &self,
         sources: &mut Sources<'_, '_>,

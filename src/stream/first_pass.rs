@@ -16,6 +16,11 @@ impl FirstPass {
         Some(FirstPass { pipeline: pipeline.clone(), index, chain })
     }
 
+    /// Its sink is [`NoOutput`].
+    pub(super) fn chain(&mut self) -> &mut Chain {
+        &mut self.chain
+    }
+
     pub(super) fn push(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
         self.chain.push(bytes, &mut NoOutput)
     }
@@ -29,7 +34,7 @@ impl FirstPass {
     }
 }
 
-struct NoOutput;
+pub(super) struct NoOutput;
 
 impl Sink for NoOutput {
     fn push(&mut self, _: &mut [u8]) -> Result<(), Error> {

@@ -13,6 +13,7 @@ mod adapters;
 mod carry;
 mod chain;
 mod chunk;
+mod cost;
 pub(crate) mod driver;
 mod error;
 mod fence;
@@ -32,6 +33,7 @@ pub use self::{
 };
 pub(crate) use self::{
     chunk::{Chunk, End},
+    cost::Cost,
     error::{DataRemedy, Problem},
     fence::Fence,
     output::Output,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{fence::ChainFences, link::Link, stage::Plan};
-use crate::kernels::{Backend, ByteSet};
+use crate::kernels::Backend;
 
 #[derive(Clone)]
 pub(super) struct Pipeline {
@@ -33,12 +33,17 @@ impl Pipeline {
         Pipeline { plans: plans.into(), backend: self.backend }
     }
 
-    /// The input bytes after which no stage holds or remembers anything.
-    pub(super) fn fences(&self) -> ByteSet {
-        let mut fences = ChainFences::everywhere();
-        for plan in self.plans.iter().rev() {
-            fences = fences.with_stage_in_front(|byte| plan.fence(byte));
-        }
-        fences.into_set()
+    pub(super) fn fences(&self) -> ChainFences {
+        let of_plan = |plan: &Arc<dyn Plan>| std::array::from_fn(|byte| plan.fence(byte as u8));
+        ChainFences::new(self.plans.iter().map(of_plan).collect())
+    }
+
+    /// Whether it costs about as much as copying.
+    pub(super) fn is_light(&self) -> bool {
+        self.extra_threads() == 0
+    }
+
+    pub(super) fn extra_threads(&self) -> usize {
+        self.plans.iter().map(|plan| plan.cost().extra_threads()).sum()
     }
 }

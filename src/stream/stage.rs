@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{chunk::Chunk, error::Error, fence::Fence, output::Output, position::LineEnds};
+use super::{
+    chunk::Chunk, cost::Cost, error::Error, fence::Fence, output::Output, position::LineEnds,
+};
 
 /// The tables of a transformation, and the facts about it that chains and threads need.
 pub(crate) trait Plan: Send + Sync {
@@ -11,6 +13,8 @@ pub(crate) trait Plan: Send + Sync {
 
     /// The most output for each byte of input. A short head or tail, such as a key, does not count.
     fn max_growth(&self) -> usize;
+
+    fn cost(&self) -> Cost;
 
     /// The most bytes of a chunk that the stage leaves unconsumed.
     fn max_held(&self) -> usize {
@@ -60,8 +64,8 @@ pub(crate) trait Plan: Send + Sync {
         false
     }
 
-    /// Whether `byte` is a *fence*: once it is consumed, the stage holds nothing and goes on alike
-    /// whatever came before. The input may be cut there, and the parts given to several threads.
+    /// Whether `byte` is a *fence*: once it is consumed, the stage holds nothing, and
+    /// remembers nothing of the bytes before it. So what follows may go to another thread.
     fn fence(&self, _byte: u8) -> Option<Fence> {
         None
     }
@@ -89,6 +93,10 @@ pub(crate) trait Stage: Send + Sync {
     fn fork(&self) -> Option<Box<dyn Stage>> {
         None
     }
+
+    /// Goes on as if it had just consumed `fence`. A stage needs this only if its fences leave it
+    /// in different states.
+    fn resume_after(&mut self, _fence: u8) {}
 
     /// For a [first pass](Plan::is_first_pass) that has reached the end of the stream: the plan
     /// that takes its place when the stream is read again.

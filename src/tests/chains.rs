@@ -7,7 +7,8 @@ use fastrand::Rng;
 
 use super::{
     cases::Case,
-    threads::{file_of, is_shared, run_on_files},
+    pipes::UnevenPipe,
+    threads::{file_of, is_shared, run_on_files, run_on_sources},
 };
 use crate::{DataError, Error, Filter};
 
@@ -134,6 +135,12 @@ fn by_threads(filter: &Filter, parts: &[&[u8]], threads: usize) -> Outcome {
     Outcome::new(output, result.map_err(|failure| failure.error))
 }
 
+fn by_pipes(filter: &Filter, inputs: &[&[u8]], rng: &mut Rng) -> Outcome {
+    let pipes = inputs.iter().map(|input| UnevenPipe::open(*input, rng.fork())).collect();
+    let (output, result) = run_on_sources(filter, pipes, rng.usize(2..=4));
+    Outcome::new(output, result.map_err(|failure| failure.error))
+}
+
 #[test]
 fn every_way_to_run_a_chain_gives_what_its_filters_give_one_after_another() {
     let mut faults = 0;
@@ -152,6 +159,7 @@ fn every_way_to_run_a_chain_gives_what_its_filters_give_one_after_another() {
             ("writer", by_writer(&chain, input, rng)),
             ("applier", by_used_applier(&chain, input, rng)),
             ("threads", by_threads(&chain, &[input], rng.usize(2..=4))),
+            ("threads on a pipe", by_pipes(&chain, &[input], rng)),
         ];
         for (way, outcome) in outcomes {
             assert_eq!(outcome, expected, "by {way}, seed {seed}: {case}");
@@ -177,6 +185,8 @@ fn threads_change_nothing_about_several_files() {
         let chain = case.chain();
         let (first, second) = case.input.split_at(rng.usize(..=case.input.len()));
         let parts = [first, b"", second, &case.input];
-        assert_eq!(by_threads(&chain, &parts, 3), by_threads(&chain, &parts, 1), "{seed}: {case}");
+        let expected = by_threads(&chain, &parts, 1);
+        assert_eq!(by_threads(&chain, &parts, 3), expected, "{seed}: {case}");
+        assert_eq!(by_pipes(&chain, &parts, rng), expected, "on pipes, {seed}: {case}");
     }
 }

@@ -9,7 +9,7 @@ use std::{
 use super::threads::{SIZES, file_of, run_on_files, watcher};
 use crate::map::Table;
 
-const LEN: usize = 40 * SIZES.chunk;
+const LEN: usize = 40 * SIZES.part;
 
 /// Lines of random lengths. The letters of `text(0)` and `text(1)` differ at every offset.
 fn text(version: u8) -> Vec<u8> {
@@ -41,7 +41,7 @@ fn copy_while_changed(parts: usize, change: impl Fn(&File) + Send + Sync + 'stat
 #[test]
 fn a_file_that_shrinks_gives_what_was_read() {
     for parts in 0..10 {
-        for new_len in [0, 5 * SIZES.chunk + 7, LEN / 2] {
+        for new_len in [0, 5 * SIZES.part + 7, LEN / 2] {
             let output =
                 copy_while_changed(parts, move |file| file.set_len(new_len as u64).unwrap());
             assert!(text(0).starts_with(&output), "cut to {new_len} after {parts} parts");
@@ -66,6 +66,6 @@ fn a_file_that_is_overwritten_has_no_byte_lost_or_repeated() {
         let output = copy_while_changed(parts, |file| file.write_all_at(&text(1), 0).unwrap());
         assert_eq!(output.len(), LEN);
         assert!((0..LEN).all(|at| [old[at], new[at]].contains(&output[at])), "{parts}");
-        assert!(output.starts_with(&old[..SIZES.chunk]) && output.ends_with(&new[LEN / 2..]));
+        assert!(output.starts_with(&old[..SIZES.part]) && output.ends_with(&new[LEN / 2..]));
     }
 }

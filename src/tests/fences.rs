@@ -25,6 +25,11 @@ fn keypad_encoder() -> Filter {
     keypad::encoder(&keypad::Key::default(), &keypad::Options::new())
 }
 
+/// Its only fence is LF.
+fn line_encoder() -> Filter {
+    letters::line_encoder(&letters::Key::from_seed(1))
+}
+
 fn is_shared_on(filter: &Filter, repeated: &str) -> bool {
     is_shared(filter, repeated.repeat(200).as_bytes())
 }
@@ -37,8 +42,9 @@ fn a_filter_is_shared_if_the_input_has_its_fences() {
         (map("aab", "x"), "ab", "a"),
         (Map::new(table("a b", "x")).words(true).compile().unwrap(), "a b.", "a bc"),
         (Map::new(table("ab", "x")).ignore_case(true).compile().unwrap(), "AB", "Aé"),
-        (keypad_encoder(), "ab\n", "ab"),
-        (letters::line_encoder(&letters::Key::from_seed(1)), "ab\n", "ab"),
+        (keypad_encoder(), "ab", "!"),
+        (keypad::decoder(&keypad::Key::default(), &keypad::Options::new()), "2#", "23"),
+        (line_encoder(), "ab\n", "ab"),
     ];
     for (filter, with_fences, without) in cases {
         assert!(is_shared_on(&filter, with_fences), "{with_fences:?}");
@@ -48,19 +54,27 @@ fn a_filter_is_shared_if_the_input_has_its_fences() {
 }
 
 #[test]
+fn one_long_message_is_shared() {
+    let key = letters::Key::from_seed(1);
+    let message = "ab".repeat(200);
+    assert!(is_shared(&letters::encoder(&key), message.as_bytes()));
+    assert!(is_shared(&keypad::worksheet(), format!("23456789 {message}").as_bytes()));
+}
+
+#[test]
 fn a_byte_that_becomes_a_fence_is_a_fence() {
     for first in [tr(Tr::translate(".", r"\n")), map(".", "a\n"), map("b.", "\n")] {
-        assert!(is_shared_on(&first.then(keypad_encoder()), "ab\n"));
+        assert!(is_shared_on(&first.then(line_encoder()), "ab\n"));
     }
     for first in [tr(Tr::translate(".", r"\n")), map(".", "a\n")] {
-        assert!(is_shared_on(&first.then(keypad_encoder()), "ab."));
+        assert!(is_shared_on(&first.then(line_encoder()), "ab."));
     }
 }
 
 #[test]
 fn a_fence_that_is_changed_or_deleted_is_none() {
     for first in [tr(Tr::translate(r"\n", "a")), tr(Tr::delete(r"\n")), map("b\n", "\na")] {
-        assert!(!is_shared_on(&first.then(keypad_encoder()), "ab\n"));
+        assert!(!is_shared_on(&first.then(line_encoder()), "ab\n"));
     }
 }
 

@@ -6,5 +6,6 @@ mod chains;
 mod changing_files;
 #[cfg(unix)]
 mod fences;
+mod pipes;
 mod scan;
 mod threads;

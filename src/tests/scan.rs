@@ -26,7 +26,8 @@ fn threads_give_the_same_report() {
         }
         let encoding = ["utf-8", "windows-1253", "gbk"][case % 3].parse().unwrap();
         let scanner = Scanner::new().decode_from(encoding).all(rng.bool());
-        let threads = Threads { count: NonZeroUsize::new(rng.usize(2..=4)), sizes: SIZES };
+        let threads =
+            Threads { count: NonZeroUsize::new(rng.usize(2..=4)), has_pipe: false, sizes: SIZES };
         let shared =
             scanner.scan_source(Opened::File(file_of(&input)), threads, &AtomicU64::new(7));
         assert_eq!(shared.unwrap(), scanner.scan(&input[..]).unwrap(), "case {case}");

@@ -8,11 +8,11 @@ use std::{
 };
 
 use crate::stream::{
-    Chunk, Error, Fence, Filter, Output, Plan, Stage,
+    Chunk, Cost, Error, Fence, Filter, Output, Plan, Stage,
     driver::{Failure, Opened, RunOptions, Sizes, Threads},
 };
 
-pub(super) const SIZES: Sizes = Sizes { min_file: 1, chunk: 48, overlap: 20 };
+pub(super) const SIZES: Sizes = Sizes { min_input: 1, part: 48 };
 
 pub(super) fn file_of(bytes: &[u8]) -> File {
     let mut file = tempfile::tempfile().unwrap();
@@ -26,8 +26,16 @@ pub(super) fn run_on_files(
     files: Vec<File>,
     threads: usize,
 ) -> (Vec<u8>, Result<(), Failure>) {
-    let threads = Threads { count: NonZeroUsize::new(threads), sizes: SIZES };
-    let mut sources = files.into_iter().map(|file| Ok(Opened::File(file)));
+    run_on_sources(filter, files.into_iter().map(Opened::File).collect(), threads)
+}
+
+pub(super) fn run_on_sources(
+    filter: &Filter,
+    sources: Vec<Opened<'_>>,
+    threads: usize,
+) -> (Vec<u8>, Result<(), Failure>) {
+    let threads = Threads { count: NonZeroUsize::new(threads), has_pipe: false, sizes: SIZES };
+    let mut sources = sources.into_iter().map(Ok);
     let mut output = Vec::new();
     let result = filter.run(
         &mut sources,
@@ -55,6 +63,10 @@ impl Plan for Watcher {
 
     fn max_growth(&self) -> usize {
         1
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Light
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {

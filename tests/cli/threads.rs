@@ -1,6 +1,6 @@
 //! Splitting the work: between threads, and between processes by GNU parallel.
 
-use std::{fs::File, os::unix::fs::FileExt};
+use std::{fs::File, io::Write, os::unix::fs::FileExt, thread};
 
 use crate::support::{Dir, Expect, expect_output, is_installed};
 
@@ -29,8 +29,11 @@ fn any_number_of_threads_gives_the_same_bytes() {
         ("digits decode --key 9012345678", ""),
         ("keypad encode --drop-unknown", ""),
         ("letters encode --lines --key-file key", ""),
+        ("letters encode --key-file key", ""),
     ] {
-        dir.sh(&format!("cat f f | xlat {command} {sets} - >expected")).success();
+        dir.sh(&format!("cat f f | xlat {command} --threads 1 {sets} - >expected")).success();
+        dir.sh(&format!("cat f f | xlat {command} --threads 3 {sets} - | cmp - expected"))
+            .prints("");
         for threads in [1, 2, 3, 1000] {
             let xlat = format!("xlat {command} --threads {threads}");
             dir.sh(&format!("{xlat} {sets} f f | cmp - expected")).prints("");
@@ -54,7 +57,47 @@ fn threads_are_started_only_where_they_pay() {
     assert_eq!(starts("xlat text --lf --nfc --lower --to cp1252 --threads 3 f"), 2);
     assert_eq!(starts("xlat tr --threads 1 a b f"), 0);
     assert_eq!(starts("xlat tr --threads 3 a b small"), 0);
-    assert_eq!(starts("xlat letters encode --threads 3 f"), 0);
+    assert_eq!(starts("xlat letters encode --threads 3 f"), 2);
+    assert_eq!(starts("xlat text --to iso-2022-jp --unmappable drop --threads 3 f"), 0);
+    dir.sh("{ echo 23456789; yes abc | head -c 9M; } >keypad").success();
+    assert_eq!(starts("xlat keypad --threads 3 keypad"), 2);
+    // In each of two passes, a second thread reads.
+    dir.sh("{ echo 4718592; yes 1 | head -c 9M; echo 9012345678; } >digits").success();
+    assert_eq!(starts("xlat digits --threads 3 digits"), 2);
+}
+
+/// The 32 MiB that a test writes to a pipe before it pauses.
+fn burst() -> String {
+    "ab\n".repeat((32 << 20) / 3)
+}
+
+#[test]
+fn a_pipe_that_pauses_under_threads_does_not_lag() {
+    let dir = Dir::new();
+    let mut child = dir.spawn("xlat keypad encode --threads 3");
+    let mut stdin = child.stdin.take().unwrap();
+    for _ in 0..2 {
+        let expected = burst().replace("ab", "2#22") + "2";
+        thread::scope(|scope| {
+            scope.spawn(|| stdin.write_all((burst() + "a").as_bytes()).unwrap());
+            expect_output(&mut child, &expected);
+        });
+        stdin.write_all(b"\n").unwrap();
+        expect_output(&mut child, "\n");
+    }
+    drop(stdin);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_fault_ends_the_threads_while_the_pipe_stays_open() {
+    let dir = Dir::new();
+    let mut child = dir.spawn("xlat keypad encode --threads 3 -o /dev/null");
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all((burst() + "a!\n").as_bytes()).unwrap();
+    let result = child.wait_with_output().unwrap();
+    let place = format!("<stdin>:{}:2: found '!'", burst().len() / 3 + 1);
+    assert!(String::from_utf8_lossy(&result.stderr).contains(&place), "{result:?}");
 }
 
 #[test]
@@ -72,11 +115,11 @@ fn a_fault_has_the_same_place_and_output_with_threads() {
 }
 
 #[test]
-fn a_long_stretch_without_a_fence_is_left_to_one_thread() {
+fn a_long_stretch_without_a_fence_changes_nothing() {
     let (lines, long) = ("ab\n".repeat(1 << 20), "a".repeat(3 << 20));
     let dir = Dir::new().with("f", format!("{lines}{long}\n{lines}"));
     for (command, sets) in [("keypad encode", ""), ("tr -s", "a --"), ("map --pair aaa x", "")] {
-        dir.sh(&format!("cat f | xlat {command} {sets} - >expected")).success();
+        dir.sh(&format!("cat f | xlat {command} --threads 1 {sets} - >expected")).success();
         dir.sh(&format!("xlat {command} --threads 3 {sets} f | cmp - expected")).prints("");
     }
 }

@@ -4,11 +4,15 @@ use std::{
     fs::File,
     io::{self, IsTerminal, Read, Write},
     sync::atomic::{AtomicU64, Ordering},
+    time::Duration,
 };
 
-use crate::cli::{
-    cleanup, report,
-    sys::{self, Direction},
+use crate::{
+    cli::{
+        cleanup, report,
+        sys::{self, Direction},
+    },
+    stream::driver::Pipe,
 };
 
 /// A stream is long once this many bytes have been read or written.
@@ -78,6 +82,12 @@ impl Descriptor {
 impl Read for Descriptor {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.transfer(Direction::Read, |mut file| file.read(buffer))
+    }
+}
+
+impl Pipe for Descriptor {
+    fn is_ready_within(&self, time: Duration) -> bool {
+        sys::is_readable_within(&self.file, time)
     }
 }
 

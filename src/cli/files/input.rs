@@ -95,7 +95,8 @@ impl Input {
         };
         Ok(match sys::kind_of(&file)? {
             FileKind::Regular(_) => Opened::File(file),
-            FileKind::Pipe | FileKind::Other => Opened::Stream(Box::new(Descriptor::new(file))),
+            FileKind::Pipe => Opened::Pipe(Box::new(Descriptor::new(file))),
+            FileKind::Other => Opened::Stream(Box::new(Descriptor::new(file))),
         })
     }
 }

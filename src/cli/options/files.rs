@@ -51,7 +51,7 @@ pub(crate) struct OutputArgs {
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     #[arg(hide_possible_values = true, hide_default_value = true, hide_short_help = true)]
     progress: When,
-    /// Use at most N threads on a large file [default: 2]
+    /// Use at most N threads [default: 1 to 8, by the job]
     #[arg(long, value_name = "N", hide_short_help = true)]
     threads: Option<NonZeroUsize>,
 }

@@ -25,7 +25,7 @@ pub(crate) struct ScanArgs {
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     #[arg(hide_possible_values = true, hide_default_value = true)]
     pub(crate) progress: When,
-    /// Use at most N threads on a large file [default: 2]
+    /// Use at most N threads [default: 1 to 8, by the job]
     #[arg(long, value_name = "N")]
     pub(crate) threads: Option<NonZeroUsize>,
 }

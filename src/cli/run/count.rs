@@ -14,6 +14,7 @@ use super::{
 use crate::{
     cli::{files::Destination, progress::Progress, report},
     map::Counter,
+    stream::driver::Threads,
     unicode::spelled::OnOneLine,
 };
 
@@ -41,7 +42,7 @@ pub(super) fn run(job: &Job, mut counter: Counter) -> Result<()> {
     // The bar is gone before the first line is printed.
     {
         let progress = &Progress::start(job.settings.progress, &job.inputs);
-        let threads = job.settings.threads;
+        let threads = Threads::at_most(job.settings.threads);
         let transfer = Transfer { filter: &job.filter, threads, progress, warning_guard: guard };
         transfer.run(&job.inputs, counter.tally(), destination.name())?;
     }

@@ -5,10 +5,13 @@ use std::{num::NonZeroUsize, path::Path};
 use anyhow::{Context, Result};
 
 use super::{job::Job, transfer::Transfer};
-use crate::cli::{
-    files::{Destination, Original, SameFile, TargetFile},
-    progress::Progress,
-    sys::FileKind,
+use crate::{
+    cli::{
+        files::{Destination, Original, SameFile, TargetFile},
+        progress::Progress,
+        sys::FileKind,
+    },
+    stream::driver::Threads,
 };
 
 const ONE_THREAD: Option<NonZeroUsize> = NonZeroUsize::new(1);
@@ -26,13 +29,12 @@ pub(super) fn run(job: &Job, path: Option<&Path>) -> Result<()> {
             SameFile::No
         }
     };
-    let threads = match same_file {
+    let count = match same_file {
         SameFile::Emptied => return Ok(()),
         SameFile::Overwritten => ONE_THREAD,
-        // The second core is left to the program that reads the pipe.
-        SameFile::No if matches!(kind, FileKind::Pipe) => job.settings.threads.or(ONE_THREAD),
         SameFile::No => job.settings.threads,
     };
+    let threads = Threads { has_pipe: matches!(kind, FileKind::Pipe), ..Threads::at_most(count) };
     let warning_guard = job.active_guard().filter(|guard| guard.is_heard());
     if let Some(guard) = warning_guard {
         guard.warn_about_command();

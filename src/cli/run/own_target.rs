@@ -11,6 +11,7 @@ use crate::{
         files::{Doubt, Input, Original, TargetFile},
         progress::Progress,
     },
+    stream::driver::Threads,
 };
 
 /// The options under which a file that is in doubt is replaced.
@@ -56,7 +57,7 @@ impl<'a> OwnTarget<'a> {
             Some(doubt) => Err(doubt.refusal(OVERRIDES)),
             None => start(&self.target, original),
         });
-        let threads = self.job.settings.threads;
+        let threads = Threads::at_most(self.job.settings.threads);
         let transfer = Transfer { filter: self.filter, threads, progress, warning_guard: None };
         let result = transfer.run(slice::from_ref(self.input), &mut output, name);
         if let Some(failure) = output.take_failure() {

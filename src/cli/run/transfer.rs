@@ -1,6 +1,6 @@
 //! Running a filter from inputs to an output.
 
-use std::{io::Write, num::NonZeroUsize, ops::ControlFlow};
+use std::{io::Write, ops::ControlFlow};
 
 use anyhow::Result;
 
@@ -16,8 +16,7 @@ use crate::{
 
 pub(super) struct Transfer<'a> {
     pub(super) filter: &'a Filter,
-    /// The most to use. `None` is the default.
-    pub(super) threads: Option<NonZeroUsize>,
+    pub(super) threads: Threads,
     pub(super) progress: &'a Progress,
     /// With one, each input that is in doubt draws a warning.
     pub(super) warning_guard: Option<&'a Guard>,
@@ -42,7 +41,7 @@ impl Transfer<'_> {
         });
         let options = RunOptions {
             progress: Some(self.progress.counter()),
-            threads: Threads::at_most(self.threads),
+            threads: self.threads,
             head_watcher: warn.as_ref().map(|warn| warn as HeadWatcher<'_>),
         };
         let mut sources = inputs.iter().map(Input::open);

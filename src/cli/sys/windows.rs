@@ -68,6 +68,11 @@ pub(crate) fn wait_until_ready(_: &File, _: Direction) -> io::Result<()> {
     Ok(())
 }
 
+/// There is no way to ask, so a pipe is left to one thread.
+pub(crate) fn is_readable_within(_: &File, _: std::time::Duration) -> bool {
+    false
+}
+
 pub(crate) fn grow_pipe(_: &File) {}
 
 pub(crate) fn die_on_closed_pipe() {}

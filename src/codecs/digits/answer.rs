@@ -6,7 +6,7 @@ use super::key::DIGITS;
 use crate::{
     codecs::block::BLOCK,
     kernels::{self, Backend, ByteSet, NibbleTable},
-    stream::{Chunk, Error, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Output, Plan, Stage},
 };
 
 /// What the first pass has found.
@@ -35,6 +35,10 @@ impl Plan for AnswerPlan {
 
     fn max_growth(&self) -> usize {
         2
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Light
     }
 }
 

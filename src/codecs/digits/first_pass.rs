@@ -7,7 +7,8 @@ use crate::{
     codecs::{block::block_at, permutation::Permutation, separators::separator_len, title::Title},
     kernels::ByteSet,
     stream::{
-        Chunk, DataError, DataErrorKind, Error, LineEnds, Output, Plan, Position, Problem, Stage,
+        Chunk, Cost, DataError, DataErrorKind, Error, LineEnds, Output, Plan, Position, Problem,
+        Stage,
     },
 };
 
@@ -28,6 +29,10 @@ impl Plan for FirstPassPlan {
     /// It writes nothing.
     fn max_growth(&self) -> usize {
         1
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Light
     }
 
     fn wants_whole_characters(&self) -> bool {

@@ -6,7 +6,7 @@ use super::{key::Key, line_ends::len_before_lone_cr, options::Options};
 use crate::{
     codecs::block::BLOCK,
     kernels::{Backend, ByteMap, Collapse, RunRule},
-    stream::{Chunk, DataErrorKind, End, Error, Fence, Output, Plan, Problem, Stage},
+    stream::{Chunk, Cost, DataErrorKind, End, Error, Fence, Output, Plan, Problem, Stage},
 };
 
 // The classes 0 to 9 are the physical keys.
@@ -76,6 +76,10 @@ impl Plan for DecodePlan {
         1
     }
 
+    fn cost(&self) -> Cost {
+        Cost::Medium
+    }
+
     fn max_held(&self) -> usize {
         LONGEST_RUN
     }
@@ -93,7 +97,11 @@ impl Plan for DecodePlan {
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {
-        (byte == b'\n').then_some(Fence::OutputEndsWith(b'\n'))
+        match self.classes.get(byte) {
+            LINE_END => Some(Fence::OutputEndsWith(b'\n')),
+            SEPARATOR if byte.is_ascii() && byte != b'\r' => Some(Fence::OutputEndUnknown),
+            _ => None,
+        }
     }
 }
 
@@ -112,6 +120,12 @@ enum Line {
     Inside,
     /// The end of a source has ended the line. Its LF is written only if more follows.
     EndedBySource,
+}
+
+impl Line {
+    fn after(byte: u8) -> Line {
+        if byte == b'\n' { Line::AtStart } else { Line::Inside }
+    }
 }
 
 impl Stage for DecodeStage {
@@ -147,6 +161,10 @@ impl Stage for DecodeStage {
     fn fork(&self) -> Option<Box<dyn Stage>> {
         Some(Box::new(self.clone()))
     }
+
+    fn resume_after(&mut self, fence: u8) {
+        self.line = Line::after(fence);
+    }
 }
 
 impl DecodeStage {
@@ -156,7 +174,7 @@ impl DecodeStage {
             if self.line == Line::EndedBySource {
                 out.put(b"\n")?;
             }
-            self.line = if last == b'\n' { Line::AtStart } else { Line::Inside };
+            self.line = Line::after(last);
         }
         if chunk.end == Some(End::Source) && self.line == Line::Inside {
             self.line = Line::EndedBySource;

@@ -8,12 +8,12 @@ use super::{
     key::Key,
     line_ends::len_before_lone_cr,
     options::Options,
-    presses::{LINE_END, PressWriter, SKIPPED, SPACE, UNKNOWN, letter_code},
+    presses::{LINE_END, PressWriter, SKIPPED, SPACE, UNKNOWN, fence_for, letter_code},
 };
 use crate::{
     codecs::block::{BLOCK, block_at},
     kernels::{ByteMap, Repeat},
-    stream::{Chunk, DataRemedy, Error, Fence, Output, Plan, Problem, Stage},
+    stream::{Chunk, Cost, DataRemedy, Error, Fence, Output, Plan, Problem, Stage},
 };
 
 pub(super) struct EncodePlan {
@@ -52,6 +52,10 @@ impl Plan for EncodePlan {
         Repeat::MAX_LEN
     }
 
+    fn cost(&self) -> Cost {
+        Cost::Medium
+    }
+
     fn wants_whole_characters(&self) -> bool {
         self.unknown == Unknown::Refuse
     }
@@ -61,7 +65,7 @@ impl Plan for EncodePlan {
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {
-        (byte == b'\n').then_some(Fence::OutputEndsWith(b'\n'))
+        fence_for(self.codes.get(byte))
     }
 }
 
@@ -106,6 +110,10 @@ impl Stage for EncodeStage {
 
     fn fork(&self) -> Option<Box<dyn Stage>> {
         Some(Box::new(self.clone()))
+    }
+
+    fn resume_after(&mut self, fence: u8) {
+        self.writer.resume_after(self.plan.codes.get(fence));
     }
 }
 

@@ -18,6 +18,7 @@ use crate::{
 
 pub(super) const EXPECTED_LETTER: &str = "a letter of the message";
 
+#[derive(Clone)]
 pub(super) struct Messages {
     writer: PressWriter,
     code_of_byte: ByteMap,
@@ -63,6 +64,11 @@ impl Messages {
             trailing_blanks: None,
             codes: [0; BLOCK],
         }
+    }
+
+    /// `fence` is a letter or an LF, so no blanks are open.
+    pub(super) fn resume_after(&mut self, fence: u8) {
+        self.writer.resume_after(self.code_of_byte.get(fence));
     }
 
     /// Writes the presses for `chunk`, from the offset `at`.

@@ -5,7 +5,7 @@
 use super::{key::Key, options::Options};
 use crate::{
     kernels::{self, Backend, ByteSet, NibbleTable, Repeat},
-    stream::{Error, Output},
+    stream::{Error, Fence, Output},
 };
 
 /// The classes of the codes are the ten physical keys, and this.
@@ -28,6 +28,15 @@ pub(super) fn letter_code(key: &Key, byte: u8) -> Option<u8> {
         let place = key.letters(physical).iter().position(|&other| other == letter)?;
         Some(Repeat::code(physical, place as u8 + 1))
     })
+}
+
+/// The presses of a code depend on nothing but the code before it. So each that is typed is a fence.
+pub(super) fn fence_for(code: u8) -> Option<Fence> {
+    match code {
+        SKIPPED | UNKNOWN => None,
+        LINE_END => Some(Fence::OutputEndsWith(b'\n')),
+        _ => Some(Fence::OutputEndUnknown),
+    }
 }
 
 #[derive(Clone)]
@@ -57,6 +66,10 @@ impl PressWriter {
 
     pub(super) fn reset(&mut self) {
         self.last_code = LINE_END;
+    }
+
+    pub(super) fn resume_after(&mut self, code: u8) {
+        self.last_code = code;
     }
 
     /// The last code written. Before the first, it is [`LINE_END`].

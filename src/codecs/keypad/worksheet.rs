@@ -6,7 +6,7 @@ use super::{key_reader::KeyReader, messages::Messages};
 use crate::{
     codecs::title::Title,
     kernels::Repeat,
-    stream::{Chunk, Error, LineEnds, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, LineEnds, Output, Plan, Stage},
 };
 
 pub(super) struct WorksheetPlan;
@@ -20,6 +20,10 @@ impl Plan for WorksheetPlan {
         Repeat::MAX_LEN
     }
 
+    fn cost(&self) -> Cost {
+        Cost::Medium
+    }
+
     fn wants_whole_characters(&self) -> bool {
         true
     }
@@ -30,6 +34,11 @@ impl Plan for WorksheetPlan {
 
     fn line_ends(&self) -> LineEnds {
         LineEnds::LfOrCr
+    }
+
+    /// These hold in the messages. The stage does not fork before those.
+    fn fence(&self, byte: u8) -> Option<Fence> {
+        (byte == b'\n' || byte.is_ascii_alphabetic()).then_some(Fence::OutputEndUnknown)
     }
 }
 
@@ -77,5 +86,16 @@ impl Stage for Section {
 
     fn needs_positions(&self) -> bool {
         true
+    }
+
+    fn fork(&self) -> Option<Box<dyn Stage>> {
+        let Section::Messages(messages) = self else { return None };
+        Some(Box::new(Section::Messages(messages.clone())))
+    }
+
+    fn resume_after(&mut self, fence: u8) {
+        if let Section::Messages(messages) = self {
+            messages.resume_after(fence);
+        }
     }
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     codecs::separators::blank_len,
     kernels::DecimalTable,
-    stream::{Chunk, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
 };
 
 pub(super) struct DecodePlan;
@@ -23,6 +23,10 @@ impl Plan for DecodePlan {
 
     fn max_growth(&self) -> usize {
         1
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Light
     }
 
     /// A key is held until the byte after it shows that it has ended.

@@ -8,7 +8,7 @@ use super::key::{KEY_LEN, Key};
 use crate::{
     codecs::block::BLOCK,
     kernels::{self, Backend, ByteMap, ByteSet, NibbleTable},
-    stream::{Chunk, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
 };
 
 /// What becomes one ciphertext.
@@ -55,8 +55,16 @@ impl Plan for EncodePlan {
         }
     }
 
+    fn cost(&self) -> Cost {
+        Cost::Light
+    }
+
     fn fence(&self, byte: u8) -> Option<Fence> {
-        (self.scope == Scope::Line && byte == b'\n').then_some(Fence::OutputEndsWith(b'\n'))
+        match self.scope {
+            // This holds once the key is written. The stage does not fork before.
+            Scope::Stream => Some(Fence::OutputEndUnknown),
+            Scope::Line => (byte == b'\n').then_some(Fence::OutputEndsWith(b'\n')),
+        }
     }
 }
 
@@ -85,7 +93,8 @@ impl Stage for EncodeStage {
     }
 
     fn fork(&self) -> Option<Box<dyn Stage>> {
-        Some(Box::new(self.clone()))
+        let owes_key = self.plan.scope == Scope::Stream && !self.has_written_key;
+        (!owes_key).then(|| Box::new(self.clone()) as _)
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     codecs::separators::white_space_len,
     kernels::DecimalTable,
-    stream::{Chunk, Error, LineEnds, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, LineEnds, Output, Plan, Stage},
 };
 
 pub(super) struct WorksheetPlan;
@@ -22,6 +22,10 @@ impl Plan for WorksheetPlan {
 
     fn max_growth(&self) -> usize {
         2
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Light
     }
 
     /// A key is held until the byte after it shows that it has ended.
@@ -39,6 +43,11 @@ impl Plan for WorksheetPlan {
 
     fn line_ends(&self) -> LineEnds {
         LineEnds::LfOrCr
+    }
+
+    /// These hold in the message. The stage does not fork before that.
+    fn fence(&self, byte: u8) -> Option<Fence> {
+        (byte.is_ascii() && byte != b'\r').then_some(Fence::OutputEndUnknown)
     }
 }
 
@@ -95,6 +104,11 @@ impl Stage for Section {
     /// A message may hold anything.
     fn needs_positions(&self) -> bool {
         !matches!(self, Section::Message(_))
+    }
+
+    fn fork(&self) -> Option<Box<dyn Stage>> {
+        let Section::Message(encoder) = self else { return None };
+        Some(Box::new(Section::Message(encoder.fork()?)))
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
     },
     kernels::ByteOrder,
     stream::{
-        Chunk, DataErrorKind, DataRemedy, Error, Fence, Filter, Output, Plan, Problem, Stage,
+        Chunk, Cost, DataErrorKind, DataRemedy, Error, Fence, Filter, Output, Plan, Problem, Stage,
     },
     unicode::symbol,
 };
@@ -112,6 +112,14 @@ impl Plan for SourcePlan {
     /// One byte becomes at most a character of three, or a tag.
     fn max_growth(&self) -> usize {
         tag::LEN.max(3)
+    }
+
+    fn cost(&self) -> Cost {
+        match self.unmarked {
+            Method::Utf8 | Method::Utf16(_) => Cost::Light,
+            Method::Page(_) => Cost::Medium,
+            Method::EastAsian(_) => Cost::Heavy,
+        }
     }
 
     fn max_held(&self) -> usize {

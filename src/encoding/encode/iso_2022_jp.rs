@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use encoding_rs::{Encoder, EncoderResult, ISO_2022_JP};
 
-use crate::stream::{Chunk, Error, Output, Plan, Stage};
+use crate::stream::{Chunk, Cost, Error, Output, Plan, Stage};
 
 const ROOM: usize = 4 * 1024;
 
@@ -21,6 +21,10 @@ impl Plan for Iso2022JpPlan {
     /// An escape sequence of three bytes may come before any character.
     fn max_growth(&self) -> usize {
         4
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Heavy
     }
 
     fn wants_whole_characters(&self) -> bool {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     encoding::mark::Mark,
-    stream::{Chunk, Error, Fence, Filter, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, Filter, Output, Plan, Stage},
 };
 
 /// `filter`, with `mark` before its output, even if that is empty.
@@ -21,6 +21,10 @@ impl Plan for MarkPlan {
 
     fn max_growth(&self) -> usize {
         1
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Light
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     kernels::{self, ByteOrder},
-    stream::{Chunk, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
     unicode::utf8,
 };
 
@@ -21,6 +21,10 @@ impl Plan for Utf16Encoder {
 
     fn max_growth(&self) -> usize {
         2
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Light
     }
 
     fn wants_whole_characters(&self) -> bool {

@@ -10,7 +10,7 @@ use super::{
     table::{Lookup, Table},
 };
 use crate::{
-    stream::{Fence, Plan, Stage},
+    stream::{Cost, Fence, Plan, Stage},
     unicode::symbol::SymbolSet,
 };
 
@@ -39,6 +39,10 @@ impl Plan for CharPlan {
 
     fn max_growth(&self) -> usize {
         self.table.map.max_growth()
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Medium
     }
 
     fn wants_whole_characters(&self) -> bool {

@@ -7,7 +7,7 @@ use memchr::memchr2;
 use crate::{
     engine::symbol_table::SymbolTable,
     kernels::{Advance, ByteSet, Offsets, Splicer},
-    stream::{Chunk, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
     unicode::{accents, symbol::SymbolSet, utf8},
 };
 
@@ -48,6 +48,10 @@ impl Plan for LooseAccentsPlan {
 
     fn max_growth(&self) -> usize {
         1
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Medium
     }
 
     fn wants_whole_characters(&self) -> bool {

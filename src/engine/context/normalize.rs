@@ -13,7 +13,7 @@ use std::{
 use crate::{
     engine::{memo::Memo, sieve::Sieve, symbol_table::SymbolTable},
     kernels::Offsets,
-    stream::{Chunk, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
     unicode::{
         normal::{Form, QuickCheck},
         utf8,
@@ -111,6 +111,10 @@ impl Plan for NormalizePlan {
 
     fn max_growth(&self) -> usize {
         Form::MAX_GROWTH
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Medium
     }
 
     fn max_held(&self) -> usize {

@@ -9,7 +9,7 @@ use memchr::memmem::Finder;
 
 use crate::{
     engine::symbol_table::SymbolTable,
-    stream::{Chunk, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
     unicode::case::CaseRole,
 };
 
@@ -73,6 +73,10 @@ impl Plan for SigmaPlan {
 
     fn max_growth(&self) -> usize {
         1
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Light
     }
 
     fn max_held(&self) -> usize {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     kernels::{ByteSet, Expansions, Offsets},
-    stream::{Chunk, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
 };
 
 pub(super) struct ExpandPlan {
@@ -20,6 +20,10 @@ impl Plan for ExpandPlan {
 
     fn max_growth(&self) -> usize {
         Expansions::MAX_LEN
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Medium
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {

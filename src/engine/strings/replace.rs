@@ -9,9 +9,12 @@ use super::{
 };
 use crate::{
     kernels::{Advance, Offsets, Splicer},
-    stream::{Chunk, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
     unicode::capitals::Capitals,
 };
+
+/// Vector compares find up to so many keys in ordinary text. More need a look-up for many bytes.
+const FEW_KEYS: usize = 16;
 
 /// What a match becomes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,6 +53,10 @@ impl Plan for ReplacePlan {
 
     fn max_growth(&self) -> usize {
         self.max_growth
+    }
+
+    fn cost(&self) -> Cost {
+        if self.matcher.pairs.len() <= FEW_KEYS { Cost::Medium } else { Cost::Heavy }
     }
 
     fn max_held(&self) -> usize {

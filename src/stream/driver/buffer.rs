@@ -12,7 +12,7 @@ pub(in crate::stream) const CHUNK: usize = 128 * 1024;
 const FIRST_READ: usize = 16 * 1024;
 
 /// The system copies fastest to an address that is aligned like the file offset.
-const ALIGN: usize = 64;
+pub(super) const ALIGN: usize = 64;
 
 /// Room for one read, at an aligned address.
 pub(in crate::stream) struct ReadBuffer {
@@ -31,9 +31,9 @@ impl ReadBuffer {
         ReadBuffer { allocation, aligned: start..start + len, next_len: len, max_len: len }
     }
 
-    /// It is short until a read has filled it, and then takes a whole chunk.
-    pub(super) fn growing() -> ReadBuffer {
-        ReadBuffer { max_len: CHUNK, ..ReadBuffer::new(FIRST_READ) }
+    /// It is short until a read has filled it, and then takes `max_len` bytes.
+    pub(super) fn growing(max_len: usize) -> ReadBuffer {
+        ReadBuffer { max_len, ..ReadBuffer::new(FIRST_READ.min(max_len)) }
     }
 
     pub(super) fn as_mut_slice(&mut self) -> &mut [u8] {

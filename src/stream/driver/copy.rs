@@ -4,8 +4,7 @@ use std::io::{Cursor, Read, Write};
 
 use super::{
     buffer::{CHUNK, ReadBuffer},
-    passes::{SpooledFirstPass, run_first_passes},
-    rewind::Rewind,
+    first_passes::{SpooledFirstPass, run_first_passes},
     source::Source,
     writer::WriterSink,
 };
@@ -28,7 +27,9 @@ pub(in crate::stream) fn copy_slice(
     sink: &mut dyn Sink,
 ) -> Result<(), Error> {
     let mut buffer = ReadBuffer::new(bytes.len().clamp(1, CHUNK));
-    copy_rewinding(pipeline, &mut Cursor::new(bytes), &mut buffer, sink)
+    let mut source = Cursor::new(bytes);
+    let pipeline = run_first_passes(pipeline.clone(), &mut source, &mut buffer)?;
+    last_pass(&pipeline, &mut source, &mut buffer, sink)
 }
 
 /// Finishes a first pass that has been given the whole stream, and makes the passes that remain.
@@ -55,17 +56,6 @@ pub(super) fn copy_stream(
         first_pass.push(bytes)?;
     }
     copy_spool(first_pass, &mut buffer, sink)
-}
-
-/// For a source that can be read again, and so needs no spool.
-pub(super) fn copy_rewinding(
-    pipeline: &Pipeline,
-    source: &mut dyn Rewind,
-    buffer: &mut ReadBuffer,
-    sink: &mut dyn Sink,
-) -> Result<(), Error> {
-    let pipeline = run_first_passes(pipeline.clone(), source, buffer)?;
-    last_pass(&pipeline, source, buffer, sink)
 }
 
 fn last_pass(

@@ -2,26 +2,30 @@
 
 mod buffer;
 mod copy;
+mod first_passes;
 mod head;
+mod in_turn;
 mod meter;
-mod passes;
+mod parts;
+mod pass;
 mod rewind;
 mod run;
 mod source;
 mod spare;
-mod split;
 mod spool;
 mod stamp;
+mod threads;
 mod turn;
+mod unchanging;
 mod workers;
 mod writer;
 
 #[cfg(test)]
-pub(crate) use self::split::Sizes;
+pub(crate) use self::threads::Sizes;
 pub(super) use self::{
     buffer::{CHUNK, ReadBuffer},
     copy::{copy, copy_slice, copy_spool},
-    passes::SpooledFirstPass,
+    first_passes::SpooledFirstPass,
     run::run,
     source::Source,
     spool::Spool,
@@ -29,8 +33,9 @@ pub(super) use self::{
 };
 pub(crate) use self::{
     head::{HEAD_LEN, HeadWatcher},
+    parts::Pipe,
     run::{Failure, Opened, RunOptions, Sources},
     spare::has_room_for_threads,
-    split::Threads,
     stamp::Stamp,
+    threads::Threads,
 };

@@ -7,21 +7,31 @@ use std::{
 };
 
 use super::{
-    buffer::ReadBuffer,
-    copy::{copy_rewinding, copy_stream, push_all},
+    buffer::{CHUNK, ReadBuffer},
+    copy::copy_stream,
     head::{Head, HeadWatcher},
     meter::Meter,
-    rewind::UnchangingFile,
-    split::{Split, Threads},
-    workers,
+    parts::Pipe,
+    pass::Pass,
+    threads::Threads,
+    unchanging::UnchangingFile,
     writer::WriterSink,
 };
-use crate::stream::{chain::Chain, chunk::End, error::Error, pipeline::Pipeline, sink::Sink};
+use crate::stream::{
+    chain::Chain,
+    chunk::End,
+    error::Error,
+    first_pass::{FirstPass, NoOutput},
+    pipeline::Pipeline,
+    sink::Sink,
+};
 
 /// A source that is ready to be read.
 pub(crate) enum Opened<'a> {
     /// A regular file, from its current offset. It can be read again, and by several threads.
     File(File),
+    /// Several threads can read it, one after another.
+    Pipe(Box<dyn Pipe + 'a>),
     Stream(Box<dyn Read + 'a>),
 }
 
@@ -52,7 +62,7 @@ pub(in crate::stream) fn run(
     options: RunOptions<'_>,
 ) -> Result<(), Failure> {
     let mut sink = WriterSink::new(writer);
-    let buffer = ReadBuffer::growing();
+    let buffer = ReadBuffer::growing(CHUNK);
     let mut driver = Driver { pipeline, options, buffer, sink: &mut sink, source: 0 };
     let result = if pipeline.has_first_pass() {
         driver.read_twice(sources)
@@ -83,18 +93,34 @@ impl Driver<'_> {
     fn read_twice(&mut self, sources: &mut Sources<'_, '_>) -> Result<(), Error> {
         assert_eq!(sources.len(), 1, "a filter with a first pass takes one source");
         let source = sources.next().expect("there is one");
-        match source.map_err(Error::Read)? {
-            Opened::File(file) => {
-                let passes = self.pipeline.first_passes().count() + 1;
-                let meter = Meter::new(self.options.progress, passes);
-                let mut file = UnchangingFile::new(&file, meter).map_err(Error::Read)?;
-                copy_rewinding(self.pipeline, &mut file, &mut self.buffer, self.sink)
-            }
-            Opened::Stream(reader) => {
-                let mut reader = Meter::new(self.options.progress, 1).watch(reader);
-                copy_stream(self.pipeline, &mut reader, self.sink)
-            }
+        let reader: Box<dyn Read> = match source.map_err(Error::Read)? {
+            Opened::File(file) => return self.read_file_twice(&file),
+            Opened::Pipe(pipe) => pipe,
+            Opened::Stream(reader) => reader,
+        };
+        let mut reader = Meter::new(self.options.progress, 1).watch(reader);
+        copy_stream(self.pipeline, &mut reader, self.sink)
+    }
+
+    fn read_file_twice(&mut self, file: &File) -> Result<(), Error> {
+        let unchanging = UnchangingFile::new(file)?;
+        let meter = Meter::new(self.options.progress, self.pipeline.first_passes().count() + 1);
+        let mut read = |pipeline: &Pipeline, chain: &mut Chain, sink: &mut (dyn Sink + Send)| {
+            let buffer = &mut self.buffer;
+            let head = Head::new(None, 0);
+            let threads = self.options.threads;
+            Pass { pipeline, chain, sink, buffer, head, meter, threads }.read_file(file)?;
+            unchanging.check()
+        };
+        let mut pipeline = self.pipeline.clone();
+        while let Some(mut first_pass) = FirstPass::of(&pipeline) {
+            read(&pipeline, first_pass.chain(), &mut NoOutput)?;
+            pipeline = first_pass.finish()?;
+            unchanging.rewind()?;
         }
+        let mut chain = Chain::new(&pipeline);
+        read(&pipeline, &mut chain, self.sink)?;
+        chain.end(End::Stream, self.sink)
     }
 
     fn read_all(&mut self, sources: &mut Sources<'_, '_>) -> Result<(), Error> {
@@ -104,13 +130,19 @@ impl Driver<'_> {
             self.source = index;
             let source = source.map_err(Error::Read)?;
             chain.start_source(index);
-            let mut head = Head::new(self.options.head_watcher, index);
+            let mut pass = Pass {
+                pipeline: self.pipeline,
+                chain: &mut chain,
+                sink: self.sink,
+                buffer: &mut self.buffer,
+                head: Head::new(self.options.head_watcher, index),
+                meter: Meter::new(self.options.progress, 1),
+                threads: self.options.threads,
+            };
             match source {
-                Opened::File(file) => {
-                    self.share_between_threads(&file, &mut head, &mut chain)?;
-                    self.read(head.watch(&file), &mut chain)?;
-                }
-                Opened::Stream(reader) => self.read(head.watch(reader), &mut chain)?,
+                Opened::File(file) => pass.read_file(&file)?,
+                Opened::Pipe(mut pipe) => pass.read_pipe(&mut *pipe)?,
+                Opened::Stream(reader) => pass.read(reader)?,
             }
             let is_last = index + 1 == count;
             chain.end(if is_last { End::Stream } else { End::Source }, self.sink)?;
@@ -118,24 +150,5 @@ impl Driver<'_> {
             self.sink.flush()?;
         }
         Ok(())
-    }
-
-    fn read(&mut self, reader: impl Read, chain: &mut Chain) -> Result<(), Error> {
-        let mut reader = Meter::new(self.options.progress, 1).watch(reader);
-        push_all(&mut reader, &mut self.buffer, chain, self.sink)
-    }
-
-    /// Transforms as much of a large file as threads can, and leaves its offset after that.
-    fn share_between_threads(
-        &mut self,
-        file: &File,
-        head: &mut Head<'_>,
-        chain: &mut Chain,
-    ) -> Result<(), Error> {
-        let Some(split) = Split::of(file, self.pipeline, self.options.threads) else {
-            return Ok(());
-        };
-        self.read(head.watch(file.take(split.lead_len)), chain)?;
-        workers::run(&split, chain, self.sink, Meter::new(self.options.progress, 1))
     }
 }

@@ -1,157 +1,121 @@
-//! Transforming the parts of a file on several threads, and writing them in order.
+//! Transforming parts on several threads, and writing them in order.
 //!
-//! Each worker reads a part at its own offset, transforms it with a fork of the chain, and writes
-//! in its turn, while the output is still in its cache.
+//! A worker cuts its part at the first fence and at the last. It transforms the *body* between
+//! them with a fork of the chain, while the other workers do theirs. Then, in its turn, it gives the
+//! bytes before the body to the chain itself, writes the body's output while that is still in its
+//! cache, and gives the chain the bytes after the body.
 //!
-//! The first chunk that gives no part stops the workers, and the plain loop goes on from there. So
-//! the end of the file, a file that grows, shrinks or changes, and a read error are all left to it.
+//! So after each turn, the chain is just where one thread would have it. A part with no fence, or a
+//! worker with no fork, gives all its bytes to the chain. Then only the reading is shared.
 
 use std::{
-    io::{Seek, SeekFrom},
-    ops::ControlFlow,
-    sync::{
-        Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicU64, Ordering},
-    },
+    ops::{ControlFlow, Range},
     thread,
 };
 
 use super::{
+    in_turn::{InTurn, SharedStream},
     meter::Meter,
-    split::{Part, Split},
-    turn::Turn,
+    parts::{Next, Part, Parts},
 };
-use crate::stream::{chain::Chain, error::Error, sink::Sink};
+use crate::stream::{chain::Chain, error::Error, fence::ChainFences, sink::Sink};
 
-/// Transforms the parts after the lead, which `chain` has just been given. The file's offset and
-/// the chain's line counts are left after the last of them.
-pub(super) fn run(
-    split: &Split<'_>,
-    chain: &mut Chain,
-    sink: &mut (dyn Sink + Send),
-    meter: Meter<'_>,
-) -> Result<(), Error> {
-    let mut file = split.file;
-    let lead_end = split.start + split.lead_len;
-    // Either fails only if the file has changed since the lead's fence was found.
-    if file.stream_position().map_err(Error::Read)? != lead_end || !chain.holds_nothing() {
-        return Ok(());
-    }
-    let forks: Option<Vec<Chain>> = (0..split.threads).map(|_| chain.fork()).collect();
-    let Some(mut forks) = forks else { return Ok(()) };
-    let workers = Workers {
-        split,
-        meter,
-        next_chunk: AtomicU64::new(split.start + split.sizes.chunk as u64),
-        turn: Turn::new(lead_end),
-        done: Mutex::new(Done { end: lead_end, chain, sink, error: None }),
-    };
-    let own_fork = forks.pop().expect("there are at least two threads");
-    thread::scope(|scope| {
-        for fork in forks {
-            // If the system has no thread to give, the others do its share.
-            let _ = thread::Builder::new().spawn_scoped(scope, || workers.work(fork));
-        }
-        workers.work(own_fork);
-    });
-    let done = workers.done.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let seek = file.seek(SeekFrom::Start(done.end));
-    if let Some(error) = done.error {
-        return Err(error);
-    }
-    seek.map_err(Error::Read)?;
-    done.sink.flush()
-}
+/// The bytes of output that all workers together may gather.
+const OUTPUT_OF_ALL_WORKERS: usize = 2 * 1024 * 1024;
 
 /// What the workers share.
-struct Workers<'a, 'd> {
-    split: &'a Split<'a>,
-    meter: Meter<'a>,
-    /// The offset of the next chunk to read.
-    next_chunk: AtomicU64,
-    /// The offset of the next part to write.
-    turn: Turn,
-    /// Only the worker whose turn it is takes this lock.
-    done: Mutex<Done<'d>>,
+pub(super) struct Workers<'a, 's> {
+    pub(super) parts: &'a dyn Parts,
+    pub(super) part_len: usize,
+    pub(super) fences: &'a ChainFences,
+    pub(super) meter: Meter<'a>,
+    pub(super) stream: &'a SharedStream<'s>,
 }
 
-/// What the parts that have had their turn come to.
-struct Done<'a> {
-    /// The offset after them.
-    end: u64,
-    /// The chain that was forked, which keeps the line counts.
-    chain: &'a mut Chain,
-    sink: &'a mut (dyn Sink + Send),
-    error: Option<Error>,
-}
+impl Workers<'_, '_> {
+    /// Runs a worker for each entry of `forks`, one of them on this thread, until the parts end.
+    pub(super) fn run(&self, mut forks: Vec<Option<Chain>>) {
+        // Once its output is full, a worker must wait for its turn, and the rest of its part runs
+        // alone. Three times a part is enough for keypad presses.
+        let output_len = (3 * self.part_len).min(OUTPUT_OF_ALL_WORKERS / forks.len());
+        for fork in forks.iter_mut().flatten() {
+            fork.last_link().output_buffer().allow(output_len);
+        }
+        let own_fork = forks.pop().expect("there are at least two threads");
+        thread::scope(|scope| {
+            for fork in forks {
+                // If the system has no thread to give, the others do its share.
+                let _ = thread::Builder::new().spawn_scoped(scope, || self.work(fork));
+            }
+            self.work(own_fork);
+        });
+    }
 
-impl<'d> Workers<'_, 'd> {
-    fn work(&self, mut fork: Chain) {
-        let _stop = self.turn.stop_on_drop();
-        let mut buffer = self.split.new_buffer();
-        fork.last_link().output_buffer().allow(self.split.output_len());
+    fn work(&self, mut fork: Option<Chain>) {
+        let _stop = self.stream.turn.stop_on_drop();
+        let mut buffer = Part::new_buffer(self.part_len);
         loop {
-            let chunk_len = self.split.sizes.chunk as u64;
-            let offset = self.next_chunk.fetch_add(chunk_len, Ordering::Relaxed);
-            let Some(part) = self.split.read_part(offset, &mut buffer) else {
-                // The parts before this one are still written.
-                self.wait_for_parts_before(offset);
-                break;
+            let part = match self.parts.next(&mut buffer) {
+                Next::Part(part) => part,
+                Next::NoPartAt(offset) => {
+                    // The parts before it are still written.
+                    self.stream.turn.wait_for(offset);
+                    return;
+                }
             };
-            if self.transform(part, &mut fork).is_break() {
-                break;
+            if self.transform(part, fork.as_mut()).is_break() {
+                return;
             }
         }
     }
 
-    fn transform(&self, part: Part<'_>, fork: &mut Chain) -> ControlFlow<()> {
+    fn transform(&self, part: Part<'_>, fork: Option<&mut Chain>) -> ControlFlow<()> {
         let len = part.bytes.len();
-        let end = part.start + len as u64;
-        let result = fork.push(part.bytes, &mut InTurn { workers: self, part_start: part.start });
-        let Some(mut done) = self.take_turn(part.start) else { return ControlFlow::Break(()) };
-        done.end = end;
-        if let Err(error) = result {
-            done.error = Some(match error {
-                Error::Data(fault) => done.chain.place_fault(fork, fault).into(),
-                error => error,
-            });
-            return ControlFlow::Break(());
+        let last_byte = part.bytes[len - 1];
+        let mut in_turn = self.stream.for_part(part.start, part.byte_before);
+        let mut result = if let Some(fork) = fork
+            && let Some(body) = self.body_of(&part)
+        {
+            self.push_with_fork(part, body, fork, &mut in_turn)
+        } else {
+            in_turn.push_to_chain(part.bytes)
+        };
+        if self.parts.may_wait() {
+            result = result.and_then(|()| in_turn.flush());
         }
-        assert!(fork.holds_nothing(), "nothing is held after a fence");
-        done.chain.skip_part(fork);
-        drop(done);
+        in_turn.finish(len, last_byte, result)?;
         self.meter.add(len);
-        self.turn.advance_to(end);
         ControlFlow::Continue(())
     }
 
-    /// Waits for the parts before the one at `part_start`. It has no turn if they do not end there:
-    /// the workers have stopped, or the file has changed between two reads of an overlap.
-    fn take_turn(&self, part_start: u64) -> Option<MutexGuard<'_, Done<'d>>> {
-        if self.wait_for_parts_before(part_start) != Some(part_start) {
-            return None;
-        }
-        Some(self.done.lock().unwrap_or_else(PoisonError::into_inner))
+    fn body_of(&self, part: &Part<'_>) -> Option<Range<usize>> {
+        let follows_fence = self.fences.contains(part.byte_before);
+        let start = if follows_fence { 0 } else { self.fences.after_first(part.bytes)? };
+        let len = self.fences.after_last(&part.bytes[start..])?;
+        Some(start..start + len)
     }
 
-    /// Waits until the written parts end within an overlap of `offset`, and returns where.
-    fn wait_for_parts_before(&self, offset: u64) -> Option<u64> {
-        self.turn.wait_for(offset - self.split.sizes.overlap as u64)
-    }
-}
-
-/// A worker's way to the sink. A push waits for the turn of its part.
-struct InTurn<'a, 'd> {
-    workers: &'a Workers<'a, 'd>,
-    part_start: u64,
-}
-
-impl Sink for InTurn<'_, '_> {
-    fn push(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
-        match self.workers.take_turn(self.part_start) {
-            Some(mut done) => done.sink.push(bytes),
-            // This only cuts the work short: the error of a part that has no turn is dropped.
-            None => Err(Error::Changed),
+    fn push_with_fork<'p>(
+        &self,
+        part: Part<'p>,
+        body: Range<usize>,
+        fork: &mut Chain,
+        in_turn: &mut InTurn<'p, '_>,
+    ) -> Result<(), Error> {
+        let (before, rest) = part.bytes.split_at_mut(body.start);
+        let (body, after) = rest.split_at_mut(body.len());
+        let first_fence = before.last().copied().unwrap_or(part.byte_before);
+        let last_fence = body[body.len() - 1];
+        in_turn.first_bytes = before;
+        fork.resume_after(first_fence, self.fences);
+        let result = fork.push(body, in_turn);
+        let chain = &mut in_turn.stream()?.chain;
+        match result {
+            Ok(()) => chain.skip_part(fork),
+            Err(Error::Data(fault)) => return Err(chain.place_fault(fork, fault).into()),
+            Err(error) => return Err(error),
         }
+        chain.resume_after(last_fence, self.fences);
+        in_turn.push_to_chain(after)
     }
 }

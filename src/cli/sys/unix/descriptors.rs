@@ -8,10 +8,11 @@ use std::{
         unix::fs::FileTypeExt,
     },
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use rustix::{
-    event::{PollFd, PollFlags, poll},
+    event::{PollFd, PollFlags, Timespec, poll},
     fs::{OFlags, fcntl_getfl},
 };
 
@@ -129,6 +130,12 @@ pub(crate) fn wait_until_ready(file: &File, direction: Direction) -> io::Result<
     };
     poll(&mut [PollFd::new(file, event)], None)?;
     Ok(())
+}
+
+/// The end of the input counts too.
+pub(crate) fn is_readable_within(file: &File, time: Duration) -> bool {
+    let timeout = Timespec::try_from(time).expect("the time is short");
+    poll(&mut [PollFd::new(file, PollFlags::IN)], Some(&timeout)) == Ok(1)
 }
 
 /// Fewer, larger transfers. It fails harmlessly on what is no pipe, or when the quota is spent.
