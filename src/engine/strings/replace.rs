@@ -56,7 +56,11 @@ impl Plan for ReplacePlan {
     }
 
     fn cost(&self) -> Cost {
-        if self.matcher.pairs.len() <= FEW_KEYS { Cost::Medium } else { Cost::Heavy }
+        match self.matcher.pairs.len() {
+            ..=1 if !self.matcher.wants_whole_characters() => Cost::Light,
+            ..=FEW_KEYS => Cost::Medium,
+            _ => Cost::Heavy,
+        }
     }
 
     fn max_held(&self) -> usize {

@@ -5,8 +5,8 @@ use std::sync::{
     atomic::{AtomicU64, Ordering},
 };
 
-/// Looks at the turn before sleeping. A chunk takes less time than waking a thread does.
-const SPINS: usize = 4000;
+/// Looks at the turn before sleeping. A part takes less time than waking a thread does.
+const LOOKS: usize = 400;
 
 /// The offset once no turn is left. It is past all others, so it ends every wait.
 const STOPPED: u64 = u64::MAX;
@@ -26,10 +26,11 @@ impl Turn {
 
     /// Waits until the offset is at least `least`, and returns it, unless the turns have stopped.
     pub(super) fn wait_for(&self, least: u64) -> Option<u64> {
-        let mut spins = 0;
-        while self.offset() < least && spins < SPINS {
-            std::hint::spin_loop();
-            spins += 1;
+        let mut looks = 0;
+        while self.offset() < least && looks < LOOKS {
+            // The other programs of a pipeline may be waiting for this core.
+            std::thread::yield_now();
+            looks += 1;
         }
         if self.offset() < least {
             self.sleep_until(least);
