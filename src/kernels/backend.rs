@@ -107,6 +107,18 @@ impl Backend {
         result.expect("a vector back end does the work")
     }
 
+    /// AVX2 in place of AVX-512.
+    pub(super) fn without_avx512(self) -> Backend {
+        match self.0 {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            InstructionSet::Avx512(simd) => {
+                let avx2 = fearless_simd::Simd::level(simd).as_avx2();
+                Backend(InstructionSet::Avx2(avx2.expect("AVX-512 includes it")))
+            }
+            _ => self,
+        }
+    }
+
     fn name(self) -> &'static str {
         match self.0 {
             InstructionSet::Scalar => "scalar",

@@ -68,7 +68,8 @@ impl Grams {
 
     /// Marks each offset of `block` at which a key starts, and some others.
     pub fn mark(&self, backend: Backend, block: &[u8], marks: &mut Marks) {
-        let is_done: bool = vectorized!(backend, |simd| {
+        // With AVX-512, the compiler hashes in vectors and takes the lanes apart, at half the speed.
+        let is_done: bool = vectorized!(backend.without_avx512(), |simd| {
             marks.fill(
                 block,
                 #[inline(always)]

@@ -1,4 +1,4 @@
-//! Applying a 256-entry table in place.
+//! Applying a 256-entry table.
 //!
 //! A *row* of the table is the 16 entries of the bytes that share a high nibble.
 
@@ -123,39 +123,59 @@ impl ByteMap {
         if self.is_identity() {
             return;
         }
-        let done: usize = vectorized!(backend, |simd| self.apply_vectors(simd, bytes));
+        let done: usize = vectorized!(backend, |simd| self.apply_vectors(simd, None, bytes));
         for byte in &mut bytes[done..] {
             *byte = self.get(*byte);
         }
     }
 
+    /// Writes the entry of each byte of `input` to `out`, which has the same length.
+    pub fn apply_into(&self, backend: Backend, input: &[u8], out: &mut [u8]) {
+        assert_eq!(input.len(), out.len());
+        let done: usize = vectorized!(backend, |simd| self.apply_vectors(simd, Some(input), out));
+        for (&byte, out) in input[done..].iter().zip(&mut out[done..]) {
+            *out = self.get(byte);
+        }
+    }
+
     #[inline(always)]
-    fn apply_vectors<S: Simd>(&self, simd: S, bytes: &mut [u8]) -> usize {
+    fn apply_vectors<S: Simd>(&self, simd: S, source: Source<'_>, bytes: &mut [u8]) -> usize {
         let stride = if has_vbmi::<S>() { lanes::<S>() } else { UNROLL * lanes::<S>() };
         let done = bytes.len() - bytes.len() % stride;
         let bytes = &mut bytes[..done];
         if has_vbmi::<S>() {
-            permute(simd, &self.table, bytes);
+            permute(simd, &self.table, source, bytes);
             return done;
         }
         match &self.method {
-            Method::Shifts { base, thresholds } => shift(simd, *base, thresholds, bytes),
-            Method::Patches { keep, fill, patches } => patch(simd, *keep, *fill, patches, bytes),
-            Method::AllRows(rows) => shuffle_all_rows(simd, rows, bytes),
+            Method::Shifts { base, thresholds } => shift(simd, *base, thresholds, source, bytes),
+            Method::Patches { keep, fill, patches } => {
+                patch(simd, *keep, *fill, patches, source, bytes)
+            }
+            Method::AllRows(rows) => shuffle_all_rows(simd, rows, source, bytes),
         }
         done
     }
 }
 
+/// The input, unless that is in the bytes that are written.
+type Source<'a> = Option<&'a [u8]>;
+
+/// The input for `piece`, which has this `index` among pieces of its length.
+#[inline(always)]
+fn input_for<'a>(source: Source<'a>, index: usize, piece: &'a [u8]) -> &'a [u8] {
+    source.map_or(piece, |source| &source[index * piece.len()..])
+}
+
 /// One permute looks up 128 entries, and the byte's top bit chooses between two permutes.
 #[inline(always)]
-fn permute<S: Simd>(simd: S, table: &[u8; 256], bytes: &mut [u8]) {
+fn permute<S: Simd>(simd: S, table: &[u8; 256], source: Source<'_>, bytes: &mut [u8]) {
     let from_0 = load(simd, table);
     let from_64 = load(simd, &table[64..]);
     let from_128 = load(simd, &table[128..]);
     let from_192 = load(simd, &table[192..]);
-    for vector in bytes.chunks_exact_mut(lanes::<S>()) {
-        let input = load(simd, vector);
+    for (index, vector) in bytes.chunks_exact_mut(lanes::<S>()).enumerate() {
+        let input = load(simd, input_for(source, index, vector));
         let index = input & 0x7F;
         let low = from_0.concat_swizzle_dyn(from_64, index);
         let high = from_128.concat_swizzle_dyn(from_192, index);
@@ -166,11 +186,17 @@ fn permute<S: Simd>(simd: S, table: &[u8; 256], bytes: &mut [u8]) {
 /// One compare for each threshold. `a-z` to `A-Z` has two: bytes above 96 get -32, and those above
 /// 122 get 32 as well.
 #[inline(always)]
-fn shift<S: Simd>(simd: S, base: u8, thresholds: &[Threshold], bytes: &mut [u8]) {
+fn shift<S: Simd>(
+    simd: S,
+    base: u8,
+    thresholds: &[Threshold],
+    source: Source<'_>,
+    bytes: &mut [u8],
+) {
     let base = splat(simd, base);
     let zero = splat(simd, 0);
-    for group in bytes.chunks_exact_mut(UNROLL * lanes::<S>()) {
-        let input = load_group(simd, group);
+    for (index, group) in bytes.chunks_exact_mut(UNROLL * lanes::<S>()).enumerate() {
+        let input = load_group(simd, input_for(source, index, group));
         let mut output = input;
         for output in &mut output {
             *output += base;
@@ -188,11 +214,18 @@ fn shift<S: Simd>(simd: S, base: u8, thresholds: &[Threshold], bytes: &mut [u8])
 /// One shuffle for each changed row. For the row at 0x60, `a` gives (0x61 ^ 0x60) + 0x70 = 0x71,
 /// which reads entry 1; a byte of any other row comes to 0x80 or more, which reads as 0.
 #[inline(always)]
-fn patch<S: Simd>(simd: S, keep: u8, fill: u8, patches: &[Patch], bytes: &mut [u8]) {
+fn patch<S: Simd>(
+    simd: S,
+    keep: u8,
+    fill: u8,
+    patches: &[Patch],
+    source: Source<'_>,
+    bytes: &mut [u8],
+) {
     let keep = splat(simd, keep);
     let fill = splat(simd, fill);
-    for group in bytes.chunks_exact_mut(UNROLL * lanes::<S>()) {
-        let input = load_group(simd, group);
+    for (index, group) in bytes.chunks_exact_mut(UNROLL * lanes::<S>()).enumerate() {
+        let input = load_group(simd, input_for(source, index, group));
         let mut output = input;
         for output in &mut output {
             *output = *output & keep | fill;
@@ -213,13 +246,18 @@ fn patch<S: Simd>(simd: S, keep: u8, fill: u8, patches: &[Patch], bytes: &mut [u
 /// is r5. The two halves of the table share the indices, and the top bit chooses at the end.
 /// Several vectors for each turn, or quarters in place of halves, measure no faster.
 #[inline(always)]
-fn shuffle_all_rows<S: Simd>(simd: S, rows: &[NibbleTable; 16], bytes: &mut [u8]) {
+fn shuffle_all_rows<S: Simd>(
+    simd: S,
+    rows: &[NibbleTable; 16],
+    source: Source<'_>,
+    bytes: &mut [u8],
+) {
     let mut shuffles = [Shuffle::new(simd, &rows[0]); 16];
     for (shuffle, row) in shuffles.iter_mut().zip(rows) {
         *shuffle = Shuffle::new(simd, row);
     }
-    for vector in bytes.chunks_exact_mut(lanes::<S>()) {
-        let input = load(simd, vector);
+    for (index, vector) in bytes.chunks_exact_mut(lanes::<S>()).enumerate() {
+        let input = load(simd, input_for(source, index, vector));
         let mut index = input & 0x7F;
         let mut low = splat(simd, 0);
         let mut high = splat(simd, 0);

@@ -21,6 +21,7 @@ mod nibbles;
 mod offsets;
 mod pairs;
 mod patterns;
+mod ranges;
 mod repeat;
 mod set;
 mod splice;
@@ -48,6 +49,7 @@ pub use self::{
     nibbles::split_nibbles,
     offsets::Offsets,
     patterns::{Pattern, Patterns},
+    ranges::{ResultLen, UnitRange, can_replace_in_ranges, replace_in_ranges},
     repeat::Repeat,
     set::ByteSet,
     splice::Splicer,

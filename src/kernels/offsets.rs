@@ -6,11 +6,21 @@ use super::{
     advance::Advance,
     backend::{Backend, vectorized},
     set::{ByteSet, Probe, probing},
-    vector::{lanes, load, set_bit_indices},
+    vector::{Mask, has_vbmi, lanes, load, set_bit_indices},
 };
 
 /// The bytes that one bit mask covers.
 pub(super) const MASK_LEN: usize = 64;
+
+static LANE_INDICES: [u8; MASK_LEN] = {
+    let mut indices = [0; MASK_LEN];
+    let mut lane = 0;
+    while lane < MASK_LEN {
+        indices[lane] = lane as u8;
+        lane += 1;
+    }
+    indices
+};
 
 /// A reused list of the offsets of a set's members in one block.
 ///
@@ -71,7 +81,7 @@ fn find_in_vectors<S: Simd>(
 
 /// Writes `base` plus the index of each set bit to `slots`, and returns how many they are.
 ///
-/// There is no loop over the bits. Up to four are taken one by one, however few there are; more
+/// There is no loop over the bits. AVX-512 compresses the lanes' indices. Elsewhere, up to four are taken one by one, however few there are; more
 /// come from a table, eight bits at a time. Either way the surplus is written over by what follows:
 /// the mask 0b101 writes 0, 2, 64, 64, and counts two.
 #[inline(always)]
@@ -83,7 +93,14 @@ pub(super) fn push_set_bits<S: Simd>(
 ) -> usize {
     let slots = &mut slots[..MASK_LEN];
     let count = bits.count_ones() as usize;
-    if count <= 4 {
+    if has_vbmi::<S>() {
+        let indices = load(simd, &LANE_INDICES).compress(Mask::<S>::from_bitmask(simd, bits));
+        let (front, back) = indices.widen();
+        (front + base as u16).store_slice(&mut slots[..MASK_LEN / 2]);
+        if count > MASK_LEN / 2 {
+            (back + base as u16).store_slice(&mut slots[MASK_LEN / 2..]);
+        }
+    } else if count <= 4 {
         for slot in &mut slots[..4] {
             *slot = base as u16 + bits.trailing_zeros() as u16;
             bits &= bits.wrapping_sub(1);

@@ -39,19 +39,15 @@ pub(super) fn write_pairs<S: Simd, const KEPT: usize>(
     out: &mut [u8],
 ) -> usize {
     let out = &mut out[..2 * lanes::<S>()];
+    if has_vbmi::<S>() && KEPT == 0 {
+        let keep = Mask::<S>::from_bitmask(simd, selected);
+        let (front, back) = first.compress(keep).interleave(second.compress(keep));
+        store::<S>(front, out);
+        store::<S>(back, &mut out[lanes::<S>()..]);
+        return 2 * selected.count_ones() as usize;
+    }
     let halves: [Vector<S>; 2] = first.interleave(second).into();
     let mut written = 0;
-    if has_vbmi::<S>() {
-        let keep_second = Mask::<S>::from_bitmask(simd, selected).to_vector();
-        let keep_first = if KEPT == 0 { keep_second } else { keep_second | -1 };
-        let keep: [_; 2] = keep_first.interleave(keep_second).into();
-        for (half, keep) in halves.into_iter().zip(keep) {
-            let keep = keep.simd_lt(0);
-            store::<S>(half.compress(keep), &mut out[written..]);
-            written += keep.to_bitmask().count_ones() as usize;
-        }
-        return written;
-    }
     let blocks_in_half = lanes::<S>() / 16;
     for index in 0..2 * blocks_in_half {
         let half = halves[index / blocks_in_half];

@@ -3,10 +3,11 @@
 //!
 //! A code's *shape* is three bits: whether it has a separator, and its copies less one.
 
+use std::mem;
+
 use fearless_simd::{prelude::*, u8x16};
 
 use super::{
-    advance::Advance,
     backend::{Backend, vectorized},
     expansions::Expansions,
     vector::{NibbleTable, Shuffle, has_vbmi, lanes, load, preceding, splat, store},
@@ -112,29 +113,59 @@ impl Repeat {
             // Only the scalar loop runs.
             return codes * Repeat::MAX_LEN;
         }
-        codes * Repeat::MAX_LEN + GROUP_ROOM
+        (codes + STRIDE) * Repeat::MAX_LEN + GROUP_ROOM
     }
 
     /// Expands `codes`, which follow the code `before`, and returns the length written.
     pub fn expand(&self, backend: Backend, before: u8, codes: &[u8], out: &mut [u8]) -> usize {
         debug_assert!(codes.iter().all(|&code| code < 64));
         debug_assert!(out.len() >= Repeat::room(codes.len()));
-        let Advance { read, written } = match self.separator {
-            Some(separator) if codes.len() >= STRIDE => vectorized!(backend, |simd| {
-                self.expand_vectors(simd, separator, before, codes, out)
-            }),
-            _ => Advance::default(),
-        };
-        let mut before = codes[..read].last().copied().unwrap_or(before);
-        let indices = codes[read..].iter().map(|&code| {
-            let trailing = self.trailing[usize::from(before & 15)];
-            let leading = self.leading[usize::from(code & 15)];
-            before = code;
-            code | u8::from(trailing == leading) << 7
-        });
-        written + self.expansions.expand(indices, &mut out[written..])
+        if let Some(separator) = self.separator
+            && codes.len() >= STRIDE
+            && let Some(written) = self.expand_padded(backend, separator, before, codes, out)
+        {
+            return written;
+        }
+        let mut before = before;
+        let indices =
+            codes.iter().map(|&code| self.index_of(mem::replace(&mut before, code), code));
+        self.expansions.expand(indices, out)
     }
 
+    /// Where `expansions` has what `code` becomes after the code `before`.
+    #[inline(always)]
+    fn index_of(&self, before: u8, code: u8) -> u8 {
+        let trailing = self.trailing[usize::from(before & 15)];
+        let leading = self.leading[usize::from(code & 15)];
+        code | u8::from(trailing == leading) << 7
+    }
+
+    /// The last stride is filled up with copies of the last code, whose output is then left out.
+    /// On the scalar back end, it gives `None`.
+    fn expand_padded(
+        &self,
+        backend: Backend,
+        separator: u8,
+        before: u8,
+        codes: &[u8],
+        out: &mut [u8],
+    ) -> Option<usize> {
+        let expand = |before: u8, codes: &[u8], out: &mut [u8]| -> Option<usize> {
+            vectorized!(backend, |simd| Some(
+                self.expand_vectors(simd, separator, before, codes, out)
+            ))
+        };
+        let (whole, rest) = codes.split_at(codes.len() - codes.len() % STRIDE);
+        let written = expand(before, whole, out)?;
+        let Some(&last) = rest.last() else { return Some(written) };
+        let mut padded = [last; STRIDE];
+        padded[..rest.len()].copy_from_slice(rest);
+        let padded_len = expand(whole[whole.len() - 1], &padded, &mut out[written..])?;
+        let copy_len = self.expansions.get(self.index_of(last, last)).len();
+        Some(written + padded_len - (STRIDE - rest.len()) * copy_len)
+    }
+
+    /// For whole strides.
     #[inline(always)]
     fn expand_vectors<S: Simd>(
         &self,
@@ -143,8 +174,7 @@ impl Repeat {
         before: u8,
         codes: &[u8],
         out: &mut [u8],
-    ) -> Advance {
-        let codes = &codes[..codes.len() - codes.len() % STRIDE];
+    ) -> usize {
         // Symbols are kept XORed with the separator, and XORed again once they are in place. The
         // zeros that a shuffle leaves between them turn into separators for free.
         let symbol = Shuffle::new(simd, &self.symbols.map(|symbol| symbol ^ separator));
@@ -175,7 +205,7 @@ impl Repeat {
                 };
             }
         }
-        Advance { read: codes.len(), written }
+        written
     }
 }
 

@@ -130,7 +130,7 @@ impl ByteSet {
 
     /// Whether there are no members.
     pub fn is_empty(&self) -> bool {
-        !self.members.contains(&true)
+        matches!(self.method, Method::Bitmap { low, high } if low == [0; 16] && high == [0; 16])
     }
 
     /// The length of the longest prefix of `bytes` that holds no member.

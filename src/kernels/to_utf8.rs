@@ -9,7 +9,7 @@ use super::{
     backend::{Backend, vectorized},
     from_utf8::ByteOrder,
     pairs::write_pairs,
-    vector::{Vector, lanes, load, pack, splat, store},
+    vector::{Vector, has_vbmi, lanes, load, pack, pack_four, splat, store},
 };
 
 /// Vectors that share one test for ASCII, so that the branch is predictable in most languages.
@@ -173,7 +173,12 @@ fn write_up_to_two<S: Simd>(simd: S, low: Vector<S>, high: Vector<S>, out: &mut 
     let is_ascii = (low & 0x80 | high).simd_eq(0);
     let first = is_ascii.select(low, high << 2 | low >> 6 | 0xC0);
     let second = low & 0x3F | 0x80;
-    write_pairs::<S, 1>(simd, [first, second], !is_ascii.to_bitmask(), out)
+    if !has_vbmi::<S>() {
+        return write_pairs::<S, 1>(simd, [first, second], !is_ascii.to_bitmask(), out);
+    }
+    let (front, back) = first.interleave(is_ascii.select(splat(simd, NO_BYTE), second));
+    let written = pack(simd, front, !front.simd_eq(NO_BYTE), out);
+    written + pack(simd, back, !back.simd_eq(NO_BYTE), &mut out[written..])
 }
 
 /// For any units but surrogates. Each gets four lanes, and those that it does not need are dropped.
@@ -186,14 +191,5 @@ fn write_up_to_three<S: Simd>(simd: S, low: Vector<S>, high: Vector<S>, out: &mu
     let first = is_short.select(none, high >> 4 | 0xE0);
     let middle = is_ascii.select(none, is_short.select(middle_bits | 0xC0, middle_bits | 0x80));
     let last = is_ascii.select(low, low & 0x3F | 0x80);
-    let outer: [Vector<S>; 2] = first.interleave(last).into();
-    let inner: [Vector<S>; 2] = middle.interleave(none).into();
-    let mut written = 0;
-    for (outer, inner) in outer.into_iter().zip(inner) {
-        let quarters: [Vector<S>; 2] = outer.interleave(inner).into();
-        for bytes in quarters {
-            written += pack(simd, bytes, !bytes.simd_eq(none), &mut out[written..]);
-        }
-    }
-    written
+    pack_four(simd, [first, middle, last, none], NO_BYTE, out)
 }

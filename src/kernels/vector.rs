@@ -128,3 +128,24 @@ pub(super) fn pack<S: Simd>(simd: S, vector: Vector<S>, keep: Mask<S>, out: &mut
     }
     written
 }
+
+/// Writes the four bytes of each lane, one from each of `places`, but none that is `no_byte`.
+/// Returns the length. Four vectors of `out` may be overwritten.
+#[inline(always)]
+pub(super) fn pack_four<S: Simd>(
+    simd: S,
+    [first, second, third, fourth]: [Vector<S>; 4],
+    no_byte: u8,
+    out: &mut [u8],
+) -> usize {
+    let odd_places: [Vector<S>; 2] = first.interleave(third).into();
+    let even_places: [Vector<S>; 2] = second.interleave(fourth).into();
+    let mut written = 0;
+    for (odd, even) in odd_places.into_iter().zip(even_places) {
+        let quarters: [Vector<S>; 2] = odd.interleave(even).into();
+        for bytes in quarters {
+            written += pack(simd, bytes, !bytes.simd_eq(no_byte), &mut out[written..]);
+        }
+    }
+    written
+}

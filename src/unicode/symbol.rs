@@ -78,6 +78,12 @@ impl Encoded {
     }
 }
 
+impl AsRef<[u8]> for Encoded {
+    fn as_ref(&self) -> &[u8] {
+        self.as_bytes()
+    }
+}
+
 pub(crate) fn encode(symbol: Symbol) -> Encoded {
     let Some(character) = char::from_u32(symbol) else {
         debug_assert!(STRAYS.contains(&symbol));

@@ -17,7 +17,10 @@ const UNKNOWN: u8 = 15;
 /// The most letters on one key.
 const LONGEST_RUN: usize = 4;
 
-const PADDED_BLOCK: usize = BLOCK + 2 * Collapse::MARGIN;
+/// Without a run at its end, it still has all the whole vectors of a block.
+const MAX_BLOCK: usize = BLOCK + LONGEST_RUN;
+
+const PADDED_BLOCK: usize = MAX_BLOCK + 2 * Collapse::MARGIN;
 
 pub(super) struct DecodePlan {
     key: Key,
@@ -134,7 +137,7 @@ impl Stage for DecodeStage {
         let mut at = 0;
         loop {
             let rest = &chunk.bytes[at..];
-            let mut len = rest.len().min(BLOCK);
+            let mut len = rest.len().min(MAX_BLOCK);
             if len < rest.len() || chunk.may_continue() {
                 len -= open_run_len(&rest[..len]);
             }
@@ -191,9 +194,8 @@ impl DecodeStage {
     ) -> Result<usize, Error> {
         let padded = &mut self.padded[..block.len() + 2 * Collapse::MARGIN];
         let (classes, margin) = padded[Collapse::MARGIN..].split_at_mut(block.len());
-        classes.copy_from_slice(block);
         margin.fill(Collapse::PADDING);
-        self.plan.classes.apply(backend, classes);
+        self.plan.classes.apply_into(backend, block, classes);
         let advance = self.plan.collapse.apply(backend, padded, out.room(block.len())?);
         out.commit(advance.written);
         Ok(advance.read)

@@ -81,8 +81,7 @@ impl Stage for EncodeStage {
         for start in (0..chunk.bytes.len()).step_by(BLOCK) {
             let block = block_at(chunk.bytes, start);
             let mut codes = &mut self.codes[..block.len()];
-            codes.copy_from_slice(block);
-            self.plan.codes.apply(chunk.backend, codes);
+            self.plan.codes.apply_into(chunk.backend, block, codes);
             let mut valid_len = block.len();
             if memchr2(SKIPPED, UNKNOWN, codes).is_some() {
                 if self.plan.unknown == Unknown::Refuse {

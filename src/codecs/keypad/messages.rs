@@ -81,8 +81,7 @@ impl Messages {
         while at < chunk.bytes.len() {
             let block = block_at(chunk.bytes, at);
             let codes = &mut self.codes[..block.len()];
-            codes.copy_from_slice(block);
-            self.code_of_byte.apply(chunk.backend, codes);
+            self.code_of_byte.apply_into(chunk.backend, block, codes);
             let Checked { valid_len, fault } = self.check(chunk, at, block.len());
             self.write_codes(chunk.backend, valid_len.min(block.len()), out)?;
             if let Some(fault) = fault {

@@ -16,6 +16,8 @@ pub(super) struct PageTables {
     /// The halves of each byte's code unit, which is U+FFFD for an invalid one.
     low: ByteMap,
     high: ByteMap,
+    /// Latin-1 and some EBCDIC have none, and the decoder's zeros serve.
+    has_high_bytes: bool,
     invalid_bytes: ByteSet,
 }
 
@@ -29,6 +31,7 @@ impl PageTables {
             invalid,
             low: ByteMap::new(|byte| unit(byte)[0]),
             high: ByteMap::new(|byte| unit(byte)[1]),
+            has_high_bytes: (0..=u8::MAX).any(|byte| unit(byte)[1] != 0),
             invalid_bytes: ByteSet::new(|byte| character(byte).is_none()),
         }
     }
@@ -61,8 +64,9 @@ impl PageDecoder {
     ) -> Result<(), Error> {
         for low in bytes.chunks_mut(BLOCK) {
             let high = &mut self.high[..low.len()];
-            high.copy_from_slice(low);
-            self.tables.high.apply(backend, high);
+            if self.tables.has_high_bytes {
+                self.tables.high.apply_into(backend, low, high);
+            }
             self.tables.low.apply(backend, low);
             let room = out.room(kernels::utf8_room(low.len()))?;
             let written = kernels::units_to_utf8(backend, SplitUnits { low, high }, room).written;

@@ -3,12 +3,13 @@
 use super::{
     entry::Entry,
     long::LongResults,
+    ranges::Ranges,
     splice::Block,
     table::{Lookup, Refusal, Table},
 };
 use crate::{
     kernels::{self, Advance, Backend, ByteOrder},
-    stream::{Error, Output},
+    stream::{Error, Output, Problem},
     unicode::symbol::{self, Symbol},
 };
 
@@ -22,6 +23,10 @@ const SINGLY: usize = 48;
 /// A UTF-16 code unit, with its low byte first.
 type CodeUnit = [u8; 2];
 
+/// After a block's last unit come these bytes, whose units are in no range. So the kernel for
+/// ranges stops at the very end, and not at the last whole vector.
+const PADDING: [u8; 128] = [0xFF; 128];
+
 #[derive(Clone, Default)]
 pub(super) struct Dense {
     /// The block as UTF-16.
@@ -29,37 +34,71 @@ pub(super) struct Dense {
 }
 
 impl Dense {
+    /// With `ranges`, their kernel does what it can.
     pub(super) fn transform(
         &mut self,
         backend: Backend,
         lookup: &mut Lookup,
+        mut ranges: Option<&mut Ranges>,
         block: &[u8],
         out: &mut Output<'_>,
     ) -> Result<Option<Refusal>, Error> {
-        self.decoded.resize(2 * Block::MAX_LEN, 0);
+        self.decoded.resize(2 * Block::MAX_LEN + PADDING.len(), 0);
         let len = kernels::utf8_to_utf16(backend, ByteOrder::Little, block, &mut self.decoded);
+        self.decoded[len..][..PADDING.len()].copy_from_slice(&PADDING);
         let (units, _) = self.decoded[..len].as_chunks();
         let mut at = 0;
         while at < units.len() {
-            let table = &*lookup.table;
-            let rest = &units[at..];
-            let room = out.room(GROUP_ROOM)?;
-            let mut done = write_single_bytes(table, rest, room);
-            done = write_short(table, rest, room, done);
-            let singly_end = rest.len().min(done.read + SINGLY);
-            done = write_singly(table, rest, singly_end, room, done);
-            out.commit(done.written);
-            at += done.read;
-            if done.read < singly_end {
-                let (symbol, len) = decode(&units[at..]);
-                if let Some(problem) = lookup.write(symbol, out)? {
-                    return Ok(Some(Refusal { offset: len_in_utf8(&units[..at]), problem }));
-                }
-                at += len;
+            let mut end = units.len();
+            if let Some(ranges) = &mut ranges {
+                let padded = &self.decoded[2 * at..len + PADDING.len()];
+                let done = ranges.replace(backend, padded, out.room(2 * padded.len())?);
+                out.commit(done.written);
+                at += done.read;
+                let Some(&unit) = units.get(at) else { break };
+                end = end.min(at + ranges.note_stop(lookup, done.read, u16::from_le_bytes(unit)));
             }
+            if let Some(problem) = look_up_each(lookup, units, &mut at, end, out)? {
+                return Ok(Some(Refusal { offset: len_in_utf8(&units[..at]), problem }));
+            }
+        }
+        if let Some(ranges) = ranges {
+            ranges.end_block(lookup, units.len());
         }
         Ok(None)
     }
+}
+
+/// Moves `at` past the symbols that start before the unit `end`, or to one that the map refuses.
+fn look_up_each(
+    lookup: &mut Lookup,
+    units: &[CodeUnit],
+    at: &mut usize,
+    end: usize,
+    out: &mut Output<'_>,
+) -> Result<Option<Problem>, Error> {
+    while *at < end {
+        let table = &*lookup.table;
+        let wanted = &units[*at..end];
+        let room = out.room(GROUP_ROOM)?;
+        let mut done = Advance::default();
+        if wanted.len() >= GROUP {
+            done = write_single_bytes(table, wanted, room);
+            done = write_short(table, wanted, room, done);
+        }
+        let singly_end = wanted.len().min(done.read + SINGLY);
+        done = write_singly(table, &units[*at..], singly_end, room, done);
+        out.commit(done.written);
+        *at += done.read;
+        if done.read < singly_end {
+            let (symbol, len) = decode(&units[*at..]);
+            if let Some(problem) = lookup.write(symbol, out)? {
+                return Ok(Some(problem));
+            }
+            *at += len;
+        }
+    }
+    Ok(None)
 }
 
 /// Writes groups for as long as each result is one byte, as in a code page. That is twice as fast

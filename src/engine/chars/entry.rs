@@ -2,6 +2,8 @@
 
 use std::num::NonZeroU64;
 
+use crate::unicode::symbol::Encoded;
+
 /// Up to seven bytes of a result, and above them a byte with their number and the flags. So one
 /// store writes the result, and one shift gives its length. For a longer result, it has the place
 /// of that.
@@ -85,6 +87,12 @@ impl Entry {
     #[inline(always)]
     pub(super) fn padded(self) -> [u8; Entry::PADDED_LEN] {
         self.0.to_le_bytes()
+    }
+
+    /// The result, if it is no longer than a character can be.
+    pub(super) fn tiny_result(self) -> Option<Encoded> {
+        let fits = self.is_short() && self.len() <= char::MAX_LEN_UTF8;
+        fits.then(|| Encoded::new(&self.padded()[..self.len()]))
     }
 
     /// The result, if it has just `N` bytes and is not squeezed.

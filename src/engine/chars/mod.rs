@@ -6,8 +6,8 @@
 //!
 //! - [`sparse`]: vector kernels replace ASCII and the two-byte characters that keep their length.
 //!   The few other symbols are looked up one by one, and what lies between them is copied.
-//! - [`dense`]: where those are many, a kernel decodes the block, and every symbol is looked up
-//!   with no branch.
+//! - [`dense`]: where those are many, a kernel decodes the block. With AVX-512, another then
+//!   replaces the characters of a few [`ranges`]. The rest are looked up with no branch.
 
 mod compile;
 mod dense;
@@ -16,6 +16,7 @@ mod finder;
 mod long;
 mod map;
 mod plan;
+mod ranges;
 mod rows;
 mod rules;
 mod sparse;

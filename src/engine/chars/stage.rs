@@ -2,6 +2,7 @@
 
 use super::{
     dense::Dense,
+    ranges::Ranges,
     sparse::Sparse,
     splice::Block,
     table::{Lookup, Refusal},
@@ -14,8 +15,13 @@ use crate::{
 /// The dense way is faster if more than one byte in this many starts a symbol to look up.
 const DENSE: usize = 7;
 
-/// After so many dense blocks, a short one tries the sparse way again.
-const DENSE_BLOCKS: usize = 16;
+/// The same while the kernel for ranges pays.
+const DENSE_WITH_RANGES: usize = 20;
+
+/// After some dense blocks, a short one tries the sparse way again. Each trial that fails doubles
+/// their number.
+const MIN_DENSE_BLOCKS: usize = 8;
+const MAX_DENSE_BLOCKS: usize = 128;
 const TRIAL_BLOCK: usize = 512 + 8;
 
 #[derive(Clone)]
@@ -23,7 +29,10 @@ pub(super) struct CharStage {
     lookup: Lookup,
     sparse: Sparse,
     dense: Dense,
+    ranges: Ranges,
     way: Way,
+    /// For the next time that the way turns dense.
+    dense_blocks: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +45,24 @@ enum Way {
 
 impl CharStage {
     pub(super) fn new(lookup: Lookup, sparse: Sparse) -> CharStage {
-        CharStage { lookup, sparse, dense: Dense::default(), way: Way::Sparse }
+        CharStage {
+            lookup,
+            sparse,
+            dense: Dense::default(),
+            ranges: Ranges::default(),
+            way: Way::Sparse,
+            dense_blocks: MIN_DENSE_BLOCKS,
+        }
+    }
+
+    fn choose_way(&mut self, is_dense: bool) {
+        if is_dense {
+            self.way = Way::Dense(self.dense_blocks);
+            self.dense_blocks = MAX_DENSE_BLOCKS.min(2 * self.dense_blocks);
+        } else {
+            self.way = Way::Sparse;
+            self.dense_blocks = MIN_DENSE_BLOCKS;
+        }
     }
 }
 
@@ -46,15 +72,18 @@ impl Stage for CharStage {
         while at < chunk.bytes.len() {
             let max_len = if let Way::Trial = self.way { TRIAL_BLOCK } else { Block::MAX_LEN };
             let block = utf8::whole_prefix(&chunk.bytes[at..], max_len);
+            let has_ranges = self.ranges.start_block(chunk.backend);
             let refusal = if let Way::Dense(blocks) = self.way {
                 self.way = if blocks > 1 { Way::Dense(blocks - 1) } else { Way::Trial };
-                self.dense.transform(chunk.backend, &mut self.lookup, block, out)?
+                let ranges = has_ranges.then_some(&mut self.ranges);
+                self.dense.transform(chunk.backend, &mut self.lookup, ranges, block, out)?
             } else {
                 let done = self.sparse.transform(chunk.backend, &mut self.lookup, block, out)?;
                 // A scrap at the end of a chunk says little. Only the sparse way squeezes.
-                let is_dense = done.lookups > block.len().max(TRIAL_BLOCK) / DENSE
-                    && !self.lookup.table.squeezes();
-                self.way = if is_dense { Way::Dense(DENSE_BLOCKS) } else { Way::Sparse };
+                if block.len() > TRIAL_BLOCK / 2 && !self.lookup.table.squeezes() {
+                    let dense = if has_ranges { DENSE_WITH_RANGES } else { DENSE };
+                    self.choose_way(done.lookups > block.len() / dense);
+                }
                 done.refusal
             };
             if let Some(Refusal { offset, problem }) = refusal {
