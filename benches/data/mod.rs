@@ -2,7 +2,10 @@
 
 #![allow(dead_code, reason = "each benchmark needs only some")]
 
+pub mod keys;
 pub mod scripts;
+
+use std::{env, fs};
 
 use fastrand::Rng;
 
@@ -28,6 +31,19 @@ const RUSSIAN: &str = "и в не на я что он с как это по но
 
 /// A long input repeats a sample of this length, which is too long for a branch predictor.
 const SAMPLE: usize = 4 << 20;
+
+/// The name and the content of each file of real text, if `XLAT_BENCH_TEXT` names a folder.
+pub fn real_texts() -> Option<Vec<(String, Vec<u8>)>> {
+    let entries = fs::read_dir(env::var_os("XLAT_BENCH_TEXT")?).unwrap().map(Result::unwrap);
+    let read = |entry: fs::DirEntry| {
+        // A byte order mark would be dropped from the first of its repeats only.
+        let text = fs::read_to_string(entry.path()).unwrap().replace('\u{FEFF}', "") + "\n";
+        (entry.file_name().display().to_string(), text.into_bytes())
+    };
+    let mut texts: Vec<_> = entries.map(read).collect();
+    texts.sort();
+    Some(texts)
+}
 
 fn generate(len: usize, mut append: impl FnMut(&mut Rng, &mut Vec<u8>)) -> Vec<u8> {
     let (mut rng, mut sample) = (Rng::with_seed(1), Vec::new());

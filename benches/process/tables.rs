@@ -1,7 +1,6 @@
 //! `map` with from one key to millions, beside the `aho-corasick` crate, sd and awk.
 
 use std::{
-    collections::HashSet,
     env, fs,
     io::{self, BufRead, Read, Write},
     path::{Path, PathBuf},
@@ -14,7 +13,10 @@ use fastrand::Rng;
 use crate::{
     SIZE, Scratch,
     command::{Program, race_for},
-    data,
+    data::{
+        self,
+        keys::{Pairs, distinct, lines_of},
+    },
     figure::Figure,
 };
 
@@ -26,8 +28,6 @@ const MAX_SD_KEYS: usize = 10;
 
 const HEADER: &str =
     "`map` | `map --words` | aho-corasick | sd | mawk |\n|---|--:|--:|--:|--:|--:|";
-
-type Pairs = Vec<(String, String)>;
 
 /// Replaces the leftmost longest keys in standard input, about 128 KiB of whole lines at a time.
 pub fn run_aho_corasick(table: &Path) {
@@ -53,24 +53,8 @@ pub fn run_aho_corasick(table: &Path) {
 
 pub fn by_size(scratch: &Scratch) {
     println!("\n- {}\n\n| keys | {HEADER}", Program::new(&["sd"]).version());
-    let mut rng = Rng::with_seed(1);
-    let text = data::words(SIZE / 4);
-    let words = Vec::from_iter(text.fields_with(char::is_whitespace));
     for count in [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 5_000_000] {
-        // A key joins the starts of some words, so that much of the text begins as keys do.
-        let pairs = distinct(count, || {
-            let mut key = Vec::new();
-            while key.len() < 6 {
-                let word = words[rng.usize(..words.len())];
-                key.extend(word.iter().take(rng.usize(2..6)));
-            }
-            key.push(rng.lowercase() as u8);
-            String::from_utf8(key).unwrap()
-        });
-        let input = lines_of(words.len(), |index| match index % 200 {
-            0 => pairs[rng.usize(..count)].0.as_bytes(),
-            _ => words[index],
-        });
+        let (pairs, input) = data::keys::rare_in_text(count, SIZE / 4);
         row(&count.to_string(), &pairs, &input, scratch);
     }
 }
@@ -128,23 +112,6 @@ pub fn worst_cases(scratch: &Scratch) {
         }
         println!();
     }
-}
-
-/// Each value is its key in upper case.
-fn distinct(count: usize, mut key: impl FnMut() -> String) -> Pairs {
-    let mut seen = HashSet::new();
-    let keys = std::iter::repeat_with(&mut key).filter(|key| seen.insert(key.clone()));
-    keys.take(count).map(|key| (key.clone(), key.to_uppercase())).collect()
-}
-
-/// Ten words on each.
-fn lines_of<'a>(count: usize, mut word: impl FnMut(usize) -> &'a [u8]) -> Vec<u8> {
-    let mut text = Vec::new();
-    for index in 0..count {
-        text.extend(word(index));
-        text.push(if index % 10 == 9 || index + 1 == count { b'\n' } else { b' ' });
-    }
-    text
 }
 
 fn table_file(pairs: &Pairs, scratch: &Scratch) -> PathBuf {

@@ -2,8 +2,6 @@
 //!
 //! If `XLAT_BENCH_TEXT` names a folder, its files of UTF-8 take the place of the generated text.
 
-use std::{env, fs};
-
 use xlat::text::{Step, Text, Unmappable};
 
 use crate::{
@@ -16,25 +14,12 @@ use crate::{
 
 const SAMPLE_LEN: usize = 1 << 20;
 
-/// The name and the content of each file of real text, if there are any.
-fn real_texts() -> Option<Vec<(String, Vec<u8>)>> {
-    let entries = fs::read_dir(env::var_os("XLAT_BENCH_TEXT")?).unwrap().map(Result::unwrap);
-    let read = |entry: fs::DirEntry| {
-        // A byte order mark would be dropped from the first of its repeats only.
-        let text = fs::read_to_string(entry.path()).unwrap().replace('\u{FEFF}', "") + "\n";
-        (entry.file_name().display().to_string(), text.into_bytes())
-    };
-    let mut texts: Vec<_> = entries.map(read).collect();
-    texts.sort();
-    Some(texts)
-}
-
 /// The real texts, or else one made in each script, with their names. Each ends in an LF.
 pub fn samples() -> Vec<(String, Vec<u8>)> {
     let generated = || {
         data::scripts::ALL.map(|(name, generate)| (name.to_owned(), generate(SAMPLE_LEN))).into()
     };
-    let mut samples = real_texts().unwrap_or_else(generated);
+    let mut samples = data::real_texts().unwrap_or_else(generated);
     for (_, sample) in &mut samples {
         sample.push(b'\n');
     }
@@ -81,8 +66,8 @@ pub fn beside_other_programs(scratch: &Scratch) {
     }
     println!("\n| `xlat text` | text | xlat | AVX2, one thread | iconv | uconv | dos2unix |");
     println!("|---|---|--:|--:|--:|--:|--:|");
-    let real =
-        real_texts().map(|texts| Vec::from_iter(texts.into_iter().flat_map(|(_, text)| text)));
+    let real = data::real_texts()
+        .map(|texts| Vec::from_iter(texts.into_iter().flat_map(|(_, text)| text)));
     let sample = |name, generate: Generator| match &real {
         Some(text) => ("real", text.clone()),
         None => (name, generate(SAMPLE_LEN)),

@@ -18,6 +18,9 @@ const MANY_STARTS: usize = 48;
 /// Patterns slow the scan, so they are for blocks where more than one byte in this many is a start.
 const NEEDS_PATTERNS: usize = 32;
 
+/// After so many blocks with patterns, a scan without them shows whether they are still needed.
+const PATTERN_BLOCKS: usize = 16;
+
 /// Once all patterns are in use, one is replaced at most once in so many blocks.
 const BLOCKS_BEFORE_REPLACING: usize = 256;
 
@@ -34,6 +37,8 @@ pub(super) struct Sieve {
     patterns: Patterns,
     patterns_made: usize,
     blocks_to_wait: usize,
+    /// So many more blocks are scanned with the patterns.
+    pattern_blocks_left: usize,
 }
 
 impl Sieve {
@@ -47,6 +52,7 @@ impl Sieve {
             patterns: Patterns::default(),
             patterns_made: 0,
             blocks_to_wait: 0,
+            pattern_blocks_left: 0,
         }
     }
 
@@ -57,14 +63,19 @@ impl Sieve {
 
     /// The *starts* of `block`: the offsets of all symbols that need a look, and of some others.
     pub(super) fn find<'a>(
-        &self,
+        &mut self,
         backend: Backend,
         block: &[u8],
         offsets: &'a mut Offsets,
     ) -> &'a [u16] {
-        if self.patterns_made == 0 {
-            return offsets.find(backend, &self.first_bytes, block);
+        if self.pattern_blocks_left == 0 {
+            let count = offsets.find(backend, &self.first_bytes, block).len();
+            if self.patterns_made == 0 || count <= block.len() / NEEDS_PATTERNS {
+                return offsets.first(count);
+            }
+            self.pattern_blocks_left = PATTERN_BLOCKS;
         }
+        self.pattern_blocks_left -= 1;
         self.patterns.find_others(backend, &self.first_bytes, block, offsets)
     }
 

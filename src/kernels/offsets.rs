@@ -46,6 +46,11 @@ impl Offsets {
         &mut list[..written]
     }
 
+    /// The first `count` of the offsets that were found last.
+    pub fn first(&self, count: usize) -> &[u16] {
+        &self.0[..count]
+    }
+
     /// The list's memory, for another kernel to fill.
     pub(super) fn slots(&mut self) -> &mut [u16] {
         &mut self.0

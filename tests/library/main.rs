@@ -1,6 +1,7 @@
 //! The library through its public API, against the oracles.
 
 mod adapters;
+mod alphabets;
 mod code_points;
 mod codecs;
 mod encodings;

@@ -92,7 +92,7 @@ impl Entry {
     /// The result, if it is no longer than a character can be.
     pub(super) fn tiny_result(self) -> Option<Encoded> {
         let fits = self.is_short() && self.len() <= char::MAX_LEN_UTF8;
-        fits.then(|| Encoded::new(&self.padded()[..self.len()]))
+        fits.then_some(Encoded { padded: (self.0 as u32).to_le_bytes(), len: self.len() })
     }
 
     /// The result, if it has just `N` bytes and is not squeezed.

@@ -124,7 +124,11 @@ fn map_matches_the_table_for_any_number_of_shifted_ranges() {
 fn check_map(backend: Backend, table: &[u8; 256], bytes: Vec<u8>) {
     let mut bytes: Vec<u8> = (0..=255).chain(bytes).collect();
     let expected: Vec<u8> = bytes.iter().map(|&byte| table[usize::from(byte)]).collect();
-    ByteMap::new(|byte| table[usize::from(byte)]).apply(backend, &mut bytes);
+    let map = ByteMap::new(|byte| table[usize::from(byte)]);
+    let mut out = vec![0; bytes.len()];
+    map.apply_into(backend, &bytes, &mut out);
+    assert_eq!(out, expected);
+    map.apply(backend, &mut bytes);
     assert_eq!(bytes, expected);
 }
 

@@ -223,3 +223,40 @@ fn validation_finds_every_fault_wherever_it_stands() {
         }
     }
 }
+
+#[test]
+fn ranges_replace_units_up_to_the_first_that_they_lack() {
+    for_each_case(|backend, rng, len| {
+        let numbers = [0, 253, rng.u8(1..100), rng.u8(100..253)];
+        let result_len = [ResultLen::One, ResultLen::Four][rng.usize(..2)];
+        let max_len = if result_len == ResultLen::One { 1 } else { 4 };
+        let salt = rng.u64(..);
+        let result_of = |unit: u16| {
+            let mut rng = Rng::with_seed(salt ^ u64::from(unit));
+            let len = if rng.u8(..) == 0 { max_len + 1 } else { rng.usize(..=max_len) };
+            let result: Vec<u8> = (0..len).map(|_| rng.u8(..)).collect();
+            (rng.u8(..) > 0).then_some(result)
+        };
+        let ranges = numbers.map(|number| UnitRange::new(number, result_of));
+        let mut any_unit = || match rng.u8(..) {
+            0 => rng.u16(..),
+            _ => 128 * u16::from(numbers[rng.usize(..4)]) + rng.u16(..128),
+        };
+        let units: Vec<u16> = (0..len).map(|_| any_unit()).collect();
+        let whole_vectors = if can_replace_in_ranges(backend) { len - len % 64 } else { 0 };
+        let results = units[..whole_vectors].iter().map_while(|&unit| {
+            let is_in_range = numbers.iter().any(|&number| u16::from(number) == unit / 128);
+            let fits = |result: &Vec<u8>| {
+                result.len() <= max_len && !result.contains(&0) && result.first() != Some(&1)
+            };
+            result_of(unit).filter(|result| is_in_range && fits(result))
+        });
+        let expected: Vec<Vec<u8>> = results.collect();
+        let bytes = &in_order(&units, ByteOrder::Little);
+        let units = Utf16Units { bytes, order: ByteOrder::Little };
+        let mut out = vec![0; 4 * len];
+        let done = replace_in_ranges(backend, &ranges, result_len, units, &mut out);
+        assert_eq!(done.read, expected.len());
+        assert_eq!(out[..done.written], expected.concat());
+    });
+}
