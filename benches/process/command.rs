@@ -35,6 +35,10 @@ impl Program {
         Some(Program::new(&[&env::var("UU_TR").ok()?]).args(args))
     }
 
+    pub fn name(&self) -> &str {
+        &self.words[0]
+    }
+
     pub fn args(mut self, args: &[&str]) -> Program {
         self.words.extend(Program::new(args).words);
         self
@@ -102,4 +106,9 @@ pub fn race_for(rounds: usize, programs: &[Program], input: &Path) -> Vec<f64> {
         }
     }
     best
+}
+
+/// In GB/s, for `times` in seconds that `len` bytes took.
+pub fn speeds_of(times: &[f64], len: usize) -> Vec<f64> {
+    times.iter().map(|time| len as f64 / time / 1e9).collect()
 }

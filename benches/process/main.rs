@@ -13,6 +13,7 @@ mod jobs;
 #[path = "../../tests/oracle/mod.rs"]
 mod oracle;
 mod others;
+mod routes;
 mod scan;
 mod scripts;
 mod tables;
@@ -65,23 +66,28 @@ fn main() {
         .map(|job| throughput::measure(job, &scratch))
         .inspect(|row| println!("{row}"))
         .collect();
-    if words.is_empty() {
-        fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/speed.svg"), chart::draw(&rows))
-            .unwrap();
+    if is_chosen("files and pipes") {
+        routes::measure(&scratch);
     }
     println!("\n{}", others::HEADER);
     others::ALL.iter().filter(|other| is_chosen(other.0)).for_each(|other| other.1(&scratch));
-    if is_chosen("iconv, uconv and dos2unix") {
-        text::beside_other_programs(&scratch);
+    let text =
+        is_chosen("iconv, uconv and dos2unix").then(|| text::beside_other_programs(&scratch));
+    let maps = is_chosen("sed and perl").then(|| scripts::measure(&scratch));
+    if words.is_empty()
+        && let (Some([conversions, mut steps]), Some(maps)) = (text, maps)
+    {
+        steps.extend(maps);
+        let bytes = rows.iter().filter_map(throughput::Row::bars).collect();
+        let sections = [("Bytes", bytes), ("Text", steps), ("Encodings", conversions)];
+        let chart = chart::draw(&sections, throughput::reading_speed(&rows));
+        fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/speed.svg"), chart).unwrap();
     }
     if is_chosen("writing systems") {
         text::in_each_script(&scratch);
     }
     if is_chosen("scan") {
         scan::in_each_script(&scratch);
-    }
-    if is_chosen("sed and perl") {
-        scripts::measure(&scratch);
     }
     if is_chosen("tables by size") {
         tables::by_size(&scratch);

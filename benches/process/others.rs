@@ -1,7 +1,7 @@
 //! The measurements that are not throughput to `/dev/null`.
 
 use std::{
-    fs,
+    env, fs,
     path::{Path, PathBuf},
 };
 
@@ -17,39 +17,18 @@ pub const HEADER: &str = "| measure | result |\n|---|---|";
 
 type Measure = fn(&Scratch);
 
-pub const ALL: [(&str, Measure); 9] = [
-    ("pipe", pipe),
+pub const ALL: [(&str, Measure); 8] = [
     ("start-up", start_up),
     ("start-up of text", text_start_up),
     ("memory", memory),
     ("memory of text", text_memory),
+    ("memory of threads", threads_memory),
     ("scaling", scaling),
     ("in-place", in_place),
     ("in-place on small files", in_place_unchanged),
-    ("threads", threads),
 ];
 
 const UPPER: &[&str] = &["a-z", "A-Z"];
-
-fn xlat_tr(options: &[&str]) -> Program {
-    Program::xlat(&["tr"]).args(options).args(UPPER)
-}
-
-fn pipe(scratch: &Scratch) {
-    let path = scratch.file("input", &data::text(SIZE));
-    let programs =
-        [Some(xlat_tr(&[]).on_avx2()), Some(Program::gnu_tr(UPPER)), Program::uutils_tr(UPPER)];
-    let piped =
-        programs.into_iter().flatten().map(|p| p.under(&["sh", "-c", r#""$@" | cat"#, "sh"]));
-    let piped: Vec<_> = piped.collect();
-    assert!(piped[0].output(&path) == piped[1].output(&path));
-    let times = race(&piped, &path);
-    let ratio = times[1..].iter().copied().fold(f64::INFINITY, f64::min) / times[0];
-    println!(
-        "| `tr a-z A-Z` into a pipe read by `cat` | {} times the peer's speed |",
-        Figure(ratio)
-    );
-}
 
 fn start_up(scratch: &Scratch) {
     let path = scratch.file("input", b"twenty bytes of text");
@@ -57,11 +36,16 @@ fn start_up(scratch: &Scratch) {
     let found = Program::new(&["sh", "-c", "command -v tr"]).output(&path);
     let gnu = Program::new(&[str::from_utf8(&found).unwrap().trim()]).args(UPPER);
     let punctuation = Program::xlat(&["tr", "--utf8", "-cd", "[:punct:][:alnum:]"]);
-    let programs = [gnu, xlat_tr(&[]), Program::xlat(UPPER_CASE), punctuation];
+    let mut programs =
+        vec![gnu, Program::xlat(&["tr"]).args(UPPER), Program::xlat(UPPER_CASE), punctuation];
+    programs.extend(env::var("XLAT_STATIC").map(|path| Program::new(&[&path, "tr"]).args(UPPER)));
     assert_eq!(programs[0].output(&path), programs[1].output(&path));
     let ms: Vec<f64> = race_for(500, &programs, &path).iter().map(|time| time * 1e3).collect();
     let [gnu, ours, case, classes] = [0, 1, 2, 3].map(|index| Figure(ms[index]));
     println!("| start-up of `tr` on 20 bytes | {ours} ms; GNU tr {gnu} ms |");
+    if let Some(&time) = ms.get(4) {
+        println!("| the same for the static binary of the packages | {} ms |", Figure(time));
+    }
     println!(
         "| start-up of `tr --utf8` | {case} ms for case; {classes} ms for two large classes |"
     );
@@ -93,6 +77,21 @@ fn text_memory(scratch: &Scratch) {
     println!(
         "| peak memory of `text` with twelve steps, on one line | {every} MiB for every character; {accents} MiB for only accents |"
     );
+}
+
+/// Whatever the number of cores, this starts the most threads that any default does.
+fn threads_memory(scratch: &Scratch) {
+    let jobs = [
+        (&["keypad", "encode"][..], data::words(SIZE)),
+        (&["text", "--ascii", "--crlf"], data::scripts::mixed(SIZE)),
+        (&["scan"], data::cyrillic(SIZE)),
+    ];
+    let peaks = jobs.map(|(args, input)| {
+        let xlat = Program::xlat(args).args(&["--threads=8"]);
+        let peak = xlat.peak_memory(&scratch.file("input", &input));
+        format!("{} MiB for `{}`", Figure(peak), args.join(" "))
+    });
+    println!("| peak memory on eight threads | {} |", peaks.join("; "));
 }
 
 fn memory(scratch: &Scratch) {
@@ -165,16 +164,4 @@ fn in_place_unchanged(scratch: &Scratch) {
     println!(
         "| `--in-place` on 2,000 files of 4 KiB that do not change | {ours} ms; `sed -i` {theirs} ms |"
     );
-}
-
-fn threads(scratch: &Scratch) {
-    let (path, out) = (scratch.file("input", &data::text(SIZE)), scratch.file("copy", b""));
-    for (name, sink) in [("`/dev/null`", "/dev/null"), ("a file", out.to_str().unwrap())] {
-        // Writing over the file keeps its pages, so that the disk stays out of it.
-        let redirect = ["sh", "-c", r#"exec "$@" 1<>"$0""#, sink];
-        let times =
-            race(&["1", "2"].map(|count| xlat_tr(&["--threads", count]).under(&redirect)), &path);
-        let gain = Figure(times[0] / times[1]);
-        println!("| `tr a-z A-Z` to {name}, on two threads | {gain} times the speed of one |");
-    }
 }

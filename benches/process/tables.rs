@@ -114,7 +114,7 @@ pub fn worst_cases(scratch: &Scratch) {
     }
 }
 
-fn table_file(pairs: &Pairs, scratch: &Scratch) -> PathBuf {
+pub fn table_file(pairs: &Pairs, scratch: &Scratch) -> PathBuf {
     let rows: String = pairs.iter().map(|(key, value)| format!("{key}\t{value}\n")).collect();
     scratch.file("table", rows.as_bytes())
 }

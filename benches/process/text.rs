@@ -6,7 +6,8 @@ use xlat::text::{Step, Text, Unmappable};
 
 use crate::{
     SIZE, Scratch,
-    command::{Program, race},
+    chart::Bars,
+    command::{Program, race, speeds_of},
     data::{self, scripts::Generator},
     figure::Figure,
     oracle,
@@ -57,7 +58,8 @@ const TRANSFORMS: [(&str, &str, &str, Generator); 3] = [
     ("--upper", "upper", "Russian", data::cyrillic),
 ];
 
-pub fn beside_other_programs(scratch: &Scratch) {
+/// Gives the bars of the conversions, and those of the steps.
+pub fn beside_other_programs(scratch: &Scratch) -> [Vec<Bars>; 2] {
     let iconv = Program::new(&["iconv"]);
     let uconv = Program::new(&["uconv"]);
     println!();
@@ -73,6 +75,8 @@ pub fn beside_other_programs(scratch: &Scratch) {
         None => (name, generate(SAMPLE_LEN)),
     };
 
+    let mut conversions = Vec::new();
+    let mut steps = Vec::new();
     for (from, to, name, generate) in CONVERSIONS {
         let (name, text) = sample(name, generate);
         let other = if from == "utf-8" { to } else { from };
@@ -85,50 +89,55 @@ pub fn beside_other_programs(scratch: &Scratch) {
         let job = format!("--from {from} --to {to}")
             .replace("--from utf-8 ", "")
             .replace(" --to utf-8", "");
-        row(&job, name, &repeated(&input, SIZE), rivals, scratch);
+        conversions.push(row(&job, name, &repeated(&input, SIZE), rivals, scratch));
     }
     for (step, transform, name, generate) in TRANSFORMS {
         let (name, text) = sample(name, generate);
         let uconv = uconv.clone().args(&["-f", "utf-8", "-t", "utf-8", "-x", transform]);
         // It takes minutes for the usual size.
-        row(step, name, &repeated(&text, SIZE / 8), [None, Some(uconv), None], scratch);
+        steps.push(row(step, name, &repeated(&text, SIZE / 8), [None, Some(uconv), None], scratch));
     }
     let (name, text) = sample("English", data::text);
     let unix = oracle::steps::run(Step::Lf, "", &text);
     let dos = oracle::steps::run(Step::Crlf, "", &text);
     for (step, program, input) in [("--lf", "dos2unix", dos), ("--crlf", "unix2dos", unix)] {
-        row(
-            step,
-            name,
-            &repeated(&input, SIZE),
-            [None, None, Some(Program::new(&[program]))],
-            scratch,
-        );
+        let rivals = [None, None, Some(Program::new(&[program]))];
+        steps.push(row(step, name, &repeated(&input, SIZE), rivals, scratch));
     }
+    [conversions, steps]
 }
 
 /// Leaves out what the encoding lacks.
-fn convert(from: &str, to: &str, text: &[u8]) -> Vec<u8> {
+pub fn convert(from: &str, to: &str, text: &[u8]) -> Vec<u8> {
     let conversion = Text::new().decode_from(from.parse().unwrap()).encode_to(to.parse().unwrap());
     conversion.unmappable(Unmappable::Drop).compile().unwrap().apply(text).unwrap()
 }
 
 /// In GB/s of input. All outputs must agree.
-fn row(job: &str, text: &str, input: &[u8], rivals: [Option<Program>; 3], scratch: &Scratch) {
+fn row(
+    job: &str,
+    text: &str,
+    input: &[u8],
+    rivals: [Option<Program>; 3],
+    scratch: &Scratch,
+) -> Bars {
     let path = scratch.file("input", input);
     let mut programs = vec![Program::xlat(&["text"]).args(&split(job)), on_one_thread(job)];
     programs.extend(rivals.iter().flatten().cloned());
     let expected = programs[0].output(&path);
     assert!(programs[1..].iter().all(|program| program.output(&path) == expected), "{job}");
-    let mut times = race(&programs, &path).into_iter();
-    print!("| `{job}` | {text} |");
-    for is_run in [true, true].into_iter().chain(rivals.map(|rival| rival.is_some())) {
-        match if is_run { times.next() } else { None } {
-            Some(time) => print!(" {} |", Figure(input.len() as f64 / time / 1e9)),
+    let speeds = speeds_of(&race(&programs, &path), input.len());
+    print!("| `{job}` | {text} | {} | {} |", Figure(speeds[0]), Figure(speeds[1]));
+    let mut rival_speeds = speeds[2..].iter();
+    for rival in &rivals {
+        match rival.as_ref().and_then(|_| rival_speeds.next()) {
+            Some(&speed) => print!(" {} |", Figure(speed)),
             None => print!(" |"),
         }
     }
     println!();
+    let names = programs[2..].iter().map(Program::name);
+    Bars::new(format!("text {job}, {text}"), speeds[0], names.zip(speeds[2..].iter().copied()))
 }
 
 /// In GB/s of input, on one thread with AVX2. Invalid bytes are kept.

@@ -2,19 +2,36 @@
 
 use crate::{
     SIZE, Scratch,
-    command::{Program, race},
+    chart::Bars,
+    command::{Program, race, speeds_of},
     figure::Figure,
     jobs::{Against, Job},
 };
 
 /// One job's speeds in GB/s of input.
 pub struct Row {
-    pub job: &'static Job,
-    pub avx2: f64,
-    pub default: f64,
-    pub rival: f64,
-    pub rival_name: &'static str,
-    pub floor: f64,
+    job: &'static Job,
+    avx2: f64,
+    default: f64,
+    rival: f64,
+    rival_name: &'static str,
+    floor: f64,
+}
+
+impl Row {
+    /// Only a job that tr can do has any.
+    pub fn bars(&self) -> Option<Bars> {
+        let Against::Peer(_) = self.job.against else { return None };
+        let name = format!("{} tr", self.rival_name);
+        Some(Bars::new(self.job.name.to_owned(), self.default, [(&name[..], self.rival)]))
+    }
+}
+
+/// The median speed at which dd reads the inputs.
+pub fn reading_speed(rows: &[Row]) -> f64 {
+    let mut speeds: Vec<f64> = rows.iter().map(|row| row.floor).collect();
+    speeds.sort_by(f64::total_cmp);
+    speeds[speeds.len() / 2]
 }
 
 pub fn measure(job: &'static Job, scratch: &Scratch) -> Row {
@@ -37,7 +54,7 @@ pub fn measure(job: &'static Job, scratch: &Scratch) -> Row {
 
     let floor = Program::new(&["dd", "bs=128K", "status=none"]);
     let times = race(&[&ours[..], &[floor], &rivals].concat(), &path);
-    let speeds: Vec<f64> = times.iter().map(|time| input.len() as f64 / time / 1e9).collect();
+    let speeds = speeds_of(&times, input.len());
     let (rival, rival_name) = match (&job.against, &speeds[3..]) {
         (Against::Yardstick(_), speeds) => (speeds[0], "yardstick"),
         (_, &[gnu, uutils]) if uutils > gnu => (uutils, "uutils"),

@@ -29,7 +29,8 @@ fn passages(rng: &mut Rng) -> String {
         let usual = rng.choose_multiple(ALPHABETS, count);
         for _ in 0..rng.usize(50_000..150_000) {
             let alphabets = if rng.usize(..500) == 0 { &ALPHABETS[..] } else { &usual };
-            text.push(rng.char(alphabets[rng.usize(..alphabets.len())].clone()));
+            let alphabet = alphabets[rng.usize(..alphabets.len())].clone();
+            text.push(rng.char(alphabet));
         }
     }
     text

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// Only a dictionary with more keys is so far outside the caches that fetching ahead pays.
-const MAX_CACHED_KEYS: usize = 8 * 1024;
+const MAX_CACHED_KEYS: usize = 16 * 1024;
 
 /// A look-up costs about as much as hashing so many bytes more.
 const LOOKUP_COST: usize = 32;
