@@ -43,7 +43,7 @@ impl Encoding {
 
     const UTF_16: Encoding = Encoding { name: "utf-16" };
 
-    /// Every encoding.
+    /// Every encoding, in no fixed order. A later version may have more.
     ///
     /// ```
     /// assert!(xlat::text::Encoding::all().any(|encoding| encoding.to_string() == "koi8-r"));

@@ -83,14 +83,8 @@ impl Report {
     /// The name of the input's format, if its first bytes are those of one that xlat does not
     /// decode, such as `gzip`, `zip` or `UTF-32`. The counts are then of the bytes as they stand,
     /// and say nothing about the text inside.
-    ///
-    /// ```
-    /// let report = xlat::scan::Scanner::new().scan(&b"\x1F\x8B\x08\0"[..])?;
-    /// assert_eq!(report.format(), Some("gzip"));
-    /// # Ok::<(), xlat::Error>(())
-    /// ```
-    #[must_use]
-    pub fn format(&self) -> Option<&'static str> {
+    #[cfg(any(feature = "cli", test))]
+    pub(crate) fn format(&self) -> Option<&'static str> {
         match self.start {
             Start::Packed(format) => Some(format),
             Start::Utf32 => Some("UTF-32"),

@@ -1,6 +1,6 @@
 //! `scan` on threads, against one thread.
 
-use std::{num::NonZeroUsize, sync::atomic::AtomicU64};
+use std::{io::Read, num::NonZeroUsize, sync::atomic::AtomicU64};
 
 use super::threads::{SIZES, file_of};
 use crate::{
@@ -31,5 +31,23 @@ fn threads_give_the_same_report() {
         let shared =
             scanner.scan_source(Opened::File(file_of(&input)), threads, &AtomicU64::new(7));
         assert_eq!(shared.unwrap(), scanner.scan(&input[..]).unwrap(), "case {case}");
+    }
+}
+
+#[test]
+fn a_format_that_is_not_decoded_is_named_however_it_arrives() {
+    let starts: [(&[u8], _); 5] = [
+        (b"\x1F\x8B\x08\0", Some("gzip")),
+        (b"BZh91AY&SY", Some("bzip2")),
+        (b"BZh9 is text", None),
+        (b"\xFF\xFE\0\0a\0\0\0", Some("UTF-32")),
+        (b"\0\0\xFE\xFF\0\0\0a", Some("UTF-32")),
+    ];
+    for (bytes, format) in starts {
+        for cut in 0..bytes.len() {
+            let (first, rest) = bytes.split_at(cut);
+            let report = Scanner::new().scan(first.chain(rest)).unwrap();
+            assert_eq!((report.format(), report.bom()), (format, None));
+        }
     }
 }

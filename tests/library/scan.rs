@@ -135,17 +135,8 @@ fn a_byte_order_mark_overrides_the_encoding() {
 }
 
 #[test]
-fn a_format_that_is_not_decoded_is_named_however_it_arrives() {
-    let starts: [(&[u8], _); 5] = [
-        (b"\x1F\x8B\x08\0", Some("gzip")),
-        (b"BZh91AY&SY", Some("bzip2")),
-        (b"BZh9 is text", None),
-        (b"\xFF\xFE\0\0a\0\0\0", Some("UTF-32")),
-        (b"\0\0\xFE\xFF\0\0\0a", Some("UTF-32")),
-    ];
-    for (bytes, format) in starts {
-        let report = Scanner::new().scan(Cut { bytes, first: 1, later: 1 }).unwrap();
-        assert_eq!((report.format(), report.bom()), (format, None));
+fn a_format_that_is_not_decoded_is_counted_as_it_stands() {
+    for bytes in [&b"\x1F\x8B\x08\0"[..], b"\xFF\xFE\0\0a\0\0\0", b"\0\0\xFE\xFF\0\0\0a"] {
         check("utf-8", false, bytes);
     }
 }
