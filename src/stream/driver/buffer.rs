@@ -9,7 +9,7 @@ use crate::stream::error::Error;
 pub(in crate::stream) const CHUNK: usize = 128 * 1024;
 
 /// A short source then costs less than clearing a whole chunk would.
-const FIRST_READ: usize = 16 * 1024;
+const FIRST_READ: usize = 8 * 1024;
 
 /// The system copies fastest to an address that is aligned like the file offset.
 pub(super) const ALIGN: usize = 64;
