@@ -144,7 +144,7 @@ fn row(name: &str, pairs: &Pairs, input: &[u8], scratch: &Scratch) -> PathBuf {
     assert!(programs[3].output(&input) == programs[1].output(&input), "{name}");
     if pairs.len() <= MAX_SD_KEYS {
         let pipeline =
-            Vec::from_iter(pairs.iter().map(|(key, value)| format!("sd -F {key} {value}")));
+            Vec::from_iter(pairs.iter().map(|(key, value)| format!("sd -s {key} {value}")));
         programs.push(Program::new(&["sh", "-c", &pipeline.join(" | ")]));
         assert!(programs[4].output(&input) == expected, "{name}");
     }

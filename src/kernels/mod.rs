@@ -2,7 +2,7 @@
 //!
 //! Each kernel is written once over [`fearless_simd`]'s vectors. The vector part handles whole
 //! vectors and says how far it came; a scalar loop finishes from there, and is the whole of the
-//! scalar back end. A validating kernel returns the length of the valid prefix.
+//! scalar back end. Only the kernel for ranges leaves that loop to its caller. A validating kernel returns the length of the valid prefix.
 
 mod advance;
 mod backend;

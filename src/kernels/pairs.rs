@@ -39,6 +39,7 @@ pub(super) fn write_pairs<S: Simd, const KEPT: usize>(
     out: &mut [u8],
 ) -> usize {
     let out = &mut out[..2 * lanes::<S>()];
+    // Where whole pairs go, both vectors lose the same lanes, and can do so before they are woven.
     if has_vbmi::<S>() && KEPT == 0 {
         let keep = Mask::<S>::from_bitmask(simd, selected);
         let (front, back) = first.compress(keep).interleave(second.compress(keep));

@@ -2,7 +2,7 @@
 
 use super::{
     error::{Cause, Conflict, TextError},
-    pipeline::Pipeline,
+    stages::Stages,
     step::Step,
 };
 use crate::{
@@ -223,17 +223,17 @@ impl Text {
         for set in &self.kept_sets {
             kept.extend(tr::characters_of(set)?);
         }
-        let mut pipeline = Pipeline::new(self.decoding.compile(), &kept, self.decoding.invalid);
+        let mut stages = Stages::new(self.decoding.compile(), &kept, self.decoding.invalid);
         for action in &self.actions {
-            pipeline = match action {
-                Action::Step(step) => pipeline.step(*step),
+            stages = match action {
+                Action::Step(step) => stages.step(*step),
                 Action::Table(table) => {
                     table.check_utf8("so it cannot stand in a text")?;
-                    pipeline.table(table)
+                    stages.table(table)
                 }
             };
         }
-        let mut filter = encoding::encode(pipeline.finish(), self.output, self.unmappable);
+        let mut filter = encoding::encode(stages.finish(), self.output, self.unmappable);
         if self.writes_mark || self.output.needs_mark() {
             let mark = self.output.mark().ok_or(Conflict::MarkOutsideUnicode)?;
             filter = encoding::with_mark(filter, mark);

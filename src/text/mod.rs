@@ -13,7 +13,7 @@
 mod change;
 mod command;
 mod error;
-mod pipeline;
+mod stages;
 mod step;
 
 #[cfg(feature = "cli")]

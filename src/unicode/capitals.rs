@@ -1,13 +1,11 @@
 //! Writing one text with the capitals of another.
 
-use std::fmt::{self, Write};
-
 use bstr::ByteSlice;
 use icu_casemap::CaseMapper;
 use icu_locale_core::LanguageIdentifier;
 use icu_properties::props::{BinaryProperty, Cased, Lowercase, Uppercase};
 
-use super::utf8;
+use super::{appender::Appender, utf8};
 
 /// Which characters of a text are to be in upper case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,14 +70,5 @@ fn write_upper(text: &[u8], out: &mut Vec<u8>) {
         let upper = CaseMapper::new().uppercase(chunk.valid(), &LanguageIdentifier::UNKNOWN);
         writeable::Writeable::write_to(&upper, &mut Appender(out)).expect("memory takes any text");
         out.extend_from_slice(chunk.invalid());
-    }
-}
-
-struct Appender<'a>(&'a mut Vec<u8>);
-
-impl Write for Appender<'_> {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0.extend_from_slice(text.as_bytes());
-        Ok(())
     }
 }

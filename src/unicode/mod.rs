@@ -1,6 +1,7 @@
 //! Facts about characters: their numbers, classes, properties and escapes, UTF-8, and how to show them.
 
 pub(crate) mod accents;
+mod appender;
 pub(crate) mod ascii;
 pub(crate) mod capitals;
 pub(crate) mod case;

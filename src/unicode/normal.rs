@@ -1,6 +1,6 @@
 //! The normalisation forms of UAX #15.
 
-use std::{collections::BTreeSet, fmt, num::NonZeroU64, ops::RangeInclusive, sync::OnceLock};
+use std::{collections::BTreeSet, num::NonZeroU64, ops::RangeInclusive, sync::OnceLock};
 
 use icu_normalizer::{
     ComposingNormalizer, DecomposingNormalizer,
@@ -9,6 +9,8 @@ use icu_normalizer::{
     },
 };
 use icu_properties::{CodePointMapData, props::GraphemeClusterBreak as Break};
+
+use super::appender::Appender;
 
 /// NFC or NFD. NFKC and NFKD are these after [`Form::write_compatible`] of each character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,15 +51,6 @@ impl Form {
             Form::Composed => ComposingNormalizer::new_nfc().is_normalized(text),
             Form::Decomposed => DecomposingNormalizer::new_nfd().is_normalized(text),
         }
-    }
-}
-
-struct Appender<'a>(&'a mut Vec<u8>);
-
-impl fmt::Write for Appender<'_> {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0.extend_from_slice(text.as_bytes());
-        Ok(())
     }
 }
 

@@ -3,7 +3,7 @@
 use super::table::Lookup;
 use crate::kernels::{self, Advance, Backend, ByteOrder, ResultLen, UnitRange, Utf16Units};
 
-/// Each range adds to the cost of every unit. Vietnamese needs five, and a sixth for its dashes.
+/// Each range adds to the cost of every unit. Vietnamese needs five, and more for its punctuation.
 const MAX_RANGES: usize = 8;
 
 /// The choice is made again after so many units.
@@ -11,6 +11,9 @@ const ROUND: usize = 16 * 1024;
 
 /// A stop costs about as much as looking up so many units one by one.
 const STOP_COST: usize = 32;
+
+/// One more range costs, for every so many units, about as much as looking up one.
+const UNITS_PER_RANGE_COST: usize = 32;
 
 /// After a stop, a *stretch* of units is looked up one by one. It doubles while stops come quickly.
 const MIN_STRETCH: usize = 1;
@@ -37,6 +40,15 @@ struct Round {
     for_long_results: usize,
     /// By its number, those that one more range would have spared.
     for_range: Vec<usize>,
+}
+
+impl Round {
+    fn restart(&mut self) {
+        self.units = 0;
+        self.all_stops = 0;
+        self.for_long_results = 0;
+        self.for_range.clear();
+    }
 }
 
 impl Ranges {
@@ -85,9 +97,7 @@ impl Ranges {
             self.result_len = ResultLen::One;
             self.blocks_off = BLOCKS_OFF;
         }
-        self.round.for_range.clear();
-        self.round =
-            Round { for_range: std::mem::take(&mut self.round.for_range), ..Round::default() };
+        self.round.restart();
     }
 
     /// Makes one change that would have paid in this round, if there is one.
@@ -99,7 +109,7 @@ impl Ranges {
         }
         let dearest = (0..=u8::MAX).zip(for_range).max_by_key(|&(_, &cost)| cost);
         let Some((number, &cost)) = dearest else { return false };
-        if cost <= units / 32 || self.chosen.len() == MAX_RANGES {
+        if cost <= units / UNITS_PER_RANGE_COST || self.chosen.len() == MAX_RANGES {
             return false;
         }
         self.chosen.reserve(MAX_RANGES - self.chosen.len());

@@ -19,7 +19,8 @@ use crate::stream::{
     chain::Chain, error::Error, fence::ChainFences, pipeline::Pipeline, sink::Sink,
 };
 
-pub(super) struct Pass<'a> {
+/// One reading of one source into a chain.
+pub(super) struct SourcePass<'a> {
     /// The plans of `chain`.
     pub(super) pipeline: &'a Pipeline,
     pub(super) chain: &'a mut Chain,
@@ -31,14 +32,14 @@ pub(super) struct Pass<'a> {
 }
 
 /// What the workers start with.
-struct Start {
+struct WorkerStart {
     fences: ChainFences,
     /// One entry for each worker.
     forks: Vec<Option<Chain>>,
     last_byte: u8,
 }
 
-impl Pass<'_> {
+impl SourcePass<'_> {
     /// On this thread alone.
     pub(super) fn read(&mut self, reader: impl Read) -> Result<(), Error> {
         let mut reader = self.meter.watch(self.head.watch(reader));
@@ -97,7 +98,7 @@ impl Pass<'_> {
         Ok(())
     }
 
-    fn share_pipe(&mut self, pipe: &mut dyn Pipe, start: Start) -> Result<PipeState, Error> {
+    fn share_pipe(&mut self, pipe: &mut dyn Pipe, start: WorkerStart) -> Result<PipeState, Error> {
         let parts = PipeParts::new(pipe, start.last_byte);
         let (_, result) = self.run_workers(start, &parts);
         result?;
@@ -114,7 +115,11 @@ impl Pass<'_> {
 
     /// Pushes `bytes` into the chain, and forks that at their last fence, for `count` workers. It
     /// gives `None` if workers would gain nothing.
-    fn push_and_fork(&mut self, bytes: &mut [u8], count: usize) -> Result<Option<Start>, Error> {
+    fn push_and_fork(
+        &mut self,
+        bytes: &mut [u8],
+        count: usize,
+    ) -> Result<Option<WorkerStart>, Error> {
         let fences = self.pipeline.fences();
         let last_byte = bytes[bytes.len() - 1];
         let (fenced, rest) = bytes.split_at_mut(fences.after_last(bytes).unwrap_or(0));
@@ -132,12 +137,12 @@ impl Pass<'_> {
             None if self.pipeline.is_light() => (0..COPYING_THREADS).map(|_| None).collect(),
             None => return Ok(None),
         };
-        Ok(Some(Start { fences, forks, last_byte }))
+        Ok(Some(WorkerStart { fences, forks, last_byte }))
     }
 
     /// Also gives the length of the parts that had their turn.
-    fn run_workers(&mut self, start: Start, parts: &dyn Parts) -> (u64, Result<(), Error>) {
-        let Start { fences, forks, last_byte } = start;
+    fn run_workers(&mut self, start: WorkerStart, parts: &dyn Parts) -> (u64, Result<(), Error>) {
+        let WorkerStart { fences, forks, last_byte } = start;
         let stream = Stream { chain: self.chain, sink: self.sink, len: 0, last_byte, error: None };
         let stream = SharedStream::new(stream);
         let part_len = self.threads.sizes.part;

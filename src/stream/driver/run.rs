@@ -12,7 +12,7 @@ use super::{
     head::{Head, HeadWatcher},
     meter::Meter,
     parts::Pipe,
-    pass::Pass,
+    pass::SourcePass,
     threads::Threads,
     unchanging::UnchangingFile,
     writer::WriterSink,
@@ -109,7 +109,7 @@ impl Driver<'_> {
             let buffer = &mut self.buffer;
             let head = Head::new(None, 0);
             let threads = self.options.threads;
-            Pass { pipeline, chain, sink, buffer, head, meter, threads }.read_file(file)?;
+            SourcePass { pipeline, chain, sink, buffer, head, meter, threads }.read_file(file)?;
             unchanging.check()
         };
         let mut pipeline = self.pipeline.clone();
@@ -130,7 +130,7 @@ impl Driver<'_> {
             self.source = index;
             let source = source.map_err(Error::Read)?;
             chain.start_source(index);
-            let mut pass = Pass {
+            let mut pass = SourcePass {
                 pipeline: self.pipeline,
                 chain: &mut chain,
                 sink: self.sink,

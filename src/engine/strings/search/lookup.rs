@@ -17,7 +17,7 @@ use crate::{
     kernels::Backend,
 };
 
-/// Only a dictionary with more keys is so far outside the caches that fetching ahead pays.
+/// Only a dictionary with more keys is so far outside the nearest caches that fetching ahead pays.
 const MAX_CACHED_KEYS: usize = 16 * 1024;
 
 /// A look-up costs about as much as hashing so many bytes more.

@@ -16,7 +16,7 @@ use crate::{
     unicode::{normal::Form, symbol::SymbolSet},
 };
 
-pub(super) struct Pipeline<'a> {
+pub(super) struct Stages<'a> {
     filter: Filter,
     /// The maps after `filter`, which later ones may still join.
     maps: Composed,
@@ -24,9 +24,9 @@ pub(super) struct Pipeline<'a> {
     invalid: OnInvalid,
 }
 
-impl<'a> Pipeline<'a> {
-    pub(super) fn new(decoder: Filter, kept: &'a SymbolSet, invalid: OnInvalid) -> Pipeline<'a> {
-        Pipeline { filter: decoder, maps: Composed::default(), kept, invalid }
+impl<'a> Stages<'a> {
+    pub(super) fn new(decoder: Filter, kept: &'a SymbolSet, invalid: OnInvalid) -> Stages<'a> {
+        Stages { filter: decoder, maps: Composed::default(), kept, invalid }
     }
 
     pub(super) fn step(self, step: Step) -> Self {
@@ -88,7 +88,7 @@ impl<'a> Pipeline<'a> {
 
     fn then(self, next: Filter) -> Self {
         let closed = self.without_open_maps();
-        Pipeline { filter: closed.filter.then(next), ..closed }
+        Stages { filter: closed.filter.then(next), ..closed }
     }
 
     fn without_open_maps(self) -> Self {
@@ -96,6 +96,6 @@ impl<'a> Pipeline<'a> {
             return self;
         }
         let filter = self.filter.then(Filter::new(CharPlan::new(self.maps)));
-        Pipeline { filter, maps: Composed::default(), ..self }
+        Stages { filter, maps: Composed::default(), ..self }
     }
 }
