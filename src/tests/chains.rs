@@ -12,15 +12,9 @@ use super::{
 };
 use crate::{DataError, Error, Filter};
 
-/// `XLAT_CHAIN_CASES` asks for more.
+/// `XLAT_CHAIN_CASES` asks for another number.
 fn case_count() -> u64 {
     std::env::var("XLAT_CHAIN_CASES").map_or(4000, |count| count.parse().unwrap())
-}
-
-/// Each pause of a pipe starts new threads, and qemu keeps some memory for every thread. So fewer
-/// cases run on pipes where `.ci/cross` may be emulating the CPU.
-fn tries_pipes(seed: u64) -> bool {
-    cfg!(target_arch = "x86_64") || seed.is_multiple_of(20)
 }
 
 #[derive(Debug, PartialEq)]
@@ -165,9 +159,9 @@ fn every_way_to_run_a_chain_gives_what_its_filters_give_one_after_another() {
             ("writer", by_writer(&chain, input, rng)),
             ("applier", by_used_applier(&chain, input, rng)),
             ("threads", by_threads(&chain, &[input], rng.usize(2..=4))),
+            ("threads on a pipe", by_pipes(&chain, &[input], rng)),
         ];
-        let on_pipe = tries_pipes(seed).then(|| ("a pipe", by_pipes(&chain, &[input], rng)));
-        for (way, outcome) in outcomes.into_iter().chain(on_pipe) {
+        for (way, outcome) in outcomes {
             assert_eq!(outcome, expected, "by {way}, seed {seed}: {case}");
         }
         let applied = chain.apply(input).ok().map(BString::from);
@@ -193,8 +187,6 @@ fn threads_change_nothing_about_several_files() {
         let parts = [first, b"", second, &case.input];
         let expected = by_threads(&chain, &parts, 1);
         assert_eq!(by_threads(&chain, &parts, 3), expected, "{seed}: {case}");
-        if tries_pipes(seed) {
-            assert_eq!(by_pipes(&chain, &parts, rng), expected, "on pipes, {seed}: {case}");
-        }
+        assert_eq!(by_pipes(&chain, &parts, rng), expected, "on pipes, {seed}: {case}");
     }
 }
