@@ -3,7 +3,7 @@
 pub(crate) mod bytes;
 pub(crate) mod chars;
 pub(crate) mod context;
-mod line_ends;
+pub(crate) mod line_ends;
 mod memo;
 mod sieve;
 pub(crate) mod strings;

@@ -3,6 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use super::error::ParseNameError;
+use crate::engine::line_ends::{self, MAX_CRS};
 
 /// A built-in table. It displays as its name, and parses from that.
 ///
@@ -23,9 +24,9 @@ pub enum Builtin {
     Atbash,
     /// The IUPAC complement of nucleotides. Case is kept, and U becomes A.
     Dna,
-    /// Makes every line end CRLF.
+    /// Makes every line end CRLF. Up to four CRs before an LF are one line end with it.
     Crlf,
-    /// Makes every line end LF.
+    /// Makes every line end LF. Up to four CRs before an LF are one line end with it.
     Lf,
     /// Makes the quotation marks U+2018 to U+201F straight.
     Quotes,
@@ -64,8 +65,8 @@ impl Builtin {
             Builtin::Atbash => in_both_cases(zip('A'..='Z', ('A'..='Z').rev())),
             // S, W and N are their own complements.
             Builtin::Dna => in_both_cases(zip("ACGTURYKMBDHV".chars(), "TGCAAYRMKVHDB".chars())),
-            Builtin::Crlf => all_to(&["\r\n", "\r", "\n"], "\r\n"),
-            Builtin::Lf => all_to(&["\r\n", "\r"], "\n"),
+            Builtin::Crlf => line_ends_to("\r\n").collect(),
+            Builtin::Lf => line_ends_to("\n").filter(|(key, value)| key != value).collect(),
             Builtin::Quotes => {
                 let pair =
                     |quote: char| Some((quote.into(), Builtin::straight_quote(quote)?.into()));
@@ -96,8 +97,8 @@ fn in_both_cases(capitals: Vec<(String, String)>) -> Vec<(String, String)> {
     [small.collect(), capitals].concat()
 }
 
-fn all_to(keys: &[&str], value: &str) -> Vec<(String, String)> {
-    keys.iter().map(|&key| (key.to_owned(), value.to_owned())).collect()
+fn line_ends_to(value: &str) -> impl Iterator<Item = (String, String)> {
+    line_ends::spellings(MAX_CRS).map(|key| (key, value.to_owned()))
 }
 
 impl fmt::Display for Builtin {

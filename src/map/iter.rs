@@ -12,7 +12,7 @@ use crate::engine::strings::{PairIter, Pairs};
 /// for (_line_end, value) in &table {
 ///     assert_eq!(value, b"\n");
 /// }
-/// assert_eq!(table.iter().len(), 2);
+/// assert_eq!(table.iter().len(), 5);
 /// # Ok::<(), xlat::map::TableError>(())
 /// ```
 #[derive(Clone)]

@@ -111,6 +111,7 @@ fn input(sort: Sort, rng: &mut Rng) -> Vec<u8> {
         Sort::Text if rng.usize(..4) == 0 => {
             joined(rng, &["a", "Σ", "'", "\u{301}", "\u{323}", " ", "\n"], count)
         }
+        Sort::Text if rng.usize(..8) == 0 => joined(rng, &["2", "½", "⁴", " ", "\r", "\n"], count),
         Sort::Text if rng.bool() => joined(rng, &SYMBOLS, count),
         Sort::Text => joined(rng, &["a", "ab", "d", " ", "\n", "\r\n"], count),
         Sort::Presses => joined(rng, &["2#", "22 ", "333-", "0", "\n", "\r\n"], count),

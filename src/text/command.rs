@@ -1,7 +1,7 @@
 //! The encodings and steps of one conversion.
 
 use super::{
-    error::{Cause, Conflict, TextError},
+    error::{Cause, Conflict, MAX_STEPS, TextError},
     stages::Stages,
     step::Step,
 };
@@ -212,7 +212,8 @@ impl Text {
     ///
     /// # Errors
     ///
-    /// If two settings do not go together, a set is not valid, or a table is not UTF-8.
+    /// If two settings do not go together, there are more than 100 steps, a set is not valid, or a
+    /// table is not UTF-8.
     pub fn compile(&self) -> Result<Filter, TextError> {
         self.build().map_err(TextError)
     }
@@ -243,6 +244,9 @@ impl Text {
 
     fn check_settings(&self) -> Result<(), Conflict> {
         let Decoding { encoding, invalid, stray, .. } = self.decoding;
+        if self.actions.len() > MAX_STEPS {
+            return Err(Conflict::TooManySteps);
+        }
         let reads_utf8 = encoding == Encoding::UTF_8;
         if invalid == OnInvalid::Keep && !(reads_utf8 && self.output == Encoding::UTF_8) {
             return Err(Conflict::KeepOutsideUtf8);

@@ -2,6 +2,9 @@
 
 use crate::{map::TableError, tr::SetError};
 
+/// Each step may be a stage, which takes memory and a frame of the stack.
+pub(super) const MAX_STEPS: usize = 100;
+
 /// Why a [`Text`](crate::text::Text) does not compile.
 ///
 /// ```
@@ -37,6 +40,8 @@ pub(crate) enum Conflict {
     StrayOutsideUtf8,
     #[error("the encoding that is mixed with UTF-8 must have one byte for each character")]
     StrayNotSingleByte,
+    #[error("there are more than {MAX_STEPS} steps")]
+    TooManySteps,
 }
 
 impl TextError {
@@ -69,7 +74,7 @@ impl TextError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TextErrorKind {
-    /// Two settings do not go together.
+    /// Two settings do not go together, or there are more than 100 steps.
     Conflict,
     /// A set to keep is not valid.
     Set,

@@ -8,7 +8,7 @@ use crate::{
     encoding::OnInvalid,
     engine::{
         chars::{CharMap, CharPlan, Composed},
-        context::{LooseAccentsPlan, NormalizePlan, SigmaPlan},
+        context::{LooseAccentsPlan, NormalizePlan, QuantityPlan, SigmaPlan},
         strings,
     },
     map::Table,
@@ -53,7 +53,10 @@ impl<'a> Stages<'a> {
             Step::Unaccent => {
                 self.then(Filter::new(LooseAccentsPlan::new(kept.clone()))).change(Change::Unaccent)
             }
-            Step::Ascii => self.change(Change::Ascii).after_deletion(),
+            Step::Ascii => {
+                let quantities = QuantityPlan::new(|character| !kept.contains(&character.into()));
+                self.then(Filter::new(quantities)).change(Change::Ascii).after_deletion()
+            }
         }
     }
 

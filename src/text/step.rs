@@ -12,9 +12,10 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Step {
-    /// Makes every line end LF. A lone CR is a line end too.
+    /// Makes every line end LF. A lone CR is a line end too, and up to four CRs before an LF are
+    /// one line end with it.
     Lf,
-    /// Makes every line end CRLF. A lone CR is a line end too.
+    /// Makes every line end CRLF. The line ends are those of `Lf`.
     Crlf,
     /// Makes the quotation marks U+2018 to U+201F straight.
     Quotes,
@@ -43,6 +44,7 @@ pub enum Step {
     Nfkd,
     /// Takes the accents and strokes from Latin and Greek letters.
     Unaccent,
-    /// Spells every character in ASCII.
+    /// Spells every character in ASCII. After a digit, a fraction gets a space before it and an
+    /// exponent a `^`, as in `1 1/2` and `10^3`.
     Ascii,
 }

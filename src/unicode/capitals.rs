@@ -1,9 +1,10 @@
 //! Writing one text with the capitals of another.
 
 use bstr::ByteSlice;
-use icu_casemap::CaseMapper;
+use icu_casemap::{CaseMapper, options::TitlecaseOptions};
 use icu_locale_core::LanguageIdentifier;
 use icu_properties::props::{BinaryProperty, Cased, Lowercase, Uppercase};
+use writeable::Writeable;
 
 use super::{appender::Appender, utf8};
 
@@ -52,12 +53,29 @@ impl Capitals {
 
     /// Appends `text`, by the full mapping. Bytes that are not UTF-8 stay.
     pub(crate) fn write(self, text: &[u8], out: &mut Vec<u8>) {
-        let (upper, rest) = match self {
-            Capitals::All => text.split_at(text.len()),
-            Capitals::First => text.split_at(utf8::first_char(text).len()),
-        };
-        write_upper(upper, out);
-        out.extend_from_slice(rest);
+        match self {
+            Capitals::All => write_upper(text, out),
+            Capitals::First => {
+                let (first, rest) = text.split_at(utf8::first_char(text).len());
+                write_title(first, out);
+                out.extend_from_slice(rest);
+            }
+        }
+    }
+}
+
+/// Title case is the form of a letter at the start of a word: `ǅ` for `ǆ`, and `Fi` for `ﬁ`.
+fn write_title(letter: &[u8], out: &mut Vec<u8>) {
+    match str::from_utf8(letter) {
+        Ok(letter) if !letter.is_ascii() => {
+            let title = CaseMapper::new().titlecase_segment_with_only_case_data(
+                letter,
+                &LanguageIdentifier::UNKNOWN,
+                TitlecaseOptions::default(),
+            );
+            title.write_to(&mut Appender(out)).expect("memory takes any text");
+        }
+        _ => write_upper(letter, out),
     }
 }
 
@@ -68,7 +86,7 @@ fn write_upper(text: &[u8], out: &mut Vec<u8>) {
     }
     for chunk in <[u8]>::utf8_chunks(text) {
         let upper = CaseMapper::new().uppercase(chunk.valid(), &LanguageIdentifier::UNKNOWN);
-        writeable::Writeable::write_to(&upper, &mut Appender(out)).expect("memory takes any text");
+        upper.write_to(&mut Appender(out)).expect("memory takes any text");
         out.extend_from_slice(chunk.invalid());
     }
 }

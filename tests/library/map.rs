@@ -114,6 +114,17 @@ fn only_what_could_start_a_key_is_held_back() {
 }
 
 #[test]
+fn a_table_of_line_ends_has_only_the_keys_that_it_spells() {
+    let input = b"a\r\r\nb\r\nc\r";
+    check(&compile(&[("\r\n", "\n"), ("\r", "\n")]), input, &Outcome::ok(b"a\n\nb\nc\n".into()));
+    let mut table = Table::new();
+    table.insert_builtin(Builtin::Lf).unwrap();
+    check(&table.compile(), input, &Outcome::ok(b"a\nb\nc\n".into()));
+    table.insert("c", "d").unwrap();
+    check(&table.compile(), input, &Outcome::ok(b"a\nb\nd\n".into()));
+}
+
+#[test]
 fn built_ins() {
     let cases = [
         (Builtin::Rot13, "Hello, Zoë", "Uryyb, Mbë"),

@@ -233,8 +233,16 @@ fn a_value_is_fitted_by_the_first_rule_that_holds() {
         filter.apply("WEG Weg wEG WEg A NASA nasa Nasa 4X4 ǅx Teh TEH".as_bytes()).unwrap();
     assert_eq!(
         output,
-        "STRASSE Straße straße Straße One agency agency Agency SSx y Thee THE".as_bytes()
+        "STRASSE Straße straße Straße One agency agency Agency Ssx y Thee THE".as_bytes()
     );
+}
+
+#[test]
+fn a_first_letter_gets_its_title_case() {
+    let pairs = pairs_of(&[("aa", "ǆep"), ("bb", "ﬁsh"), ("cc", "თბ"), ("dd", "ᾳδω")]);
+    let filter = map(&pairs, Ways::numbered(4)).compile().unwrap();
+    let output = filter.apply(b"Aa Bb Cc Dd AA BB").unwrap();
+    assert_eq!(output, "ǅep Fish თბ ᾼδω ǄEP FISH".as_bytes());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use proptest::{prelude::*, sample::select};
 use xlat::{
     Backend, Filter,
     map::Table,
-    text::{Invalid, Step, Text},
+    text::{Invalid, Step, Text, TextErrorKind, Unmappable},
 };
 
 use crate::{
@@ -189,6 +189,67 @@ fn whole_alphabets_change_case_and_lose_accents() {
             check(&compile(&actions, "", Invalid::Error), &input, &expected(&actions, "", &input));
         }
     }
+}
+
+const LINE_ENDS: &[&[u8]] =
+    &[b"\r", b"\r", b"\r\r\r", b"\n", b"a", b"a line of more than a vector or two"];
+
+const QUANTITIES: &[&[u8]] = &[
+    b"1",
+    b"0",
+    b" ",
+    "½".as_bytes(),
+    "⅓".as_bytes(),
+    "³".as_bytes(),
+    "⁻".as_bytes(),
+    "⁴⁴⁴⁴".as_bytes(),
+    "⁄".as_bytes(),
+    "°".as_bytes(),
+];
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn runs_of_crs_end_lines_as_the_oracle_says(input in joined(LINE_ENDS, 16), crlf: bool) {
+        let actions = [Action::Step(if crlf { Step::Crlf } else { Step::Lf })];
+        check(&compile(&actions, "", Invalid::Error), &input, &expected(&actions, "", &input));
+    }
+
+    #[test]
+    fn quantities_are_spelled_as_the_oracle_says(
+        input in joined(QUANTITIES, 14),
+        kept in select(&["", "½³"][..]),
+    ) {
+        let actions = [Action::Step(Step::Ascii)];
+        check(&compile(&actions, kept, Invalid::Error), &input, &expected(&actions, kept, &input));
+    }
+}
+
+#[test]
+fn up_to_four_crs_are_one_line_end_with_their_lf() {
+    let filter = Text::new().step(Step::Lf).compile().unwrap();
+    let input = b"a\r\r\nb\r\r\r\r\nc\r\r\r\r\r\nd\r\re\r\r";
+    check(&filter, input, &Outcome::ok(b"a\nb\nc\n\nd\n\ne\n\n".into()));
+    let input = large(LINE_ENDS, 1);
+    check(&filter, &input, &expected(&[Action::Step(Step::Lf)], "", &input));
+}
+
+#[test]
+fn a_number_stays_apart_from_its_fraction_or_exponent() {
+    let input = "1½ ½ 10³ 10⁻¹² m² 1⅓ 10¹⁴ 2¹⁄₁₆".as_bytes();
+    let ascii = Text::new().step(Step::Ascii).compile().unwrap();
+    check(&ascii, input, &Outcome::ok(b"1 1/2 1/2 10^3 10^-12 m2 1 1/3 10^14 2 1/16".into()));
+    let latin1 = Text::new().encode_to("latin1".parse().unwrap()).unmappable(Unmappable::Ascii);
+    let spelled = b"1\xBD \xBD 10\xB3 10^-\xB9\xB2 m\xB2 1 1/3 10^\xB94 2\xB9/16";
+    check(&latin1.compile().unwrap(), input, &Outcome::ok(spelled.into()));
+}
+
+#[test]
+fn a_hundred_steps_run_and_more_are_refused() {
+    let text = (0..50).fold(Text::new(), |text, _| text.step(Step::Nfkd).step(Step::Lower));
+    assert_eq!(text.compile().unwrap().apply("Ａ".as_bytes()).unwrap(), b"a");
+    assert_eq!(text.step(Step::Lf).compile().unwrap_err().kind(), TextErrorKind::Conflict);
 }
 
 #[test]

@@ -128,24 +128,24 @@ impl Ways {
 
 fn fitted(value: &[u8], text: &[u8]) -> Vec<u8> {
     let letters = || str::from_utf8(text).unwrap().chars().filter(|&c| Cased::for_char(c));
-    let upper_count = if letters().filter(|&c| Uppercase::for_char(c)).count() >= 2
-        && !letters().any(Lowercase::for_char)
-    {
-        usize::MAX
-    } else {
-        usize::from(letters().next().is_some_and(Uppercase::for_char))
-    };
+    let is_all_upper = letters().filter(|&c| Uppercase::for_char(c)).count() >= 2
+        && !letters().any(Lowercase::for_char);
+    let starts_upper = letters().next().is_some_and(Uppercase::for_char);
+    let case = CaseMapper::new();
+    let no_language = &"und".parse().unwrap();
     let mut result = Vec::new();
     for (index, symbol) in symbols(value).into_iter().enumerate() {
-        match symbol {
-            Ok(c) if index < upper_count => {
-                result.extend(
-                    CaseMapper::new()
-                        .uppercase_to_string(&c.to_string(), &"und".parse().unwrap())
-                        .bytes(),
-                );
+        match symbol.map(String::from) {
+            Ok(c) if is_all_upper => {
+                result.extend(case.uppercase_to_string(&c, no_language).bytes())
             }
-            symbol => result.extend(bytes(&[symbol])),
+            Ok(c) if starts_upper && index == 0 => {
+                let options = Default::default();
+                let title =
+                    case.titlecase_segment_with_only_case_data_to_string(&c, no_language, options);
+                result.extend(title.bytes());
+            }
+            _ => result.extend(bytes(&[symbol])),
         }
     }
     result

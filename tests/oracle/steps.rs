@@ -49,7 +49,10 @@ fn on_valid(step: Step, kept: &str, text: &str) -> String {
     };
     let no_language = &"und".parse().unwrap();
     match step {
-        Step::Lf => text.replace("\r\n", "\n").replace('\r', "\n"),
+        Step::Lf => {
+            let ends = ["\r\r\r\r\n", "\r\r\r\n", "\r\r\n", "\r\n", "\r"].map(|end| (end, "\n"));
+            String::from_utf8(super::map::replace(&ends, text.as_bytes())).unwrap()
+        }
         Step::Crlf => on_valid(Step::Lf, kept, text).replace('\n', "\r\n"),
         Step::Quotes => replace(&|c| "‘’‚‛".contains(c), "'")
             .replace(|c| "“”„‟".contains(c) && !kept.contains(c), "\""),
@@ -68,6 +71,7 @@ fn on_valid(step: Step, kept: &str, text: &str) -> String {
         Step::Nfkd => DecomposingNormalizer::new_nfkd().normalize(text).into(),
         Step::Unaccent => unaccent(kept, text),
         Step::Ascii => {
+            let text = with_quantities_apart(text, |c| !kept.contains(c));
             text.chars().map(|c| if kept.contains(c) { c.into() } else { ascii(c) }).collect()
         }
         _ => panic!("{step:?} has no oracle"),
@@ -84,16 +88,50 @@ fn is_invisible(c: char) -> bool {
         || ('\u{2060}'..='\u{206F}').contains(&c) && c != '\u{2065}'
 }
 
+/// What Unicode 17 and 18 added where `any_ascii` has no spelling, and cuneiform, which it lacks.
+const UNSPELLED: &str = "558-58C 5C8-5C9 88F B53-B54 C5C CDC 1ACF-1AF0 208F-20C4 2B96 2E60-2E63 \
+    A7CE-A7F1 AB6C-AB6D FBC3-FBD2 FD90-FDCE 107BB-107BF 10940-10959 10EC5-10EFB 11B0A-11B67 \
+    11DB0-11DF1 12000-12686 16EA0-16ED3 1B123-1B168 1CCFA-1CCFC 1CEBA-1CEFD 1D127-1D128 \
+    1D1EB-1D281 1D6A6 1DB00-1DB1C 1DF1F-1DFFF 1E6C0-1E6FF 1F1AE 1F6D8-1F8D8 1FA54-1FAFA 1FBFA";
+
+fn is_unspelled(c: char) -> bool {
+    UNSPELLED.split(' ').any(|range| {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        let [first, last] = [first, last].map(|end| u32::from_str_radix(end, 16).unwrap());
+        (first..=last).contains(&c.into())
+    })
+}
+
 pub fn ascii(c: char) -> String {
     let spelling = any_ascii::any_ascii_char(c);
     let is_unknown = [GeneralCategory::Unassigned, GeneralCategory::PrivateUse]
         .contains(&category(c))
-        || spelling.is_empty() && CodePointSetData::new::<Ideographic>().contains(c);
+        || spelling.is_empty()
+            && (CodePointSetData::new::<Ideographic>().contains(c) || is_unspelled(c));
     match c {
         '\u{85}' => "\n".to_owned(),
         _ if is_unknown => "?".to_owned(),
         _ => spelling.to_owned(),
     }
+}
+
+/// Puts a space between a digit and a fraction, and a `^` between a digit and an exponent.
+pub fn with_quantities_apart(text: &str, is_spelled: impl Fn(char) -> bool) -> String {
+    let is_fraction = |c| matches!(c, '¼'..='¾' | '⅐'..='⅟' | '↉');
+    let is_superscript = |c: &char| matches!(c, '¹' | '²' | '³' | '⁰' | '⁴'..='⁻');
+    let mut output = String::new();
+    for (at, c) in text.char_indices() {
+        if text[..at].ends_with(|before: char| before.is_ascii_digit()) {
+            let run = String::from_iter(text[at..].chars().take(8).take_while(is_superscript));
+            if is_fraction(c) && is_spelled(c) {
+                output.push(' ');
+            } else if run.contains(&is_spelled) {
+                output.push(if text[at + run.len()..].starts_with('⁄') { ' ' } else { '^' });
+            }
+        }
+        output.push(c);
+    }
+    output
 }
 
 fn unaccent(kept: &str, text: &str) -> String {

@@ -65,11 +65,13 @@ pub(crate) fn table_warning(warning: &TableWarning) -> String {
     format!("{}{}", warning.message, for_table(warning.remedy))
 }
 
-/// The options at fault.
-pub(super) fn for_conflict(conflict: Conflict) -> &'static str {
-    match conflict {
+/// The message, with the option at fault.
+pub(super) fn for_conflict(conflict: Conflict) -> String {
+    let option = match conflict {
         Conflict::KeepOutsideUtf8 => "--invalid keep",
         Conflict::MarkOutsideUnicode => "--bom",
         Conflict::StrayOutsideUtf8 | Conflict::StrayNotSingleByte => "--stray",
-    }
+        Conflict::TooManySteps => return format!("{conflict}; pipe one `xlat text` into another"),
+    };
+    format!("{option}: {conflict}")
 }

@@ -47,9 +47,7 @@ pub(crate) fn filter_error(error: crate::Error, input: &str, output: &str) -> Er
 /// Names the option at fault.
 pub(crate) fn text_error(error: TextError) -> Error {
     match error.0 {
-        Cause::Conflict(conflict) => {
-            usage(format!("{}: {conflict}", advice::for_conflict(conflict)))
-        }
+        Cause::Conflict(conflict) => usage(advice::for_conflict(conflict)),
         Cause::Set(error) => usage(format!("--keep: {error}")),
         Cause::Table(error) => error.into(),
     }

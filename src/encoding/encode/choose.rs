@@ -10,14 +10,21 @@ use crate::{
         name::{Encoding, Scheme},
         policy::Unmappable,
     },
-    engine::chars::CharPlan,
+    engine::{chars::CharPlan, context::QuantityPlan},
     stream::Filter,
 };
 
 /// `to_utf8`, with its output in `encoding`. That has no byte order mark.
 pub(crate) fn encode(to_utf8: Filter, encoding: Encoding, unmappable: Unmappable) -> Filter {
-    let by_table =
-        |repertoire| Filter::new(CharPlan::new(EncodingMap { encoding, repertoire, unmappable }));
+    let by_table = |repertoire: Repertoire| {
+        let quantities = (unmappable == Unmappable::Ascii)
+            .then(|| QuantityPlan::new(|character| !repertoire.contains(character)));
+        let table = Filter::new(CharPlan::new(EncodingMap { encoding, repertoire, unmappable }));
+        match quantities {
+            Some(quantities) => Filter::new(quantities).then(table),
+            None => table,
+        }
+    };
     let encoder = match encoding.scheme() {
         Scheme::Utf8 => return to_utf8,
         Scheme::Utf16(order) => Filter::new(Utf16Encoder(order)),

@@ -38,6 +38,10 @@ impl Repertoire {
         Repertoire::Page(bytes)
     }
 
+    pub(super) fn contains(&self, character: char) -> bool {
+        self.write(character, &mut Vec::new()).is_some()
+    }
+
     /// Appends the bytes of `character`, if it has any.
     fn write(&self, character: char, out: &mut Vec<u8>) -> Option<()> {
         let mut buffer = [0; 16];

@@ -4,6 +4,9 @@
 
 mod accents;
 mod normalize;
+mod quantities;
 mod sigma;
 
-pub(crate) use self::{accents::LooseAccentsPlan, normalize::NormalizePlan, sigma::SigmaPlan};
+pub(crate) use self::{
+    accents::LooseAccentsPlan, normalize::NormalizePlan, quantities::QuantityPlan, sigma::SigmaPlan,
+};

@@ -10,7 +10,11 @@ use super::{
     search::Edges,
 };
 use crate::{
-    engine::{bytes::BytePlan, chars::CharPlan, line_ends::LfPlan},
+    engine::{
+        bytes::BytePlan,
+        chars::CharPlan,
+        line_ends::{self, LfPlan, MAX_CRS},
+    },
     kernels::{ByteSet, Expansions},
     stream::Filter,
 };
@@ -18,11 +22,14 @@ use crate::{
 /// For keys that match exactly, and anywhere.
 pub(crate) fn compile(table: &Dictionary) -> Filter {
     let pairs = table.pairs();
-    if makes_every_line_end(pairs, b"\n") {
-        return compile_lf();
-    }
-    if makes_every_line_end(pairs, b"\r\n") {
-        return compile_crlf();
+    // The built-in tables know the extra CRs of a line end, and a table of the user's may not.
+    for max_crs in [MAX_CRS, 1] {
+        if makes_every_line_end(pairs, max_crs, b"\n") {
+            return Filter::new(LfPlan { max_crs });
+        }
+        if makes_every_line_end(pairs, max_crs, b"\r\n") {
+            return Filter::new(LfPlan { max_crs }).then(lf_to_crlf());
+        }
     }
     if let Some(characters) = CharPairs::new(pairs) {
         return Filter::new(CharPlan::new(characters));
@@ -48,22 +55,25 @@ pub(crate) fn compile_matcher(matcher: Matcher, replacement: Replacement) -> Fil
 
 /// The filter that makes every line end an LF.
 pub(crate) fn compile_lf() -> Filter {
-    Filter::new(LfPlan)
+    Filter::new(LfPlan { max_crs: MAX_CRS })
 }
 
 /// The filter that makes every line end a CRLF.
 pub(crate) fn compile_crlf() -> Filter {
-    let mut table = Dictionary::default();
-    table.insert(b"\n", b"\r\n");
-    compile_lf().then(compile(&table))
+    compile_lf().then(lf_to_crlf())
 }
 
-/// Whether `pairs` turn CRLF, CR and LF into `line_end`, and do nothing else.
-fn makes_every_line_end(pairs: &Pairs, line_end: &[u8]) -> bool {
-    const LINE_ENDS: [&[u8]; 3] = [b"\r\n", b"\r", b"\n"];
+fn lf_to_crlf() -> Filter {
+    let mut table = Dictionary::default();
+    table.insert(b"\n", b"\r\n");
+    compile(&table)
+}
+
+/// Whether `pairs` turn each line end of up to `max_crs` CRs into `line_end`, and do nothing else.
+fn makes_every_line_end(pairs: &Pairs, max_crs: usize, line_end: &[u8]) -> bool {
+    let spellings = || line_ends::spellings(max_crs).map(String::into_bytes);
+    let is_spelling = |key: &[u8]| spellings().any(|spelling| spelling == key);
     let has_key = |key: &[u8]| pairs.keys().any(|other| other == key);
-    pairs.iter().all(|pair| LINE_ENDS.contains(&pair.key) && pair.value == line_end)
-        && has_key(b"\r\n")
-        && has_key(b"\r")
-        && (has_key(b"\n") || line_end == b"\n")
+    pairs.iter().all(|pair| pair.value == line_end && is_spelling(pair.key))
+        && spellings().all(|spelling| has_key(&spelling) || spelling == b"\n" && line_end == b"\n")
 }
