@@ -17,9 +17,11 @@
 #![warn(missing_docs, missing_debug_implementations, clippy::missing_errors_doc)]
 
 mod codecs;
+mod decode;
 mod encoding;
 mod engine;
 pub mod map;
+mod probe;
 pub mod scan;
 mod stream;
 #[cfg(test)]

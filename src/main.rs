@@ -5,6 +5,9 @@
 
 #![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
+#[global_allocator]
+static ALLOCATOR: xlat::cli::ExitingAllocator = xlat::cli::ExitingAllocator;
+
 #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
 #[expect(unsafe_code)]
 mod glibc {

@@ -9,11 +9,13 @@ use std::{
 use syn::{Item, UseTree, visit::Visit};
 
 /// From the bottom up. The folders of one layer do not know each other.
-const LAYERS: [&[&str]; 8] = [
+const LAYERS: [&[&str]; 10] = [
     &["kernels", "unicode"],
     &["stream"],
     &["engine"],
     &["encoding"],
+    &["probe"],
+    &["decode"],
     &["codecs", "map", "scan", "tr"],
     &["text"],
     &["cli"],

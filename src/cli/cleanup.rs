@@ -37,11 +37,13 @@ impl Leftovers {
         }
     }
 
+    fn tidy_up(&mut self) {
+        self.temp = None;
+        self.clear_bar();
+    }
+
     fn die_if_signalled(&mut self) {
-        sys::die_if_signalled(|| {
-            self.temp = None;
-            self.clear_bar();
-        });
+        sys::die_if_signalled(|| self.tidy_up());
     }
 }
 
@@ -67,6 +69,13 @@ pub(super) fn without_signals<T>(step: impl FnOnce(&mut Leftovers) -> T) -> T {
     sys::defer_signals(leftovers.temp.is_some() || leftovers.has_bar);
     leftovers.die_if_signalled();
     result
+}
+
+/// For an exit from the middle of any step, which may itself hold the lock.
+pub(super) fn tidy_up_if_free() {
+    if let Ok(mut leftovers) = LEFTOVERS.try_lock() {
+        leftovers.tidy_up();
+    }
 }
 
 /// Ends the program if a signal has come.

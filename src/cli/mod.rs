@@ -3,6 +3,7 @@
 //! `options` parses the command line. `commands` turns it into an action, which `run` carries out
 //! on `files`. Nothing after `commands` sees a raw argument.
 
+mod allocator;
 mod cleanup;
 mod commands;
 mod completions;
@@ -15,4 +16,4 @@ mod report;
 mod run;
 mod sys;
 
-pub use self::program::main;
+pub use self::{allocator::ExitingAllocator, program::main};

@@ -1,7 +1,7 @@
 //! IBM's EBCDIC code pages, as glibc's iconv has them.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ebcdic {
+pub(crate) enum Ebcdic {
     Ibm037,
     Ibm273,
     Ibm500,

@@ -1,28 +1,20 @@
-//! From the bytes of a source to UTF-8, and back. Nothing else knows a byte order mark.
+//! The encodings: their names and tables, and writing text in them.
 
-mod by_mark;
-mod decode;
+mod bom;
 mod ebcdic;
 mod encode;
-mod mark;
 mod name;
-mod packed;
 mod page;
 mod policy;
-mod saved;
-mod start;
 pub(crate) mod tag;
 
 pub(crate) use self::{
-    by_mark::Decoder,
-    decode::Decoding,
-    encode::{encode, with_mark},
+    bom::Bom,
+    encode::{encode, with_bom},
+    name::Scheme,
+    page::Page,
     policy::OnInvalid,
-    saved::{SavedText, SavedTextError},
-    start::Start,
 };
-#[cfg(feature = "cli")]
-pub(crate) use self::{mark::Mark, packed::format_starting as packed_format};
 pub use self::{
     name::{Encoding, UnknownEncodingError},
     policy::{Invalid, Unmappable},

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{mark::Mark, page::Page};
+use super::{bom::Bom, page::Page};
 use crate::{kernels::ByteOrder, unicode::display::Excerpt};
 
 /// A line for each encoding: its name, and then its other names. Most are the labels of the WHATWG
@@ -26,9 +26,10 @@ pub struct Encoding {
 
 /// How an encoding is converted.
 #[derive(Clone, Copy)]
-pub(super) enum Scheme {
+pub(crate) enum Scheme {
     Utf8,
     Utf16(ByteOrder),
+    Utf32(ByteOrder),
     Page(Page),
     EastAsian(&'static encoding_rs::Encoding),
 }
@@ -41,7 +42,10 @@ impl Encoding {
     /// ```
     pub const UTF_8: Encoding = Encoding { name: "utf-8" };
 
+    pub(crate) const ASCII: Encoding = Encoding { name: "ascii" };
+    pub(crate) const ISO_2022_JP: Encoding = Encoding { name: "iso-2022-jp" };
     const UTF_16: Encoding = Encoding { name: "utf-16" };
+    const UTF_32: Encoding = Encoding { name: "utf-32" };
 
     /// Every encoding, in no fixed order. A later version may have more.
     ///
@@ -63,31 +67,45 @@ impl Encoding {
         NAMES
     }
 
-    pub(crate) fn of_mark(mark: Mark) -> Encoding {
-        match mark {
-            Mark::Utf8 => Encoding::UTF_8,
-            Mark::Utf16Le => Encoding { name: "utf-16le" },
-            Mark::Utf16Be => Encoding { name: "utf-16be" },
+    pub(crate) fn of_bom(bom: Bom) -> Encoding {
+        match bom {
+            Bom::Utf8 => Encoding::UTF_8,
+            Bom::Utf16Le => Encoding { name: "utf-16le" },
+            Bom::Utf16Be => Encoding { name: "utf-16be" },
+            Bom::Utf32Le => Encoding { name: "utf-32le" },
+            Bom::Utf32Be => Encoding { name: "utf-32be" },
         }
     }
 
-    /// The byte order mark of a Unicode encoding.
-    pub(crate) fn mark(self) -> Option<Mark> {
+    /// Only a Unicode encoding has one.
+    pub(crate) fn bom(self) -> Option<Bom> {
         match self.scheme() {
-            Scheme::Utf8 => Some(Mark::Utf8),
-            Scheme::Utf16(ByteOrder::Little) => Some(Mark::Utf16Le),
-            Scheme::Utf16(ByteOrder::Big) => Some(Mark::Utf16Be),
+            Scheme::Utf8 => Some(Bom::Utf8),
+            Scheme::Utf16(ByteOrder::Little) => Some(Bom::Utf16Le),
+            Scheme::Utf16(ByteOrder::Big) => Some(Bom::Utf16Be),
+            Scheme::Utf32(ByteOrder::Little) => Some(Bom::Utf32Le),
+            Scheme::Utf32(ByteOrder::Big) => Some(Bom::Utf32Be),
             Scheme::Page(_) | Scheme::EastAsian(_) => None,
         }
     }
 
-    /// Whether its name leaves the byte order open, so that it is written with a mark.
-    pub(crate) fn needs_mark(self) -> bool {
-        self == Encoding::UTF_16
+    /// Whether its name leaves the byte order open, so that it is written with a BOM.
+    pub(crate) fn needs_bom(self) -> bool {
+        self == Encoding::UTF_16 || self == Encoding::UTF_32
     }
 
-    pub(crate) fn is_utf16(self) -> bool {
-        matches!(self.scheme(), Scheme::Utf16(_))
+    /// The bytes of one code unit.
+    pub(crate) fn unit_len(self) -> usize {
+        match self.scheme() {
+            Scheme::Utf16(_) => 2,
+            Scheme::Utf32(_) => 4,
+            Scheme::Utf8 | Scheme::Page(_) | Scheme::EastAsian(_) => 1,
+        }
+    }
+
+    /// Whether it is UTF-16 or UTF-32.
+    pub(crate) fn is_wide(self) -> bool {
+        self.unit_len() > 1
     }
 
     pub(crate) fn is_single_byte(self) -> bool {
@@ -95,20 +113,21 @@ impl Encoding {
     }
 
     /// Whether it reads a plain ASCII text as that text.
-    #[cfg(feature = "cli")]
     pub(crate) fn reads_ascii(self) -> bool {
         match self.scheme() {
             Scheme::Utf8 | Scheme::EastAsian(_) => true,
-            Scheme::Utf16(_) => false,
+            Scheme::Utf16(_) | Scheme::Utf32(_) => false,
             Scheme::Page(page) => page.characters()[usize::from(b'a')] == Some('a'),
         }
     }
 
-    pub(super) fn scheme(self) -> Scheme {
+    pub(crate) fn scheme(self) -> Scheme {
         match self.name {
             "utf-8" => Scheme::Utf8,
             "utf-16" | "utf-16le" => Scheme::Utf16(ByteOrder::Little),
             "utf-16be" => Scheme::Utf16(ByteOrder::Big),
+            "utf-32" | "utf-32le" => Scheme::Utf32(ByteOrder::Little),
+            "utf-32be" => Scheme::Utf32(ByteOrder::Big),
             name => Page::named(name).map_or_else(
                 || {
                     let encoding = encoding_rs::Encoding::for_label(name.as_bytes());

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use super::ebcdic::Ebcdic;
 
 #[derive(Clone, Copy)]
-pub(super) enum Page {
+pub(crate) enum Page {
     Ascii,
     Whatwg(&'static encoding_rs::Encoding),
     /// An ISO standard that WHATWG takes for this Windows page. The two differ only from 0x80 to
@@ -38,7 +38,7 @@ impl Page {
     }
 
     /// The character of each byte, unless the byte is invalid.
-    pub(super) fn characters(self) -> [Option<char>; 256] {
+    pub(crate) fn characters(self) -> [Option<char>; 256] {
         match self {
             Page::Ascii => from_fn(|byte| (byte < 0x80).then_some(char::from(byte as u8))),
             Page::Whatwg(encoding) => from_fn(|byte| {

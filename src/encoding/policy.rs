@@ -20,17 +20,19 @@ pub enum Invalid {
     /// U+FFFD stands for each maximal invalid part, as in a web browser.
     Replace,
     /// They pass through every step. This is only for UTF-8: in a source that a byte order mark
-    /// makes UTF-16, they are an error.
+    /// makes UTF-16 or UTF-32, they are an error.
     Keep,
 }
 
-/// The choices of [`Invalid`], and one that is only for this crate.
+/// The choices of [`Invalid`], and two that are only for this crate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum OnInvalid {
     Error,
     Drop,
     Replace,
     Keep,
+    /// They are kept in UTF-8, and replaced in any other encoding.
+    KeepOrReplace,
     /// Each byte becomes a [tag](super::tag), for a later stage to count.
     Tag,
 }

@@ -114,6 +114,11 @@ pub(super) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t')
 }
 
+/// Whether `text` has a blank and then more, as the value has in `a, b`.
+pub(super) fn is_padded(text: &[u8]) -> bool {
+    text.iter().position(|&byte| !is_blank(byte)).is_some_and(|blanks| blanks > 0)
+}
+
 /// The offset of the first quote that is not doubled.
 fn closing_quote(inside: &[u8]) -> Option<usize> {
     let mut at = 0;

@@ -1,18 +1,22 @@
 //! A table, and the ways in which its keys may match.
 
+use std::sync::Arc;
+
 use super::{
     counter::Counter,
-    error::{TableError, TableErrorKind, TableRemedy},
+    error::{Location, TableError, TableErrorKind, TableRemedy},
     table::Table,
 };
 use crate::{
-    engine::strings::{self, Edges, Matcher, Pair, Pairs, Replacement},
+    decode::{BomRule, Decoding},
+    engine::strings::{self, Aliases, Edges, Matcher, Pair, Pairs, Replacement, Strays},
     stream::Filter,
     unicode::display::Excerpt,
 };
 
 /// A [`Table`] with the choices of how its keys match. With none, they match as for
-/// [`Table::compile`]: exactly, and inside words too. With any, the keys must be UTF-8.
+/// [`Table::compile`]: exactly, and inside words too. With any, the keys must be UTF-8, and each
+/// also matches its NFC and its NFD spelling, unless that is another key.
 ///
 /// ```
 /// use xlat::map::{Map, Table};
@@ -27,9 +31,10 @@ use crate::{
 #[must_use]
 pub struct Map {
     table: Table,
-    edges: Edges,
+    matches_words: bool,
     ignores_case: bool,
     keeps_case: bool,
+    keeps_invalid: bool,
 }
 
 impl Map {
@@ -41,11 +46,17 @@ impl Map {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn new(table: Table) -> Map {
-        Map { table, edges: Edges::Anywhere, ignores_case: false, keeps_case: false }
+        Map {
+            table,
+            matches_words: false,
+            ignores_case: false,
+            keeps_case: false,
+            keeps_invalid: false,
+        }
     }
 
     /// A match counts only where no word character stands just before or after it in the input.
-    /// Those are `\w` of UTS #18, and the bytes that are not UTF-8. Of the keys that count at a
+    /// Those are `\w` of UTS #18. Of the keys that count at a
     /// position, the longest wins.
     ///
     /// ```
@@ -57,7 +68,7 @@ impl Map {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn words(self, words: bool) -> Map {
-        Map { edges: if words { Edges::Words } else { Edges::Anywhere }, ..self }
+        Map { matches_words: words, ..self }
     }
 
     /// Compares by Unicode's simple case folding. Keys that are then equal must have equal values.
@@ -79,7 +90,7 @@ impl Map {
     /// |---|---|
     /// | is spelled as a key is | as written |
     /// | has two or more upper-case letters, and no lower-case one | in upper case |
-    /// | has an upper-case letter as its first cased one | with its first character in upper case |
+    /// | has an upper-case letter as its first cased one | with its first character in title case |
     /// | is any other | as written |
     ///
     /// Keys that differ only in case may have different values. The first of them serves the
@@ -94,6 +105,23 @@ impl Map {
     /// ```
     pub fn keep_case(self, keep_case: bool) -> Map {
         Map { keeps_case: keep_case, ..self }
+    }
+
+    /// `--invalid keep`: bytes that are not UTF-8 always pass, and count as word characters.
+    ///
+    /// Where words or case count, such a byte could hide a key. So without this it is an error if
+    /// any key goes beyond ASCII, or if it stands beside what would else be a whole word that matches.
+    ///
+    /// ```
+    /// let mut table = xlat::map::Table::new();
+    /// table.insert("caf", "X")?;
+    /// let map = xlat::map::Map::new(table).words(true);
+    /// assert!(map.clone().compile()?.apply(b"caf\xE9 caf").is_err());
+    /// assert_eq!(map.keep_invalid(true).compile()?.apply(b"caf\xE9 caf")?, b"caf\xE9 X");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn keep_invalid(self, keep_invalid: bool) -> Map {
+        Map { keeps_invalid: keep_invalid, ..self }
     }
 
     /// Builds the filter. Its time is linear in the input, whatever the keys.
@@ -116,7 +144,9 @@ impl Map {
         }
         let replacement =
             if self.keeps_case { Replacement::ValueInItsCase } else { Replacement::Value };
-        Ok(strings::compile_matcher(self.into_matcher()?, replacement))
+        let needs_utf8 = self.needs_utf8();
+        let (matcher, _) = self.into_matcher()?;
+        Ok(checking_utf8_if(needs_utf8, strings::compile_matcher(matcher, replacement)))
     }
 
     /// Builds what counts the matches, in place of replacing them.
@@ -132,7 +162,11 @@ impl Map {
     ///
     /// Those of [`Map::compile`].
     pub fn counter(self) -> Result<Counter, TableError> {
-        self.into_matcher().map(Counter::new)
+        let needs_utf8 = self.needs_utf8();
+        let (matcher, aliases) = self.into_matcher()?;
+        let pairs = Arc::clone(&matcher.pairs);
+        let filter = strings::compile_matcher(matcher, Replacement::IdAlone);
+        Ok(Counter::new(checking_utf8_if(needs_utf8, filter), pairs, aliases))
     }
 
     fn folds_case(&self) -> bool {
@@ -140,17 +174,39 @@ impl Map {
     }
 
     fn reads_text(&self) -> bool {
-        self.edges == Edges::Words || self.folds_case()
+        self.matches_words || self.folds_case()
     }
 
-    fn into_matcher(self) -> Result<Matcher, TableError> {
+    /// Whether any invalid byte could be a letter of a key, in another encoding.
+    fn needs_utf8(&self) -> bool {
+        let has_key_beyond_ascii = || self.table.iter().any(|(key, _)| !key.is_ascii());
+        self.reads_text() && !self.keeps_invalid && has_key_beyond_ascii()
+    }
+
+    fn edges(&self) -> Edges {
+        if !self.matches_words {
+            Edges::Anywhere
+        } else if self.keeps_invalid || self.needs_utf8() {
+            Edges::Words(Strays::AreWordCharacters)
+        } else {
+            Edges::Words(Strays::AreFaultsBesideMatch)
+        }
+    }
+
+    fn into_matcher(mut self) -> Result<(Matcher, Aliases), TableError> {
+        let edges = self.edges();
+        let mut aliases = Aliases::default();
         if self.reads_text() {
             self.table.check_keys_are_utf8("so as a key it has no case and no words")?;
+            aliases = Aliases::add_to(&mut self.table.dictionary).ok_or_else(|| {
+                let message = "with the NFC and NFD spellings of its keys, it is over 4 GiB";
+                TableError::new(TableErrorKind::Limit, Location::whole("the table"), message)
+            })?;
         }
         if !self.folds_case() {
-            return Ok(Matcher::exact(self.table.dictionary, self.edges));
+            return Ok((Matcher::exact(self.table.dictionary, edges), aliases));
         }
-        let places = self.table.places;
+        let Table { dictionary, places, .. } = self.table;
         let keeps_case = self.keeps_case;
         // It takes the places with it, which are not needed after it.
         let check = move |pairs: &Pairs, first: Pair<'_>, later: Pair<'_>| {
@@ -169,6 +225,11 @@ impl Map {
                 TableError::new(TableErrorKind::Conflict, places.locate(pairs, later.id), message);
             Err(error.with_remedy(TableRemedy::KeepCase))
         };
-        Matcher::ignoring_case(self.table.dictionary, self.edges, check)
+        Ok((Matcher::ignoring_case(dictionary, &aliases, edges, check)?, aliases))
     }
+}
+
+fn checking_utf8_if(is_needed: bool, filter: Filter) -> Filter {
+    let check = Decoding { bom_rule: BomRule::Ignore, allows_packed: true, ..Decoding::STRICT };
+    if is_needed { check.compile().then(filter) } else { filter }
 }

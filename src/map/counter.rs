@@ -11,7 +11,7 @@ use std::{
 use foldhash::fast::RandomState;
 
 use crate::{
-    engine::strings::{self, Matcher, PairId, Pairs, Replacement},
+    engine::strings::{Aliases, PairId, Pairs},
     stream::{Error, Filter},
 };
 
@@ -34,18 +34,18 @@ use crate::{
 /// ```
 #[derive(Clone)]
 pub struct Counter {
-    /// It writes the id of each match's pair.
     filter: Filter,
     pairs: Arc<Pairs>,
     tally: Tally,
 }
 
 impl Counter {
-    pub(super) fn new(matcher: Matcher) -> Counter {
+    /// `filter` writes the id of each match, which is one of `pairs`.
+    pub(super) fn new(filter: Filter, pairs: Arc<Pairs>, aliases: Aliases) -> Counter {
         Counter {
-            pairs: Arc::clone(&matcher.pairs),
-            filter: strings::compile_matcher(matcher, Replacement::IdAlone),
-            tally: Tally::default(),
+            filter,
+            pairs,
+            tally: Tally { counts: HashMap::default(), aliases: Arc::new(aliases) },
         }
     }
 
@@ -63,7 +63,8 @@ impl Counter {
     ///
     /// # Errors
     ///
-    /// [`Error::Read`] if the reader fails. The matches before that have been counted.
+    /// [`Error::Read`] if the reader fails, and [`Error::Data`] if an invalid byte could
+    /// [hide a key](crate::map::Map::keep_invalid). The matches before that have been counted.
     pub fn add(&mut self, reader: impl Read) -> Result<(), Error> {
         self.filter.copy(reader, &mut self.tally)
     }
@@ -112,9 +113,10 @@ impl fmt::Debug for Counter {
 }
 
 /// Counts the ids that are written to it.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Tally {
     counts: HashMap<PairId, u64, RandomState>,
+    aliases: Arc<Aliases>,
 }
 
 impl Write for Tally {
@@ -122,7 +124,7 @@ impl Write for Tally {
         let (ids, rest) = bytes.as_chunks();
         assert!(rest.is_empty(), "no buffer on the way cuts what a stage has put into it");
         for &id in ids {
-            *self.counts.entry(PairId::from_bytes(id)).or_default() += 1;
+            *self.counts.entry(self.aliases.original(PairId::from_bytes(id))).or_default() += 1;
         }
         Ok(bytes.len())
     }

@@ -47,7 +47,8 @@ impl CsvOptions {
         CsvOptions::default()
     }
 
-    /// Names the delimiter.
+    /// Names the delimiter. This also says that cells are meant that look like a mistake, such as
+    /// a blank before every value.
     ///
     /// ```
     /// let options = xlat::map::CsvOptions::new().delimiter(xlat::map::Delimiter::Comma);
@@ -108,7 +109,8 @@ impl CsvOptions {
         CsvOptions { trims: trim, ..self }
     }
 
-    /// Cells have the escapes of [`Table::insert_escaped`](crate::map::Table::insert_escaped).
+    /// Cells have the escapes of [`Table::insert_escaped`](crate::map::Table::insert_escaped). The
+    /// header `from (escaped),to (escaped)` says so too.
     ///
     /// ```
     /// let options = xlat::map::CsvOptions::new().escapes(true);

@@ -122,7 +122,8 @@ pub enum TableErrorKind {
     Limit,
     /// One key with two values, or an inverse that would have that.
     Conflict,
-    /// A bad escape, bad quoting, a row or a header that lacks a column, too many cells, or no rows.
+    /// A bad escape, bad quoting, a row or a header that lacks a column, too many cells, no rows, or
+    /// rows that are likely to mean something else than they say.
     Syntax,
     /// More than one delimiter fits the file.
     AmbiguousDelimiter,
@@ -148,11 +149,7 @@ pub(crate) enum TableRemedy {
     ChooseColumns,
     /// By the header's names, which skips it.
     NameColumns,
-    Trim,
-    EscapeMark,
-    #[cfg(feature = "cli")]
-    EscapeFormulas,
-    EscapeBytes,
+    TrimOrConfirmDelimiter,
     ConvertToUtf8,
     /// For which a table may be larger.
     MatchWords,

@@ -2,7 +2,6 @@
 
 use super::{
     cells::Cell,
-    csv_options::CsvOptions,
     error::{TableError, TableErrorKind},
     limits,
     lines::Lines,
@@ -31,30 +30,25 @@ pub(super) struct Loader {
 
 impl Loader {
     #[inline]
-    pub(super) fn add(&mut self, row: &Row<'_>, file: &SheetFile<'_>, options: &CsvOptions) {
+    pub(super) fn add(&mut self, row: &Row<'_>, file: &SheetFile<'_>) {
         if self.loaded.refusal.is_none()
-            && let Err(error) = self.try_add(row, file, options)
+            && let Err(error) = self.try_add(row, file)
         {
             self.loaded.refusal = Some(error);
         }
     }
 
     #[inline]
-    fn try_add(
-        &mut self,
-        row: &Row<'_>,
-        file: &SheetFile<'_>,
-        options: &CsvOptions,
-    ) -> Result<(), TableError> {
+    fn try_add(&mut self, row: &Row<'_>, file: &SheetFile<'_>) -> Result<(), TableError> {
         let past_limit =
             |message| TableError::new(TableErrorKind::Limit, file.line(row.line), message);
         let bad_escape =
             |message| TableError::new(TableErrorKind::Syntax, file.line(row.line), message);
-        if row.line == 1 && row.key.raw.is_empty() && file.has_utf8_mark {
+        if row.line == 1 && row.key.raw.is_empty() && file.has_utf8_bom {
             return Err(past_limit(format!("the key is empty; {MARK_AS_KEY}")));
         }
-        let key = self.key_buffers.read(row.key, options).map_err(bad_escape)?;
-        let value = self.value_buffers.read(row.value, options).map_err(bad_escape)?;
+        let key = self.key_buffers.read(row.key, row.has_escapes).map_err(bad_escape)?;
+        let value = self.value_buffers.read(row.value, row.has_escapes).map_err(bad_escape)?;
         limits::check_pair(key, value).map_err(past_limit)?;
         self.loaded.pairs.push(key, value);
         self.loaded.lines.push(row.line);
@@ -72,9 +66,9 @@ struct CellBuffers {
 impl CellBuffers {
     /// The error is the message.
     #[inline]
-    fn read<'a>(&'a mut self, cell: Cell<'a>, options: &CsvOptions) -> Result<&'a [u8], String> {
+    fn read<'a>(&'a mut self, cell: Cell<'a>, has_escapes: bool) -> Result<&'a [u8], String> {
         let text = cell.text(&mut self.unquoted);
-        if !options.has_escapes {
+        if !has_escapes {
             return Ok(text);
         }
         unescape_into(text, &mut self.unescaped)?;

@@ -7,7 +7,6 @@ use super::{
     error::{Location, TableError, TableErrorKind, TableRemedy},
     sheet_text::SheetFile,
     survey::Survey,
-    warning::TableWarning,
 };
 use crate::unicode::display::Excerpt;
 
@@ -50,60 +49,58 @@ pub(super) fn has_only_decimal_commas(text: &[u8]) -> bool {
     })
 }
 
-/// Refuses quotes that pair up across rows. Version 1 of the format could print such a cell under
-/// `from,to`, and must still open, so there it is a doubt.
-pub(super) fn check_lone_quotes(
-    file: &SheetFile<'_>,
-    chosen: &Survey<'_>,
-) -> Result<Option<TableWarning>, TableError> {
-    let Some(line) = chosen.lone_quotes_line else { return Ok(None) };
-    let location = file.line(line);
-    let message =
-        format!("quotes on two rows pair up, and make one cell of all between; {WRITE_LONE_QUOTE}");
-    let remedy = TableRemedy::ConfirmDelimiter;
-    if matches!(file.start.strip_prefix(b"from,to"), Some([b'\r' | b'\n', ..])) {
-        return Ok(Some(TableWarning::doubt(location, message, remedy)));
-    }
-    Err(TableError::new(TableErrorKind::Syntax, location, message).with_remedy(remedy))
-}
-
-/// A table of only such rows as `，,,` deletes its keys, and has an empty third column.
-pub(super) fn bare_delimiters(file: &SheetFile<'_>, chosen: &Survey<'_>) -> Option<TableWarning> {
-    if chosen.bare_delimiter_count != chosen.pair_count {
-        return None;
-    }
-    let delimiter = chosen.delimiter;
-    let message =
-        format!("every value is empty, which deletes its key; quote a value that is a {delimiter}");
-    Some(TableWarning::new(Location::whole(file.name), message, TableRemedy::ConfirmDelimiter))
-}
-
-/// What is often a mistake, but may be meant.
-pub(super) fn warnings(
+/// Refuses a pair such as `old,new` where a header would stand, unless it is the only one.
+pub(super) fn check_first_row(
     file: &SheetFile<'_>,
     chosen: &Survey<'_>,
     options: &CsvOptions,
-) -> Vec<TableWarning> {
-    let mut warnings = Vec::new();
-    if let Some(row) = chosen.likely_header.as_ref().filter(|_| chosen.pair_count >= 2) {
+) -> Result<(), TableError> {
+    let Some(row) = chosen.likely_header.as_ref().filter(|_| chosen.pair_count >= 2) else {
+        return Ok(());
+    };
+    let message = format!(
+        "this row looks like a header, but would make {} become {}",
+        Excerpt(&row.key),
+        Excerpt(&row.value)
+    );
+    let is_first = row.line == chosen.first_line && options.first_row == FirstRow::Detect;
+    let remedy = if is_first { TableRemedy::SkipOrKeepFirstRow } else { TableRemedy::NameColumns };
+    refuse(file.line(row.line), message, remedy)
+}
+
+/// Refuses cells that are mostly a mistake. Whoever names the delimiter says that they are meant.
+pub(super) fn check_cells(file: &SheetFile<'_>, chosen: &Survey<'_>) -> Result<(), TableError> {
+    let delimiter = chosen.delimiter;
+    if let Some(line) = chosen.lone_quotes_line {
         let message = format!(
-            "this row looks like a header, but makes {} become {}",
-            Excerpt(&row.key),
-            Excerpt(&row.value)
+            "quotes on two rows pair up, and make one cell of all between; {WRITE_LONE_QUOTE}"
         );
-        let is_first = row.line == chosen.first_line && options.first_row == FirstRow::Detect;
-        let remedy =
-            if is_first { TableRemedy::SkipOrKeepFirstRow } else { TableRemedy::NameColumns };
-        warnings.push(TableWarning::new(file.line(row.line), message, remedy));
+        return refuse(file.line(line), message, TableRemedy::ConfirmDelimiter);
+    }
+    // A table of only such rows as `，,,` deletes its keys, and has an empty third column.
+    if chosen.bare_delimiter_count == chosen.pair_count {
+        let message = format!(
+            "every value is empty, which deletes its key; quote a value that is a {delimiter}"
+        );
+        return refuse(Location::whole(file.name), message, TableRemedy::ConfirmDelimiter);
     }
     if chosen.pair_count >= 2 && chosen.padded_value_count == chosen.pair_count {
-        let message = "every value starts with a blank, which is kept";
-        warnings.push(TableWarning::new(Location::whole(file.name), message, TableRemedy::Trim));
+        let message = "every value starts with a blank";
+        return refuse(Location::whole(file.name), message, TableRemedy::TrimOrConfirmDelimiter);
     }
-    // A spreadsheet that writes the mark ends an empty first row with CRLF.
-    if file.has_utf8_mark && file.start.starts_with(&[chosen.delimiter.byte(), b'\n']) {
-        let message = format!("this row is taken as blank; {MARK_AS_KEY}");
-        warnings.push(TableWarning::new(file.line(1), message, TableRemedy::EscapeMark));
+    // A spreadsheet that writes a byte order mark ends an empty first row with CRLF.
+    if file.has_utf8_bom && file.start.starts_with(&[delimiter.byte(), b'\n']) && !chosen.has_header
+    {
+        let message = format!("this row would be taken as blank; {MARK_AS_KEY}");
+        return refuse(file.line(1), message, TableRemedy::ConfirmDelimiter);
     }
-    warnings
+    Ok(())
+}
+
+fn refuse(
+    location: Location,
+    message: impl Into<String>,
+    remedy: TableRemedy,
+) -> Result<(), TableError> {
+    Err(TableError::new(TableErrorKind::Syntax, location, message).with_remedy(remedy))
 }

@@ -36,7 +36,6 @@ mod sheet_text;
 mod survey;
 mod table;
 mod unescape;
-mod warning;
 
 pub use self::{
     builtin::Builtin,
@@ -49,4 +48,4 @@ pub use self::{
     table::Table,
 };
 #[cfg(feature = "cli")]
-pub(crate) use self::{error::TableRemedy, limits::SizeLimit, warning::TableWarning};
+pub(crate) use self::{error::TableRemedy, limits::SizeLimit};

@@ -1,36 +1,49 @@
-//! Writing a table as a file that reads back.
+//! Writing a table as a file that reads back with no option.
 
-use super::{cells::could_be_lone_quotes, delimiter::Delimiter, header::HEADER};
-use crate::unicode::spelled::Spelled;
+use super::{
+    cells::{could_be_lone_quotes, is_padded},
+    delimiter::Delimiter,
+    header::{ESCAPED_HEADER, HEADER},
+    iter::Iter,
+};
+use crate::unicode::spelled::{self, Spelled};
 
-/// The cells must be UTF-8. No other delimiter fits the header, so the file is never ambiguous.
-pub(super) fn csv<Cell: AsRef<[u8]>>(pairs: impl Iterator<Item = [Cell; 2]>) -> String {
+/// The cells must be UTF-8.
+pub(super) fn plain_csv(pairs: Iter<'_>) -> String {
+    csv(HEADER, pairs.map(<[&[u8]; 2]>::from))
+}
+
+pub(super) fn escaped_csv(pairs: Iter<'_>) -> String {
+    csv(ESCAPED_HEADER, pairs.map(|(key, value)| [key, value].map(escaped)))
+}
+
+/// No other delimiter fits the header. Where the cells would look like a mistake, a `sep=` line
+/// says that they are meant.
+fn csv<Cell: AsRef<[u8]>>(header: [&[u8]; 2], pairs: impl Iterator<Item = [Cell; 2]>) -> String {
     const NO_ERROR: &str = "rows of one length can be written to memory";
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(HEADER).expect(NO_ERROR);
-    let mut needs_delimiter_named = false;
+    writer.write_record(header).expect(NO_ERROR);
+    let mut has_lone_quotes = false;
+    let (mut count, mut padded_count) = (0, 0);
     for pair in pairs {
-        needs_delimiter_named |=
+        has_lone_quotes |=
             pair.iter().any(|cell| could_be_lone_quotes(cell.as_ref(), Delimiter::Comma.into()));
+        count += 1;
+        padded_count += usize::from(is_padded(pair[1].as_ref()));
         writer.write_record(pair).expect(NO_ERROR);
     }
     let bytes = writer.into_inner().expect(NO_ERROR);
     let mut text = String::from_utf8(bytes).expect("the cells are UTF-8");
-    if needs_delimiter_named {
+    if has_lone_quotes || count >= 2 && padded_count == count {
         text.insert_str(0, "sep=,\n");
     }
     text
 }
 
-/// Whether a spreadsheet takes a cell that starts so for a formula.
-pub(super) fn starts_formula(byte: u8) -> bool {
-    matches!(byte, b'=' | b'+' | b'-' | b'@')
-}
-
 /// A first space is escaped too, so that it is seen, and hides no formula.
-pub(super) fn escaped(cell: &[u8]) -> String {
+fn escaped(cell: &[u8]) -> String {
     match *cell {
-        [first, ref rest @ ..] if starts_formula(first) || first == b' ' => {
+        [first, ref rest @ ..] if spelled::starts_formula(first) || first == b' ' => {
             format!("\\x{first:02X}{}", Spelled(rest))
         }
         _ => Spelled(cell).to_string(),

@@ -22,6 +22,8 @@ pub(super) struct Row<'a> {
     pub(super) value: Cell<'a>,
     pub(super) has_broken_quote: bool,
     pub(super) could_be_lone_quotes: bool,
+    /// Whether its cells are written with escapes, as the options or the header say.
+    pub(super) has_escapes: bool,
 }
 
 impl<'a> Row<'a> {
@@ -72,9 +74,8 @@ impl<'a> Row<'a> {
         self.filled_width == 1
     }
 
-    /// Whether the value is unquoted, and has a blank and then more, as in `a, b`.
+    /// Quotes say that the blank is meant.
     pub(super) fn has_padded_value(&self) -> bool {
-        let blanks = self.value.raw.iter().take_while(|&&byte| cells::is_blank(byte)).count();
-        self.value.quoting == Quoting::Unquoted && blanks > 0 && blanks < self.value.raw.len()
+        self.value.quoting == Quoting::Unquoted && cells::is_padded(self.value.raw)
     }
 }

@@ -5,7 +5,7 @@ use super::{
     columns::Indices,
     csv_options::{CsvOptions, FirstRow},
     delimiter::DelimiterByte,
-    header::{is_header, is_likely_header, is_nearly_header},
+    header::{is_escaped_header, is_header, is_likely_header, is_nearly_header},
     limits::MAX_ROW_LEN,
     row::Row,
     sheet_text::{Window, count_line_ends},
@@ -64,6 +64,7 @@ pub(super) struct Rows<'a> {
     /// `None` until a header row has named the columns.
     indices: Option<Indices>,
     above: Above,
+    has_escapes: bool,
 }
 
 impl<'a> Rows<'a> {
@@ -75,7 +76,8 @@ impl<'a> Rows<'a> {
         };
         let dialect = Dialect { delimiter, trims: options.trims };
         let above = Above::Nothing;
-        Rows { offset, line: 1, has_stopped: false, dialect, options, indices, above }
+        let has_escapes = options.has_escapes;
+        Rows { offset, line: 1, has_stopped: false, dialect, options, indices, above, has_escapes }
     }
 
     pub(super) fn offset(&self) -> usize {
@@ -91,7 +93,7 @@ impl<'a> Rows<'a> {
             let start = Cells::new(rest, self.dialect);
             let mut cells = start.clone();
             let indices = self.indices.unwrap_or(Indices::FIRST_TWO);
-            let row = Row::read(self.line, &mut cells, indices, self.dialect.delimiter);
+            let mut row = Row::read(self.line, &mut cells, indices, self.dialect.delimiter);
             let len = rest.len() - cells.into_rest().len();
             let may_be_closed_later = !window.is_last && len == rest.len() && len <= MAX_ROW_LEN;
             if row.has_broken_quote && may_be_closed_later {
@@ -102,6 +104,7 @@ impl<'a> Rows<'a> {
             if !row.is_blank() {
                 let kind = self.classify(&row, &start);
                 self.above = self.above_next_row(&row, &kind);
+                row.has_escapes = self.has_escapes;
                 return Some((row, kind));
             }
         }
@@ -121,6 +124,10 @@ impl<'a> Rows<'a> {
     fn classify(&mut self, row: &Row<'_>, cells: &Cells<'_>) -> RowKind {
         if row.has_broken_quote {
             return RowKind::Faulty(RowFault::Quoting);
+        }
+        if self.above != Above::Table && self.options.first_row != FirstRow::Pair {
+            let [first, second] = first_two(cells);
+            self.has_escapes |= is_escaped_header(first, second);
         }
         let Some(indices) = self.indices else { return self.find_columns(row, cells) };
         if self.is_to_be_skipped() {
@@ -182,9 +189,7 @@ impl<'a> Rows<'a> {
         if self.options.columns.is_none() {
             return is_header(row.key.raw, row.value.raw);
         }
-        let mut names = cells.clone().map(|cell| cell.raw);
-        let first = names.next().unwrap_or_default();
-        let second = names.next().unwrap_or_default();
+        let [first, second] = first_two(cells);
         is_header(first, second) || is_nearly_header(row.key.raw, row.value.raw)
     }
 
@@ -198,4 +203,9 @@ impl<'a> Rows<'a> {
             _ => Above::OnlyTitles,
         }
     }
+}
+
+fn first_two<'a>(cells: &Cells<'a>) -> [&'a [u8]; 2] {
+    let mut cells = cells.clone();
+    [(); 2].map(|()| cells.next().unwrap_or_default().raw)
 }

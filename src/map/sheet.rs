@@ -14,7 +14,6 @@ use super::{
     misreadings,
     sheet_text::{SheetFile, SheetText, Window},
     survey::Survey,
-    warning::TableWarning,
 };
 
 /// The file under one delimiter.
@@ -29,8 +28,8 @@ impl Reading<'_> {
         self.survey.fault().is_none() || self.survey.is_wide()
     }
 
-    fn read(&mut self, window: &Window<'_>, file: &SheetFile<'_>, options: &CsvOptions) {
-        self.survey.read(window, |row| self.loader.add(row, file, options));
+    fn read(&mut self, window: &Window<'_>, file: &SheetFile<'_>) {
+        self.survey.read(window, |row| self.loader.add(row, file));
         if self.survey.fault().is_some() {
             self.loader = Loader::default();
         }
@@ -48,14 +47,14 @@ struct Sheet<'a> {
 pub(super) fn load(
     text: &mut SheetText<'_, impl Read>,
     options: &CsvOptions,
-) -> Result<(Loaded, Vec<TableWarning>), TableError> {
+) -> Result<Loaded, TableError> {
     let mut sheet = Sheet::new(&text.file.start, options);
     while let Some(offset) = sheet.read(&text.window(), &text.file) {
         text.read_on(offset)?;
     }
-    let (delimiter, warnings) = sheet.choose(&text.file)?;
+    let delimiter = sheet.choose(&text.file)?;
     let chosen = sheet.readings.into_iter().find(|reading| reading.survey.delimiter == delimiter);
-    Ok((chosen.expect("it is one of them").loader.loaded, warnings))
+    Ok(chosen.expect("it is one of them").loader.loaded)
 }
 
 impl<'a> Sheet<'a> {
@@ -83,7 +82,7 @@ impl<'a> Sheet<'a> {
     /// Returns where the next window must start, if one is needed.
     fn read(&mut self, window: &Window<'_>, file: &SheetFile<'_>) -> Option<usize> {
         for reading in self.readings.iter_mut().filter(|reading| reading.is_in_question()) {
-            reading.read(window, file, self.options);
+            reading.read(window, file);
         }
         if self.has_only_decimal_commas {
             self.has_only_decimal_commas = misreadings::has_only_decimal_commas(window.text);
@@ -96,10 +95,7 @@ impl<'a> Sheet<'a> {
         in_question.map(|reading| reading.survey.offset()).min()
     }
 
-    fn choose(
-        &self,
-        file: &SheetFile<'_>,
-    ) -> Result<(DelimiterByte, Vec<TableWarning>), TableError> {
+    fn choose(&self, file: &SheetFile<'_>) -> Result<DelimiterByte, TableError> {
         let surveys: Vec<&Survey<'_>> =
             self.readings.iter().map(|reading| &reading.survey).collect();
         let mut fitting = surveys.clone();
@@ -114,14 +110,12 @@ impl<'a> Sheet<'a> {
                 format!("both {} and {} give every row {what}", chosen.delimiter, other.delimiter);
             return Err(misreadings::ambiguous_delimiter(file, message));
         }
-        let mut warnings = Vec::new();
+        misreadings::check_first_row(file, chosen, self.options)?;
         if !self.is_delimiter_given {
             misreadings::check_commas(file, chosen, &surveys, self.has_only_decimal_commas)?;
-            warnings.extend(misreadings::check_lone_quotes(file, chosen)?);
-            warnings.extend(misreadings::bare_delimiters(file, chosen));
+            misreadings::check_cells(file, chosen)?;
         }
-        warnings.extend(misreadings::warnings(file, chosen, self.options));
-        Ok((chosen.delimiter, warnings))
+        Ok(chosen.delimiter)
     }
 }
 

@@ -9,15 +9,17 @@ use super::{
     limits::{MAX_ROW_LEN, SizeLimit},
 };
 use crate::{
-    encoding::{Decoder, SavedText, SavedTextError},
+    decode::{Decoding, SavedText, SavedTextError},
+    encoding::Encoding,
+    probe::{Kind, Probe},
     stream::{LineEnds, Position},
 };
 
 /// The least that is read at a time.
 const PIECE_LEN: usize = 256 * 1024;
 
-/// Enough for `sep=,` or `from,to`, and a line end.
-const START_LEN: usize = 8;
+/// Enough for `sep=,` and a line end.
+const START_LEN: usize = 6;
 
 /// What is known of a file apart from its rows.
 pub(super) struct SheetFile<'a> {
@@ -26,7 +28,7 @@ pub(super) struct SheetFile<'a> {
     /// The first few bytes of its text.
     pub(super) start: Vec<u8>,
     /// Whether a UTF-8 byte order mark came before them.
-    pub(super) has_utf8_mark: bool,
+    pub(super) has_utf8_bom: bool,
 }
 
 impl SheetFile<'_> {
@@ -71,10 +73,10 @@ impl<'a, R: Read> SheetText<'a, R> {
         room: u64,
         size_limit: SizeLimit,
     ) -> Result<Self, TableError> {
-        let saved = SavedText::open(reader, Decoder::SAVED_FILE_STRICTLY, room)
+        let saved = SavedText::open(reader, Decoding::SAVED_TABLE, room)
             .map_err(|error| file_error(error, name, size_limit))?;
         let mut text = SheetText {
-            file: SheetFile { name, start: Vec::new(), has_utf8_mark: saved.has_utf8_mark },
+            file: SheetFile { name, start: Vec::new(), has_utf8_bom: saved.has_utf8_bom },
             saved,
             size_limit,
             buffer: Vec::new(),
@@ -84,7 +86,7 @@ impl<'a, R: Read> SheetText<'a, R> {
             has_ended: false,
         };
         text.read_on(0)?;
-        if has_wide_characters(text.window().text) {
+        if is_wide(text.window().text) {
             return Err(wrong_encoding(Location::whole(name)));
         }
         text.file.start = text.buffer.iter().copied().take(START_LEN).collect();
@@ -149,12 +151,10 @@ pub(super) fn count_line_ends(text: &[u8]) -> u32 {
     Position::after(text, LineEnds::LfOrCr).line as u32 - 1
 }
 
-/// UTF-16 without a mark, and UTF-32, would pass for text in which NULs abound. A printed table may
-/// have as many, but its header shows what it is.
-fn has_wide_characters(start: &[u8]) -> bool {
-    const WIDE_SEPARATORS: [&str; 4] = ["\0\n\0", "\0,\0", "\0;\0", "\0\t\0"];
-    bytecount::count(start, 0) > start.len() / 3
-        && WIDE_SEPARATORS.iter().any(|separator| start.contains_str(separator))
+/// UTF-16 and UTF-32 with no byte order mark are often valid UTF-8. The keys of a printed table may
+/// be such text, but its header shows what it is.
+fn is_wide(start: &[u8]) -> bool {
+    matches!(Probe::of(start, Encoding::UTF_8), Probe { kind: Kind::Wide(_), has_nul: true, .. })
         && !start.strip_prefix(b"sep=,\n").unwrap_or(start).starts_with(b"from,to")
 }
 

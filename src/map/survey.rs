@@ -28,6 +28,7 @@ pub(super) struct Survey<'a> {
     unquoted_delimiter: Option<Fault>,
     pub(super) lone_quotes_line: Option<u32>,
     pub(super) likely_header: Option<LikelyHeader>,
+    pub(super) has_header: bool,
     pub(super) first_line: u32,
 }
 
@@ -69,6 +70,7 @@ impl<'a> Survey<'a> {
             unquoted_delimiter: None,
             lone_quotes_line: None,
             likely_header: None,
+            has_header: false,
             first_line: 1,
         }
     }
@@ -121,7 +123,7 @@ impl<'a> Survey<'a> {
         }
         match kind {
             RowKind::SkippedOnRequest => return,
-            RowKind::Header => {}
+            RowKind::Header => self.has_header = true,
             RowKind::Pair => self.count_pair(row),
             RowKind::LikelyHeader => {
                 let key = row.key.raw.to_vec();

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::{
     builtin::Builtin,
     csv_options::CsvOptions,
-    error::{Location, TableError, TableErrorKind as Kind, TableRemedy},
+    error::{Location, TableError, TableErrorKind as Kind},
     inverse::invert,
     iter::Iter,
     limits::{self, SizeLimit},
@@ -15,12 +15,11 @@ use super::{
     print, sheet,
     sheet_text::SheetText,
     unescape::unescape,
-    warning::TableWarning,
 };
 use crate::{
     engine::strings::{self, CharPairs, Dictionary, Keep, Pair, PairId, Pairs},
     stream::Filter,
-    unicode::display::Excerpt,
+    unicode::{display::Excerpt, spelled},
 };
 
 /// Keys and the values that replace them.
@@ -185,30 +184,22 @@ impl Table {
     ///
     /// Those of [`Table::insert`] for each row. Also if the reader fails, or the file takes
     /// the table over 1 GiB, has a line over 16 MiB, is not text, or has no single delimiter that
-    /// gives every row two cells, or if lone quotes on two rows pair up. After one of these, the
-    /// table has no pair of the file.
+    /// gives every row two cells. And if it is likely to be misread: its first row is such as
+    /// `old,new`, every value starts with a blank, every row is such as `a,,`, or lone quotes on two
+    /// rows pair up. After one of these, the table has no pair of the file.
     pub fn insert_csv(
         &mut self,
         name: &str,
         reader: impl Read,
         options: &CsvOptions,
     ) -> Result<(), TableError> {
-        self.insert_csv_with_warnings(name, reader, options).map(drop)
-    }
-
-    pub(crate) fn insert_csv_with_warnings(
-        &mut self,
-        name: &str,
-        reader: impl Read,
-        options: &CsvOptions,
-    ) -> Result<Vec<TableWarning>, TableError> {
         let room = self.size_limit.max_len() - self.size;
         let mut text = SheetText::open(name, reader, room, self.size_limit)?;
-        let (loaded, warnings) = sheet::load(&mut text, options)?;
+        let loaded = sheet::load(&mut text, options)?;
         self.size += text.into_file_len();
         self.places.add_file(self.pairs().next_id(), name, loaded.lines);
         self.append(loaded.pairs)?;
-        loaded.refusal.map_or(Ok(warnings), Err)
+        loaded.refusal.map_or(Ok(()), Err)
     }
 
     /// Refuses a file of `len` bytes that is too large, without reading it.
@@ -260,7 +251,8 @@ impl Table {
         Ok(Table { dictionary: invert(pairs, &self.places)?, ..self })
     }
 
-    /// The table as a file that [`Table::insert_csv`] reads back.
+    /// The table as a file that [`Table::insert_csv`] reads back with no option. If a spreadsheet
+    /// would take one of its cells for a formula, this is [`Table::to_escaped_csv`].
     ///
     /// ```
     /// let mut table = xlat::map::Table::new();
@@ -273,33 +265,23 @@ impl Table {
     ///
     /// If a key or a value is not UTF-8, which such a file cannot hold.
     pub fn to_csv(&self) -> Result<String, TableError> {
-        let checked = self.check_utf8("so no plain table file can hold it");
-        checked.map_err(|error| error.with_remedy(TableRemedy::EscapeBytes))?;
-        Ok(print::csv(self.iter().map(<[&[u8]; 2]>::from)))
+        self.check_utf8("so no plain table file can hold it")?;
+        let has_formula =
+            self.iter().any(|(key, value)| spelled::is_formula(key) || spelled::is_formula(value));
+        Ok(if has_formula { self.to_escaped_csv() } else { print::plain_csv(self.iter()) })
     }
 
-    /// The table as a file that is read back [with escapes](CsvOptions::escapes). It holds any
-    /// bytes, shows invisible characters, and has no cell that a spreadsheet takes for a formula.
+    /// The table as a file whose header says that its cells have [escapes](CsvOptions::escapes). It
+    /// holds any bytes, shows invisible characters, and has no cell that a spreadsheet would run.
     ///
     /// ```
     /// let mut table = xlat::map::Table::new();
     /// table.insert(b"\xFF\t", "=1+1")?;
-    /// assert_eq!(table.to_escaped_csv(), "from,to\n\\377\\t,\\x3D1+1\n");
+    /// assert_eq!(table.to_escaped_csv(), "from (escaped),to (escaped)\n\\377\\t,\\x3D1+1\n");
     /// # Ok::<(), xlat::map::TableError>(())
     /// ```
     pub fn to_escaped_csv(&self) -> String {
-        print::csv(self.iter().map(|(key, value)| [key, value].map(print::escaped)))
-    }
-
-    /// For the first cell of [`Table::to_csv`] that a spreadsheet would take for a formula.
-    #[cfg(feature = "cli")]
-    pub(crate) fn formula_warning(&self) -> Option<TableWarning> {
-        self.pairs().iter().find_map(|Pair { id, key, value }| {
-            let mut cells = [key, value].into_iter();
-            let cell = cells.find(|cell| cell.len() > 1 && print::starts_formula(cell[0]))?;
-            let message = format!("a spreadsheet would take {} for a formula", Excerpt(cell));
-            Some(TableWarning::new(self.locate(id), message, TableRemedy::EscapeFormulas))
-        })
+        print::escaped_csv(self.iter())
     }
 
     /// Builds the filter, whose keys match anywhere, inside words too. [`Map`](crate::map::Map) has

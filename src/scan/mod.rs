@@ -9,6 +9,7 @@
 //! # Ok::<(), xlat::Error>(())
 //! ```
 
+mod accents;
 mod counts;
 mod picker;
 mod record;

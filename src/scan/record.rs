@@ -72,12 +72,18 @@ pub(super) struct Distance {
 pub(super) enum Record {
     /// `first` is known only for an item that the stage has not written before.
     Found { item: Item, count: u32, first: Distance },
+    /// The chunk has line ends such as CR CR LF.
+    LongLineEnds { extra_crs: u32, max_extra_crs: u32 },
+    /// The chunk has an accent that NFC would change.
+    ComposableAccent,
     /// The chunk has no more items. Each CRLF counts in `end.lines` and in `crs` too.
     ChunkEnd { end: Distance, crs: u32, crlfs: u32 },
 }
 
-/// The first word of a [`Record::ChunkEnd`].
-const NO_ITEM: u32 = u32::MAX;
+// The first words of the records that have no item.
+const CHUNK_END: u32 = u32::MAX;
+const LONG_LINE_ENDS: u32 = u32::MAX - 1;
+const COMPOSABLE_ACCENT: u32 = u32::MAX - 2;
 
 impl Record {
     pub(super) const LEN: usize = size_of::<[u32; 5]>();
@@ -85,14 +91,22 @@ impl Record {
     pub(super) fn to_bytes(self) -> [u8; Record::LEN] {
         bytemuck::cast(match self {
             Record::Found { item, count, first } => [item.0, first.lines, first.columns, count, 0],
-            Record::ChunkEnd { end, crs, crlfs } => [NO_ITEM, end.lines, end.columns, crs, crlfs],
+            Record::LongLineEnds { extra_crs, max_extra_crs } => {
+                [LONG_LINE_ENDS, extra_crs, max_extra_crs, 0, 0]
+            }
+            Record::ComposableAccent => [COMPOSABLE_ACCENT, 0, 0, 0, 0],
+            Record::ChunkEnd { end, crs, crlfs } => [CHUNK_END, end.lines, end.columns, crs, crlfs],
         })
     }
 
     pub(super) fn from_bytes(bytes: [u8; Record::LEN]) -> Record {
         let words: [u32; 5] = bytemuck::cast(bytes);
         match words {
-            [NO_ITEM, lines, columns, crs, crlfs] => {
+            [LONG_LINE_ENDS, extra_crs, max_extra_crs, ..] => {
+                Record::LongLineEnds { extra_crs, max_extra_crs }
+            }
+            [COMPOSABLE_ACCENT, ..] => Record::ComposableAccent,
+            [CHUNK_END, lines, columns, crs, crlfs] => {
                 Record::ChunkEnd { end: Distance { lines, columns }, crs, crlfs }
             }
             [number, lines, columns, count, _] => {

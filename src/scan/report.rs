@@ -1,7 +1,7 @@
 //! What a scan has found.
 
 use super::record::Item;
-use crate::encoding::{Encoding, Start};
+use crate::{encoding::Encoding, probe::Probe};
 
 /// What one input holds. [`Scanner::scan`](super::Scanner::scan) makes it.
 ///
@@ -13,8 +13,11 @@ use crate::encoding::{Encoding, Start};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
     pub(super) bytes: u64,
-    pub(super) start: Start,
+    pub(crate) probe: Probe,
     pub(super) line_ends: LineEnds,
+    pub(crate) long_line_ends: LongLineEnds,
+    /// Whether NFC would change an accent that follows its letter.
+    pub(crate) has_composable_accent: bool,
     /// In order.
     pub(super) items: Vec<(Item, Occurrences)>,
 }
@@ -35,6 +38,15 @@ pub struct LineEnds {
     pub crlf: u64,
     /// As on the classic Mac OS.
     pub cr: u64,
+}
+
+/// The line ends such as CR CR LF, which a second conversion to CRLF has made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct LongLineEnds {
+    /// Their CRs before the last. [`LineEnds::cr`] counts these too, but they are not lone.
+    pub(crate) extra_crs: u64,
+    /// The most of those in one line end.
+    pub(crate) max_extra_crs: u32,
 }
 
 /// How often a character or an invalid byte occurs, and where it first does.
@@ -77,19 +89,7 @@ impl Report {
     /// ```
     #[must_use]
     pub fn bom(&self) -> Option<Encoding> {
-        self.start.mark().map(Encoding::of_mark)
-    }
-
-    /// The name of the input's format, if its first bytes are those of one that xlat does not
-    /// decode, such as `gzip`, `zip` or `UTF-32`. The counts are then of the bytes as they stand,
-    /// and say nothing about the text inside.
-    #[cfg(any(feature = "cli", test))]
-    pub(crate) fn format(&self) -> Option<&'static str> {
-        match self.start {
-            Start::Packed(format) => Some(format),
-            Start::Utf32 => Some("UTF-32"),
-            Start::Plain | Start::Marked(_) => None,
-        }
+        self.probe.bom.map(Encoding::of_bom)
     }
 
     /// The line ends of each kind.

@@ -1,18 +1,18 @@
 //! The settings of a scan, and running it.
 
 use std::{
-    cell::Cell,
     io::Read,
     iter,
     num::NonZeroUsize,
-    ops::ControlFlow,
     sync::atomic::{AtomicU64, Ordering},
 };
 
 use super::{report::Report, stage::CountPlan, totals::Totals};
 use crate::{
-    encoding::{Decoding, Encoding, OnInvalid, Start},
+    decode::Decoding,
+    encoding::{Encoding, OnInvalid},
     kernels::Backend,
+    probe::{Probe, SAMPLE_LEN},
     stream::{
         Error, Filter,
         driver::{Opened, RunOptions, Threads},
@@ -98,33 +98,35 @@ impl Scanner {
     /// # Errors
     ///
     /// [`Error::Read`] if the reader fails.
-    pub fn scan(&self, reader: impl Read) -> Result<Report, Error> {
+    pub fn scan(&self, mut reader: impl Read) -> Result<Report, Error> {
+        let mut sample = Vec::new();
+        reader.by_ref().take(SAMPLE_LEN as u64).read_to_end(&mut sample).map_err(Error::Read)?;
+        // A terminal would wait again after its end.
+        let rest = reader.take(if sample.len() < SAMPLE_LEN { 0 } else { u64::MAX });
+        let source = Opened::Stream(Box::new(sample.as_slice().chain(rest)));
         let one_thread = Threads::at_most(Some(NonZeroUsize::MIN));
-        self.scan_source(Opened::Stream(Box::new(reader)), one_thread, &AtomicU64::new(0))
+        self.scan_source(source, Probe::of(&sample, self.encoding), one_thread, &AtomicU64::new(0))
     }
 
     /// `progress` grows by the length of the source, and nothing else may add to it meanwhile.
     pub(crate) fn scan_source(
         &self,
         source: Opened<'_>,
+        probe: Probe,
         threads: Threads,
         progress: &AtomicU64,
     ) -> Result<Report, Error> {
-        let start = Cell::new(Start::Plain);
-        let note_start = |_source: usize, head: &[u8]| {
-            start.set(Start::of(head, self.encoding));
-            ControlFlow::Continue(())
-        };
-        let options =
-            RunOptions { progress: Some(progress), threads, head_watcher: Some(&note_start) };
+        let options = RunOptions { progress: Some(progress), threads };
         let mut totals = Totals::default();
         let bytes_before = progress.load(Ordering::Relaxed);
         let result = self.filter().run(&mut iter::once(Ok(source)), &mut totals, options);
         result.map_err(|failure| failure.error)?;
         Ok(Report {
             bytes: progress.load(Ordering::Relaxed) - bytes_before,
-            start: start.get(),
+            probe,
             line_ends: totals.line_ends,
+            long_line_ends: totals.long_line_ends,
+            has_composable_accent: totals.has_composable_accent,
             items: totals.into_sorted_items(),
         })
     }
@@ -133,8 +135,8 @@ impl Scanner {
         let decoding = Decoding {
             encoding: self.encoding,
             invalid: OnInvalid::Tag,
-            stray: None,
             allows_packed: true,
+            ..Decoding::STRICT
         };
         let counting = Filter::new(CountPlan { counts_all: self.counts_all });
         decoding.compile().then(counting).with_backend(self.backend)

@@ -5,15 +5,17 @@ use std::sync::Arc;
 use memchr::{memmem, memrchr};
 
 use super::{
+    accents::AccentCheck,
     counts::{Counted, Counts},
     picker::Picker,
     record::{Distance, Record},
 };
 use crate::{
     encoding::tag,
+    engine::line_ends::MAX_CRS,
     kernels::{self, LineEndBytes},
     stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
-    unicode::utf8,
+    unicode::{special, utf8},
 };
 
 pub(super) struct CountPlan {
@@ -26,7 +28,7 @@ impl Plan for CountPlan {
         Box::new(CountStage::new(self.counts_all))
     }
 
-    /// A chunk of one byte gives a record for that, and one for its end.
+    /// A chunk of one byte gives a record for that, and one for its end. Longer ones give less.
     fn max_growth(&self) -> usize {
         2 * Record::LEN
     }
@@ -36,14 +38,10 @@ impl Plan for CountPlan {
     }
 
     fn max_held(&self) -> usize {
-        tag::LEN - 1
+        MAX_CRS.max(tag::LEN - 1)
     }
 
     fn wants_whole_characters(&self) -> bool {
-        true
-    }
-
-    fn wants_whole_line_ends(&self) -> bool {
         true
     }
 
@@ -56,6 +54,7 @@ struct CountStage {
     counts_all: bool,
     picker: Picker,
     counts: Counts,
+    accents: AccentCheck,
 }
 
 impl CountStage {
@@ -65,6 +64,7 @@ impl CountStage {
             counts_all,
             picker: Picker::new(|byte| !counts_all && is_plain(byte)),
             counts: Counts::new(),
+            accents: AccentCheck::default(),
         }
     }
 
@@ -73,6 +73,7 @@ impl CountStage {
     fn write_items(&mut self, text: &[u8], out: &mut Output<'_>) -> Result<(), Error> {
         let mut rest = text;
         let mut first = Distance::default();
+        let mut has_composable_accent = false;
         for Counted { item, count, is_known } in self.counts.drain() {
             if !is_known {
                 let offset = memmem::find(rest, item.spelling().as_bytes()).expect("it is there");
@@ -80,7 +81,15 @@ impl CountStage {
                 rest = &rest[offset..];
             }
             out.put(&Record::Found { item, count, first }.to_bytes())?;
+            if let Some(accent) = item.as_char().filter(|&c| special::is_loose_part(c))
+                && !has_composable_accent
+                && self.accents.is_composable(accent, text)
+            {
+                has_composable_accent = true;
+                out.put(&Record::ComposableAccent.to_bytes())?;
+            }
         }
+        self.accents.move_past(text);
         Ok(())
     }
 }
@@ -88,7 +97,8 @@ impl CountStage {
 impl Stage for CountStage {
     fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
         let backend = chunk.backend;
-        let text = without_cut_tag(chunk.bytes);
+        let open_crs = if chunk.may_continue() { crs_ending(chunk.bytes) } else { 0 };
+        let text = without_cut_tag(&chunk.bytes[..chunk.bytes.len() - open_crs]);
         assert!(u32::try_from(text.len()).is_ok(), "a chunk is at most a buffer");
         let mut rest = text;
         while !rest.is_empty() {
@@ -98,6 +108,9 @@ impl Stage for CountStage {
         }
         self.write_items(text, out)?;
         let LineEndBytes { lf, cr, crlf } = kernels::count_line_ends(backend, text);
+        if cr > crlf && crlf > 0 {
+            out.put(&long_line_ends(text).to_bytes())?;
+        }
         let end = Distance { lines: lf as u32, columns: last_line_width(text) };
         out.put(&Record::ChunkEnd { end, crs: cr as u32, crlfs: crlf as u32 }.to_bytes())?;
         Ok(text.len())
@@ -105,12 +118,32 @@ impl Stage for CountStage {
 
     fn reset(&mut self) {
         self.counts = Counts::new();
+        self.accents = AccentCheck::default();
+    }
+
+    fn resume_after(&mut self, fence: u8) {
+        self.accents.move_past(&[fence]);
     }
 
     /// The copy knows of no item, so it only says more places than are needed.
     fn fork(&self) -> Option<Box<dyn Stage>> {
         Some(Box::new(CountStage::new(self.counts_all)))
     }
+}
+
+/// The CRs at the end of `text` that would be one line end with an LF after them.
+fn crs_ending(text: &[u8]) -> usize {
+    text.iter().rev().take(MAX_CRS).take_while(|&&byte| byte == b'\r').count()
+}
+
+fn long_line_ends(text: &[u8]) -> Record {
+    let (mut extra_crs, mut max_extra_crs) = (0, 0);
+    for start in memmem::find_iter(text, b"\r\r\n") {
+        let extra = crs_ending(&text[..start + 2]) as u32 - 1;
+        extra_crs += extra;
+        max_extra_crs = extra.max(max_extra_crs);
+    }
+    Record::LongLineEnds { extra_crs, max_extra_crs }
 }
 
 fn without_cut_tag(text: &[u8]) -> &[u8] {

@@ -9,7 +9,7 @@ use foldhash::fast::RandomState;
 
 use super::{
     record::{Distance, Item, Record},
-    report::{LineEnds, Occurrences},
+    report::{LineEnds, LongLineEnds, Occurrences},
 };
 
 /// Takes the output of the counting stage.
@@ -17,6 +17,8 @@ use super::{
 pub(super) struct Totals {
     items: HashMap<Item, Occurrences, RandomState>,
     pub(super) line_ends: LineEnds,
+    pub(super) long_line_ends: LongLineEnds,
+    pub(super) has_composable_accent: bool,
     /// The columns of the last line that earlier chunks have filled.
     columns: u64,
 }
@@ -31,6 +33,12 @@ impl Totals {
                     self.items.entry(item).or_insert(Occurrences { count: 0, line, column });
                 found.count += u64::from(count);
             }
+            Record::LongLineEnds { extra_crs, max_extra_crs } => {
+                let long = &mut self.long_line_ends;
+                long.extra_crs += u64::from(extra_crs);
+                long.max_extra_crs = long.max_extra_crs.max(max_extra_crs);
+            }
+            Record::ComposableAccent => self.has_composable_accent = true,
             Record::ChunkEnd { end, crs, crlfs } => {
                 self.columns = self.columns_before(end);
                 self.line_ends.lf += u64::from(end.lines - crlfs);

@@ -181,8 +181,7 @@ pub enum DataErrorKind {
 pub(crate) enum DataRemedy {
     DropUnknown,
     UseKeypadEncoder,
-    ConvertFromUtf16,
-    ConvertFromUtf32,
+    ConvertFromWide,
     Unpack,
     ChooseForInvalid,
     ChooseForInvalidUtf8,

@@ -4,6 +4,7 @@ use std::{io::Read, num::NonZeroUsize, sync::atomic::AtomicU64};
 
 use super::threads::{SIZES, file_of};
 use crate::{
+    probe::{Kind, Probe},
     scan::Scanner,
     stream::driver::{Opened, Threads},
 };
@@ -20,6 +21,7 @@ fn threads_give_the_same_report() {
                 0 => input.extend(unbroken.bytes()),
                 1..40 => input.push(rng.u8(..)),
                 40..100 => input.extend(rng.char('а'..='я').to_string().bytes()),
+                110..113 => input.extend("\u{301}".bytes()),
                 100..110 => input.extend(rng.char('😀'..='😐').to_string().bytes()),
                 _ => input.push(b"ab \r\n"[rng.usize(..5)]),
             }
@@ -28,26 +30,52 @@ fn threads_give_the_same_report() {
         let scanner = Scanner::new().decode_from(encoding).all(rng.bool());
         let threads =
             Threads { count: NonZeroUsize::new(rng.usize(2..=4)), has_pipe: false, sizes: SIZES };
+        let probe = Probe::of(&input, encoding);
         let shared =
-            scanner.scan_source(Opened::File(file_of(&input)), threads, &AtomicU64::new(7));
+            scanner.scan_source(Opened::File(file_of(&input)), probe, threads, &AtomicU64::new(7));
         assert_eq!(shared.unwrap(), scanner.scan(&input[..]).unwrap(), "case {case}");
     }
 }
 
 #[test]
 fn a_format_that_is_not_decoded_is_named_however_it_arrives() {
-    let starts: [(&[u8], _); 5] = [
+    let starts: [(&[u8], _); 3] = [
         (b"\x1F\x8B\x08\0", Some("gzip")),
         (b"BZh91AY&SY", Some("bzip2")),
         (b"BZh9 is text", None),
-        (b"\xFF\xFE\0\0a\0\0\0", Some("UTF-32")),
-        (b"\0\0\xFE\xFF\0\0\0a", Some("UTF-32")),
     ];
     for (bytes, format) in starts {
         for cut in 0..bytes.len() {
             let (first, rest) = bytes.split_at(cut);
             let report = Scanner::new().scan(first.chain(rest)).unwrap();
-            assert_eq!((report.format(), report.bom()), (format, None));
+            let found = match report.probe.kind {
+                Kind::Format(format) => Some(format.name),
+                _ => None,
+            };
+            assert_eq!((found, report.bom()), (format, None));
+        }
+    }
+}
+
+#[test]
+fn accents_and_long_line_ends_are_judged_alike_at_every_cut() {
+    let cases = [
+        ("e\u{301}", true, (0, 0)),
+        ("é\u{323}", true, (0, 0)),
+        ("\u{1112}\u{1161}", true, (0, 0)),
+        ("за\u{301}мок e\n\u{301} ẹ\u{301} \u{2126}", false, (0, 0)),
+        ("a\r\r\nb\r\r\r\n\r\rc\r\n", false, (3, 2)),
+        ("\r\r\r\r\r\r\n", false, (3, 3)),
+    ];
+    // The sample is read in one piece, so the cuts come after it.
+    let padding = " ".repeat(crate::probe::SAMPLE_LEN);
+    for (text, is_composable, extra_crs) in cases {
+        for cut in 0..text.len() {
+            let (first, rest) = text.as_bytes().split_at(cut);
+            let report = Scanner::new().scan(padding.as_bytes().chain(first).chain(rest)).unwrap();
+            let long = report.long_line_ends;
+            assert_eq!(report.has_composable_accent, is_composable, "{text:?} at {cut}");
+            assert_eq!((long.extra_crs, long.max_extra_crs), extra_crs, "{text:?} at {cut}");
         }
     }
 }

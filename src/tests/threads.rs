@@ -37,11 +37,7 @@ pub(super) fn run_on_sources(
     let threads = Threads { count: NonZeroUsize::new(threads), has_pipe: false, sizes: SIZES };
     let mut sources = sources.into_iter().map(Ok);
     let mut output = Vec::new();
-    let result = filter.run(
-        &mut sources,
-        &mut output,
-        RunOptions { progress: None, threads, head_watcher: None },
-    );
+    let result = filter.run(&mut sources, &mut output, RunOptions { progress: None, threads });
     (output, result)
 }
 

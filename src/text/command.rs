@@ -6,7 +6,8 @@ use super::{
     step::Step,
 };
 use crate::{
-    encoding::{self, Decoding, Encoding, Invalid, OnInvalid, Unmappable},
+    decode::Decoding,
+    encoding::{self, Encoding, Invalid, OnInvalid, Unmappable},
     map::Table,
     stream::Filter,
     tr,
@@ -15,7 +16,7 @@ use crate::{
 
 /// One command line of `xlat text`.
 ///
-/// A byte order mark of UTF-8 or UTF-16 at the start of the input is obeyed, whatever encoding is
+/// A byte order mark of UTF-8, UTF-16 or UTF-32 at the start of the input is obeyed, whatever encoding is
 /// named, and dropped.
 ///
 /// ```
@@ -31,7 +32,7 @@ pub struct Text {
     kept_sets: Vec<Vec<u8>>,
     output: Encoding,
     unmappable: Unmappable,
-    writes_mark: bool,
+    writes_bom: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -55,17 +56,12 @@ impl Text {
     /// ```
     pub fn new() -> Text {
         Text {
-            decoding: Decoding {
-                encoding: Encoding::UTF_8,
-                invalid: OnInvalid::Error,
-                stray: None,
-                allows_packed: false,
-            },
+            decoding: Decoding::STRICT,
             actions: Vec::new(),
             kept_sets: Vec::new(),
             output: Encoding::UTF_8,
             unmappable: Unmappable::Error,
-            writes_mark: false,
+            writes_bom: false,
         }
     }
 
@@ -177,14 +173,14 @@ impl Text {
         Text { unmappable, ..self }
     }
 
-    /// `--bom`: the output starts with a byte order mark. In `utf-16` it always does.
+    /// `--bom`: the output starts with a byte order mark. In `utf-16` and `utf-32` it always does.
     ///
     /// ```
     /// assert_eq!(xlat::text::Text::new().bom(true).compile()?.apply(b"a")?, b"\xEF\xBB\xBFa");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn bom(self, bom: bool) -> Text {
-        Text { writes_mark: bom, ..self }
+        Text { writes_bom: bom, ..self }
     }
 
     /// Reads an input as text even if it starts as gzip, zip, PNG or another packed format does.
@@ -219,7 +215,10 @@ impl Text {
     }
 
     fn build(&self) -> Result<Filter, Cause> {
-        self.check_settings()?;
+        if self.actions.len() > MAX_STEPS {
+            return Err(Conflict::TooManySteps.into());
+        }
+        check_decoding(self.decoding, self.output)?;
         let mut kept = SymbolSet::new();
         for set in &self.kept_sets {
             kept.extend(tr::characters_of(set)?);
@@ -235,26 +234,23 @@ impl Text {
             };
         }
         let mut filter = encoding::encode(stages.finish(), self.output, self.unmappable);
-        if self.writes_mark || self.output.needs_mark() {
-            let mark = self.output.mark().ok_or(Conflict::MarkOutsideUnicode)?;
-            filter = encoding::with_mark(filter, mark);
+        if self.writes_bom || self.output.needs_bom() {
+            let bom = self.output.bom().ok_or(Conflict::MarkOutsideUnicode)?;
+            filter = encoding::with_bom(filter, bom);
         }
         Ok(filter)
     }
+}
 
-    fn check_settings(&self) -> Result<(), Conflict> {
-        let Decoding { encoding, invalid, stray, .. } = self.decoding;
-        if self.actions.len() > MAX_STEPS {
-            return Err(Conflict::TooManySteps);
-        }
-        let reads_utf8 = encoding == Encoding::UTF_8;
-        if invalid == OnInvalid::Keep && !(reads_utf8 && self.output == Encoding::UTF_8) {
-            return Err(Conflict::KeepOutsideUtf8);
-        }
-        match stray {
-            Some(_) if !reads_utf8 => Err(Conflict::StrayOutsideUtf8),
-            Some(stray) if !stray.is_single_byte() => Err(Conflict::StrayNotSingleByte),
-            _ => Ok(()),
-        }
+/// Whether the settings of `decoding` go together, for text that is then written in `output`.
+pub(crate) fn check_decoding(decoding: Decoding, output: Encoding) -> Result<(), Conflict> {
+    let reads_utf8 = decoding.encoding == Encoding::UTF_8;
+    if decoding.invalid == OnInvalid::Keep && !(reads_utf8 && output == Encoding::UTF_8) {
+        return Err(Conflict::KeepOutsideUtf8);
+    }
+    match decoding.stray {
+        Some(_) if !reads_utf8 => Err(Conflict::StrayOutsideUtf8),
+        Some(stray) if !stray.is_single_byte() => Err(Conflict::StrayNotSingleByte),
+        _ => Ok(()),
     }
 }

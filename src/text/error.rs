@@ -12,7 +12,7 @@ pub(super) const MAX_STEPS: usize = 100;
 ///
 /// let error = Text::new().encode_to("cp1252".parse()?).bom(true).compile().unwrap_err();
 /// assert_eq!(error.kind(), TextErrorKind::Conflict);
-/// assert_eq!(error.to_string(), "only UTF-8 and UTF-16 have a byte order mark");
+/// assert_eq!(error.to_string(), "only UTF-8, UTF-16 and UTF-32 have a byte order mark");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, thiserror::Error)]
@@ -34,7 +34,7 @@ pub(crate) enum Cause {
 pub(crate) enum Conflict {
     #[error("invalid bytes can be kept only from UTF-8 to UTF-8")]
     KeepOutsideUtf8,
-    #[error("only UTF-8 and UTF-16 have a byte order mark")]
+    #[error("only UTF-8, UTF-16 and UTF-32 have a byte order mark")]
     MarkOutsideUnicode,
     #[error("only input in UTF-8 can be mixed with a second encoding")]
     StrayOutsideUtf8,

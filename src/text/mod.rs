@@ -16,11 +16,14 @@ mod error;
 mod stages;
 mod step;
 
-#[cfg(feature = "cli")]
-pub(crate) use self::error::{Cause, Conflict};
 pub use self::{
     command::Text,
     error::{TextError, TextErrorKind},
     step::Step,
+};
+#[cfg(feature = "cli")]
+pub(crate) use self::{
+    command::check_decoding,
+    error::{Cause, Conflict},
 };
 pub use crate::encoding::{Encoding, Invalid, UnknownEncodingError, Unmappable};

@@ -46,7 +46,7 @@ impl Form {
         result.expect("a vector takes any text");
     }
 
-    fn is_normal(self, text: &str) -> bool {
+    pub(crate) fn is_normal(self, text: &str) -> bool {
         match self {
             Form::Composed => ComposingNormalizer::new_nfc().is_normalized(text),
             Form::Decomposed => DecomposingNormalizer::new_nfd().is_normalized(text),

@@ -23,3 +23,17 @@ pub(crate) fn is_invisible(character: char) -> bool {
 pub(crate) fn is_unwanted_control(character: char) -> bool {
     character.is_control() && !matches!(character, '\t' | '\n' | '\r' | '\u{85}')
 }
+
+/// Whether it is a sign of decomposed text. The vowel signs of Hindi, Thai or Arabic are combining
+/// marks too, but those scripts are always written so.
+pub(crate) fn is_loose_part(character: char) -> bool {
+    let is_diacritic = matches!(
+        u32::from(character),
+        0x300..=0x36F | 0x1AB0..=0x1AFF | 0x1DC0..=0x1DFF | 0x20D0..=0x20FF | 0xFE20..=0xFE2F
+    );
+    let is_arabic_madda_or_hamza = matches!(u32::from(character), 0x653..=0x655);
+    let is_kana_voicing = matches!(u32::from(character), 0x3099 | 0x309A);
+    let is_hangul_vowel_or_final =
+        matches!(u32::from(character), 0x1161..=0x1175 | 0x11A8..=0x11C2);
+    is_diacritic || is_arabic_madda_or_hamza || is_kana_voicing || is_hangul_vowel_or_final
+}

@@ -19,14 +19,29 @@ impl fmt::Display for Spelled<'_> {
     }
 }
 
-/// Only control characters, backslashes and stray bytes are escaped, each in the shortest way.
+/// Whether a spreadsheet would run `cell`. Some drop the blanks at its start first.
+pub(crate) fn is_formula(cell: &[u8]) -> bool {
+    matches!(*cell.trim_ascii_start(), [first, _, ..] if starts_formula(first))
+}
+
+pub(crate) fn starts_formula(byte: u8) -> bool {
+    matches!(byte, b'=' | b'+' | b'-' | b'@')
+}
+
+/// A cell of a line with tabs between. Only control characters, backslashes and stray bytes are
+/// escaped, each in the shortest way, and the first character of a formula.
 #[cfg(feature = "cli")]
 pub(crate) struct OnOneLine<'a>(pub(crate) &'a [u8]);
 
 #[cfg(feature = "cli")]
 impl fmt::Display for OnOneLine<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for chunk in self.0.utf8_chunks() {
+        let mut cell = self.0;
+        if is_formula(cell) && cell[0] >= b' ' {
+            write!(f, "\\x{:02X}", cell[0])?;
+            cell = &cell[1..];
+        }
+        for chunk in cell.utf8_chunks() {
             let mut rest = chunk.valid();
             while let Some((at, character)) =
                 rest.char_indices().find(|&(_, c)| c.is_control() || c == '\\')

@@ -8,7 +8,7 @@ use super::keys;
 use crate::{
     Filter,
     cli::{
-        files::{Guard, Warns},
+        files::{Cause, Guard, Reads},
         options::{
             Codec, DataArgs, DigitsArgs, DigitsVerb, KeypadArgs, KeypadVerb, LettersVerb,
             WorksheetArgs,
@@ -71,7 +71,7 @@ pub(super) fn letters(args: Codec<LettersVerb>) -> Result<Action> {
         None => worksheet(letters::worksheet(), args.worksheets),
         Some(LettersVerb::Encode { key, lines, data }) => {
             let mut guard = keys::guard(&key);
-            guard.add_doubt("`letters encode` drops all but the letters");
+            guard.add_doubt(Cause::MeantLoss("`letters encode` drops all but the letters"));
             let key = match keys::given(&key)? {
                 Some(key) => key,
                 None => keys::random(letters::Key::random())?,
@@ -80,7 +80,7 @@ pub(super) fn letters(args: Codec<LettersVerb>) -> Result<Action> {
             Ok(Action::Transform(data.into_job(filter, guard)))
         }
         Some(LettersVerb::Decode(data)) => {
-            Ok(Action::Transform(data.into_job(letters::decoder(), Guard::on_bytes(Warns::Never))))
+            Ok(Action::Transform(data.into_job(letters::decoder(), Guard::new(Reads::Bytes))))
         }
         Some(LettersVerb::Keygen(args)) => {
             keys::keygen(&args, letters::Key::from_seed, letters::Key::random)
@@ -104,7 +104,7 @@ fn worksheet(filter: Filter, args: WorksheetArgs) -> Result<Action> {
              and come before any option or file"
         )));
     }
-    let mut job = DataArgs { files, output }.into_job(filter, Guard::on_bytes(Warns::Never));
+    let mut job = DataArgs { files, output }.into_job(filter, Guard::new(Reads::Bytes));
     job.keeps_inputs_apart = true;
     Ok(Action::Transform(job))
 }

@@ -7,12 +7,12 @@ use anyhow::{Context, Result, anyhow, bail};
 use crate::{
     DataError,
     cli::{
-        files::{Guard, Warns},
+        files::{Guard, Reads},
         options::{KeyArgs, Keygen},
         report,
         run::Action,
     },
-    encoding::{Decoder, SavedText, SavedTextError},
+    decode::{Decoding, SavedText, SavedTextError},
 };
 
 const MAX_KEY_FILE_LEN: u64 = 1024 * 1024;
@@ -30,7 +30,7 @@ pub(super) fn given<K: FromStr<Err = DataError>>(args: &KeyArgs) -> Result<Optio
 
 /// The guard of a job with this key.
 pub(super) fn guard(args: &KeyArgs) -> Guard {
-    let mut guard = Guard::on_bytes(Warns::Never);
+    let mut guard = Guard::new(Reads::Bytes);
     if let Some(path) = &args.key_file {
         guard.add_settings_file(path);
     }
@@ -43,7 +43,7 @@ fn parse<K: FromStr<Err = DataError>>(name: &str, text: &str) -> Result<K> {
 
 fn read_file(path: &Path) -> Result<String> {
     let mut text = Vec::new();
-    let file = SavedText::open(File::open(path)?, Decoder::SAVED_FILE, MAX_KEY_FILE_LEN);
+    let file = SavedText::open(File::open(path)?, Decoding::SAVED_FILE, MAX_KEY_FILE_LEN);
     match file.and_then(|mut file| file.read(usize::MAX, &mut text)) {
         Ok(_) => Ok(String::from_utf8_lossy(&text).into_owned()),
         Err(SavedTextError::Read(error)) => Err(error.into()),

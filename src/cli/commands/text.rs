@@ -2,18 +2,17 @@
 
 use anyhow::Result;
 
-use super::map;
+use super::map::{self, with_bom_kept};
 use crate::{
-    Filter,
     cli::{
-        files::{Force, Guard, LineEndChange},
+        files::{Cause, Force, Guard, Reads},
         options::{StepArg, TextArgs},
         report,
         run::Action,
     },
-    encoding::{self, Mark},
+    encoding::Bom,
     map::{SizeLimit, Table},
-    text::{Encoding, Step, Text, Unmappable},
+    text::{Encoding, Text},
     tr::Tr,
 };
 
@@ -21,36 +20,29 @@ pub(super) fn action(args: TextArgs) -> Result<Action> {
     if args.list_encodings {
         return Ok(Action::print(Encoding::list()));
     }
-    let keeps_marks =
-        args.data.output.takes_each_file() && args.from.is_none() && args.to.is_none();
-    let mut guard = Guard::decoding(args.from.unwrap_or(Encoding::UTF_8));
-    let text = settings(&args, &mut guard);
-    let text = with_steps(text, &args, &mut guard)?.bom(args.bom && !keeps_marks);
+    let keeps_boms = args.data.output.takes_each_file() && args.from.is_none() && args.to.is_none();
+    let [from, to] = [args.from, args.to].map(|named| named.unwrap_or(Encoding::UTF_8));
+    let mut guard = Guard::new(Reads::Text { from, to });
+    let text = settings(&args, &mut guard).decode_from(from).encode_to(to);
+    let text = with_steps(text, &args, &mut guard)?.bom(args.bom && !keeps_boms);
     let filter = text.compile().map_err(report::text_error)?;
     let mut job = args.data.into_job(filter, guard);
-    if keeps_marks {
-        let to_utf8 = job.filter.clone();
-        job.filters_by_mark = Mark::ALL.map(|mark| (mark, then_marked(&to_utf8, mark))).into();
+    job.is_raw = args.raw;
+    if keeps_boms {
+        let marked = |bom| with_bom_kept(job.filter.clone(), bom);
+        job.filters_by_bom = Bom::ALL.map(|bom| (bom, Ok(marked(bom)))).into();
         if args.bom {
-            job.filter = then_marked(&to_utf8, Mark::Utf8);
+            job.filter = marked(Bom::Utf8);
         }
     }
     Ok(Action::Transform(job))
 }
 
-/// Writes the output of `to_utf8` with `mark`, and in its encoding.
-fn then_marked(to_utf8: &Filter, mark: Mark) -> Filter {
-    let encoded = encoding::encode(to_utf8.clone(), Encoding::of_mark(mark), Unmappable::Error);
-    encoding::with_mark(encoded, mark)
-}
-
 fn settings(args: &TextArgs, guard: &mut Guard) -> Text {
     let mut text = Text::new()
-        .decode_from(args.from.unwrap_or(Encoding::UTF_8))
-        .encode_to(args.to.unwrap_or(Encoding::UTF_8))
         .invalid(args.invalid)
         .unmappable(args.unmappable)
-        .allow_packed(args.data.output.force() == Force::ReplaceAnyway);
+        .allow_packed(args.raw || args.data.output.force() == Force::ReplaceAnyway);
     if let Some(encoding) = args.stray {
         text = text.stray(encoding);
     }
@@ -60,7 +52,7 @@ fn settings(args: &TextArgs, guard: &mut Guard) -> Text {
             report::warn(format_args!("--keep: {warning}"));
         }
         if let Some(doubt) = as_tr.doubt() {
-            guard.add_doubt(format!("--keep: {}", report::set_doubt(&doubt)));
+            guard.add_doubt(Cause::Command(format!("--keep: {}", report::set_doubt(&doubt))));
         }
         text = text.keep(set);
     }
@@ -80,25 +72,12 @@ fn with_steps(mut text: Text, args: &TextArgs, guard: &mut Guard) -> Result<Text
             StepArg::Table(path) => {
                 map::insert_file(table.get_or_insert_with(new_table), path, &args.tables, guard)?;
             }
-            StepArg::Flag(step) => {
-                text = with_table(text, table.take(), guard).step(*step);
-                guard.add_line_ends(line_ends_after(*step));
-            }
+            StepArg::Flag(step) => text = with_table(text, table.take()).step(*step),
         }
     }
-    Ok(with_table(text, table, guard))
+    Ok(with_table(text, table))
 }
 
-fn with_table(text: Text, table: Option<Table>, guard: &mut Guard) -> Text {
-    let Some(table) = table else { return text };
-    guard.add_table(&table);
-    text.table(table)
-}
-
-fn line_ends_after(step: Step) -> LineEndChange {
-    match step {
-        Step::Lf => LineEndChange::ToLf,
-        Step::Crlf => LineEndChange::ToCrlf,
-        _ => LineEndChange::None,
-    }
+fn with_table(text: Text, table: Option<Table>) -> Text {
+    table.into_iter().fold(text, Text::table)
 }

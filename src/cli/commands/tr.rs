@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use crate::{
     cli::{
-        files::{Guard, SameFileRule, Warns},
+        files::{Cause, Guard, Reads, SameFileRule},
         options::{CalledAs, DataArgs, Operands, Operation, TrArgs, names_file, quoted},
         progress::When,
         report,
@@ -26,18 +26,18 @@ pub(super) fn action(args: TrArgs, called_as: CalledAs) -> Result<Action> {
         .truncate(args.gnu.truncate_set1)
         .utf8(args.utf8);
     tr.warnings().iter().for_each(report::warn);
-    let mut guard = Guard::on_bytes(Warns::Never);
+    let mut guard = Guard::new(if args.utf8 { Reads::Utf8 } else { Reads::BytesOfTr });
     if called_as != CalledAs::Tr {
         hint_at_files(&operands);
-        guard = Guard::on_bytes(if args.utf8 { Warns::Always } else { Warns::OnTerminal });
         if let Some(doubt) = tr.doubt() {
-            guard.add_doubt(report::set_doubt(&doubt));
+            guard.add_doubt(Cause::Command(report::set_doubt(&doubt)));
         }
     }
 
     let files = operands.files.iter().map(PathBuf::from).collect();
     let mut job = DataArgs { files, output: args.output }.into_job(tr.compile()?, guard);
     if called_as == CalledAs::Tr {
+        job.guard = None;
         job.same_file_rule = SameFileRule::AllowAll;
         job.settings.progress = When::Never;
     } else if args.utf8 {

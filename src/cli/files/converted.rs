@@ -1,55 +1,108 @@
-//! Seeing that a file has been converted to UTF-8 already.
+//! Seeing that an input has been converted to UTF-8 already: all of a file, or the start of a stream.
 
 use std::{
     fs::File,
-    io::{self, Write},
+    io::{self, Read},
     path::Path,
 };
 
-use crate::text::{Encoding, Text};
+use bstr::ByteSlice;
 
-/// Whether the file is UTF-8 that `encoding` would read as other text. One that cannot be read
-/// passes here, and is reported when the job reads it.
-pub(super) fn is_converted_already(path: &Path, encoding: Encoding) -> bool {
-    if encoding == Encoding::UTF_8 {
-        return false;
+use crate::{
+    probe::{Kind, Probe, SAMPLE_LEN, Utf8Evidence},
+    text::Encoding,
+    unicode::utf8,
+};
+
+/// So much of a file is read at a time.
+const PIECE_LEN: usize = 128 * 1024;
+
+/// So much of the ASCII before a stream's first other byte is kept, for the word that has that byte.
+const WORD_START_LEN: usize = 64;
+
+/// Whether the file has UTF-8 that `named` would read as other text.
+pub(crate) fn would_garble(path: &Path, probe: Probe, named: Encoding) -> io::Result<bool> {
+    if probe.bom.is_some() {
+        return Ok(false);
     }
-    let Ok(file) = File::open(path) else { return false };
-    let validator = Text::new().compile().expect("the defaults go together");
-    let mut content = Content::Empty;
-    if validator.copy(file, &mut content).is_err() {
-        return false;
+    if let Some(mut evidence) = Utf8Evidence::against(named) {
+        all_pieces(path, |piece| {
+            evidence.add(piece);
+            true
+        })?;
+        return Ok(evidence.is_sure());
     }
-    match content {
-        Content::Empty => false,
-        Content::Ascii => !encoding.reads_ascii(),
-        Content::BeyondAscii => true,
+    if named.reads_ascii() || matches!(probe.kind, Kind::Wide(_)) {
+        return Ok(false);
     }
+    // Wide text and EBCDIC do not even share ASCII with UTF-8, so any plain text counts.
+    let is_plain = |piece: &[u8]| !piece.contains(&0) && str::from_utf8(piece).is_ok();
+    Ok(path.metadata()?.len() > 0 && all_pieces(path, is_plain)?)
 }
 
-/// What has been written to it. A NUL is an error: UTF-16 has them, and text in UTF-8 has none.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Content {
-    Empty,
-    Ascii,
-    BeyondAscii,
-}
-
-impl Write for Content {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if memchr::memchr(0, bytes).is_some() {
-            return Err(io::ErrorKind::InvalidData.into());
+/// Whether all of a file passes `test`, which gets whole lines where it can, and whole characters.
+fn all_pieces(path: &Path, mut test: impl FnMut(&[u8]) -> bool) -> io::Result<bool> {
+    let mut file = File::open(path)?;
+    let mut buffer = Vec::with_capacity(PIECE_LEN);
+    loop {
+        file.by_ref().take((PIECE_LEN - buffer.len()) as u64).read_to_end(&mut buffer)?;
+        if buffer.len() < PIECE_LEN {
+            return Ok(test(&buffer));
         }
-        let content = match bytes {
-            [] => Content::Empty,
-            _ if bytes.is_ascii() => Content::Ascii,
-            _ => Content::BeyondAscii,
+        let len = match buffer.rfind_byteset("\r\n") {
+            Some(line_end) => line_end + 1,
+            None => PIECE_LEN - utf8::cut_char_len(&buffer),
         };
-        *self = content.max(*self);
-        Ok(bytes.len())
+        if !test(&buffer[..len]) {
+            return Ok(false);
+        }
+        buffer.drain(..len);
+    }
+}
+
+/// The bytes of a stream that are judged: a sample's length from the first that is not ASCII.
+pub(super) struct Window {
+    pub(super) named: Encoding,
+    /// The end of the ASCII so far.
+    before: Vec<u8>,
+    bytes: Vec<u8>,
+}
+
+impl Window {
+    /// `None` if a stream cannot be converted twice from the `named` encoding.
+    pub(super) fn against(named: Encoding) -> Option<Window> {
+        Utf8Evidence::against(named)?;
+        Some(Window { named, before: Vec::new(), bytes: Vec::new() })
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+    /// Takes the next bytes of the stream.
+    pub(super) fn add(&mut self, mut bytes: &[u8]) {
+        if self.bytes.is_empty() {
+            let ascii;
+            (ascii, bytes) = bytes.split_at(bytes.find_non_ascii_byte().unwrap_or(bytes.len()));
+            self.before.extend_from_slice(&ascii[ascii.len().saturating_sub(WORD_START_LEN)..]);
+            self.before.drain(..self.before.len().saturating_sub(WORD_START_LEN));
+        }
+        self.bytes.extend(bytes.iter().take(SAMPLE_LEN - self.bytes.len()));
+    }
+
+    pub(super) fn has_begun(&self) -> bool {
+        !self.bytes.is_empty()
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.bytes.len() == SAMPLE_LEN
+    }
+
+    pub(super) fn is_in_mid_line(&self) -> bool {
+        !matches!(self.bytes.last(), Some(b'\n' | b'\r'))
+    }
+
+    pub(super) fn is_utf8(&self) -> bool {
+        let whole = &self.bytes[..self.bytes.len() - utf8::cut_char_len(&self.bytes)];
+        Utf8Evidence::against(self.named).is_some_and(|mut evidence| {
+            evidence.add(&[&self.before, whole].concat());
+            evidence.is_sure()
+        })
     }
 }

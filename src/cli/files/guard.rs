@@ -1,69 +1,53 @@
-//! Finding the doubts about a job, from its command line and from the first bytes of its inputs.
+//! Deciding what stops a job, from its command line and from the probe of each input.
 
 use std::{
     io::{self, IsTerminal},
     path::Path,
 };
 
-use memchr::memmem;
-
-use super::{converted::is_converted_already, doubt::Doubt, target::TargetFile};
+use super::{
+    converted,
+    stop::{Applies, Cause, Stop},
+    target::TargetFile,
+};
 use crate::{
     Filter,
-    cli::{
-        report,
-        sys::{self, FileId},
-    },
-    encoding::{self, Mark},
-    map::Table,
+    cli::sys::{self, FileId},
+    probe::{Kind, Probe},
     text::Encoding,
 };
 
 /// What a job must look out for.
-#[derive(Default)]
 pub(crate) struct Guard {
-    /// Those that hold whatever the input is.
-    doubts: Vec<Doubt>,
-    /// The encoding of an input with no byte order mark. `None` if the job works on bytes.
-    decodes: Option<Encoding>,
-    line_ends: LineEndChange,
-    warns: Warns,
-    /// Its tables and its key.
+    reads: Reads,
+    /// The first doubt about the command line.
+    doubt: Option<Cause>,
+    /// The job's tables and its key.
     settings_files: Vec<FileId>,
 }
 
-/// What a job makes of every line end. Each does more harm to UTF-16 than the one before.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum LineEndChange {
-    #[default]
-    None,
-    ToLf,
-    ToCrlf,
-}
-
-/// Whether a doubt is said where no input is replaced.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Warns {
-    /// For the codecs, which refuse what they cannot read, and under the name `tr`.
-    #[default]
-    Never,
-    /// For byte-mode `tr`, whose scripts expect GNU's silence.
-    OnTerminal,
-    Always,
+/// What a job takes its input for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reads {
+    /// `text` and `map`, which decode wide text that has a byte order mark. The encodings are those
+    /// of an input that has none, and of its output.
+    Text { from: Encoding, to: Encoding },
+    /// `tr --utf8`.
+    Utf8,
+    /// The codecs, which refuse what they cannot read, and `map --raw`.
+    Bytes,
+    /// Byte-mode `tr`. Its scripts expect GNU's ways, so unless it replaces a file, it only warns,
+    /// and only on a terminal.
+    BytesOfTr,
 }
 
 impl Guard {
-    pub(crate) fn on_bytes(warns: Warns) -> Guard {
-        Guard { warns, ..Guard::default() }
+    pub(crate) fn new(reads: Reads) -> Guard {
+        Guard { reads, doubt: None, settings_files: Vec::new() }
     }
 
-    /// `encoding` is that of an input with no byte order mark.
-    pub(crate) fn decoding(encoding: Encoding) -> Guard {
-        Guard { decodes: Some(encoding), warns: Warns::Always, ..Guard::default() }
-    }
-
-    pub(crate) fn add_doubt(&mut self, message: impl Into<String>) {
-        self.doubts.push(Doubt::Command(message.into()));
+    pub(crate) fn add_doubt(&mut self, doubt: Cause) {
+        self.doubt.get_or_insert(doubt);
     }
 
     /// The job has read its table or its key from `path`.
@@ -71,82 +55,96 @@ impl Guard {
         self.settings_files.extend(path.metadata().ok().as_ref().and_then(sys::file_id));
     }
 
-    pub(crate) fn add_line_ends(&mut self, line_ends: LineEndChange) {
-        self.line_ends = self.line_ends.max(line_ends);
-    }
-
-    /// A table may do to line ends what the built-in ones do.
-    pub(crate) fn add_table(&mut self, table: &Table) {
-        if table.get("\r").is_some() && table.get("\r\n").is_some() {
-            self.add_line_ends(if table.get("\n").is_some() {
-                LineEndChange::ToCrlf
-            } else {
-                LineEndChange::ToLf
-            });
+    /// The encoding that is named for an input with no byte order mark.
+    pub(crate) fn named_encoding(&self) -> Encoding {
+        match self.reads {
+            Reads::Text { from, .. } => from,
+            Reads::Utf8 | Reads::Bytes | Reads::BytesOfTr => Encoding::UTF_8,
         }
     }
 
-    /// Whether its warnings are to be given.
-    pub(crate) fn is_heard(&self) -> bool {
-        match self.warns {
-            Warns::Never => false,
-            Warns::OnTerminal => io::stderr().is_terminal(),
-            Warns::Always => true,
-        }
+    /// Whether it can stop a job that replaces no file.
+    pub(crate) fn stops_streams(&self) -> bool {
+        matches!(self.reads, Reads::Text { .. } | Reads::Utf8)
     }
 
-    pub(crate) fn warn_about_command(&self) {
-        self.doubts.iter().for_each(report::warn);
+    /// Whether what would stop a replacement is said where no file is replaced.
+    pub(crate) fn warns(&self) -> bool {
+        self.reads == Reads::BytesOfTr && io::stderr().is_terminal()
     }
 
-    /// For an input that starts with `head`, and goes through `filter`.
-    pub(crate) fn doubt_about_head(&self, head: &[u8], filter: &Filter) -> Option<Doubt> {
-        let works_on_bytes = self.decodes.is_none();
-        if Mark::starting(head).is_some_and(Mark::is_utf16) {
-            return works_on_bytes.then_some(Doubt::MarkedUtf16);
-        }
-        if let Some(format) = encoding::packed_format(head) {
-            // A decoder refuses such an input by itself.
-            let loses_data = works_on_bytes && !filter.only_permutes_bytes();
-            return loses_data.then_some(Doubt::Packed(format));
-        }
-        let decodes_utf16 = self.decodes.is_some_and(Encoding::is_utf16);
-        (!decodes_utf16 && self.breaks_wide_line_ends(head)).then_some(Doubt::UnmarkedUtf16)
+    pub(crate) fn command_stop(&self) -> Option<Stop> {
+        let applies = if self.stops_streams() { Applies::Always } else { Applies::IfReplaced };
+        Some(self.doubt.clone()?.stops(applies))
     }
 
-    /// For an input that `filter`'s output would replace.
-    pub(crate) fn doubt_about_input(
+    /// For any file that would be replaced, be it an input or not.
+    pub(crate) fn target_stop(&self, target: &TargetFile) -> Option<Stop> {
+        let id = sys::file_id(target.original.as_ref()?)?;
+        self.settings_files.contains(&id).then(|| Cause::OwnSettings.stops(Applies::IfReplaced))
+    }
+
+    /// For an input that goes through `filter`, as far as its kind tells.
+    pub(crate) fn kind_stop(&self, probe: Probe, filter: &Filter) -> Option<Stop> {
+        let named = self.named_encoding();
+        let decodes = matches!(self.reads, Reads::Text { .. });
+        let cause = match probe.kind {
+            // Such a filter can be undone.
+            Kind::Format(_) if filter.only_permutes_bytes() => return None,
+            Kind::Format(format) => Cause::Format(format),
+            Kind::Wide(encoding) if probe.bom.is_some() && !decodes => Cause::MarkedWide(encoding),
+            Kind::Wide(encoding) if probe.bom.is_none() && !named.is_wide() => {
+                Cause::UnmarkedWide(encoding)
+            }
+            Kind::Iso2022(variant) if named != Encoding::ISO_2022_JP => Cause::Iso2022(variant),
+            Kind::Wide(_) | Kind::Iso2022(_) | Kind::Ebcdic | Kind::Binary | Kind::Text => {
+                return None;
+            }
+        };
+        let applies = match cause {
+            _ if self.stops_streams() => Applies::Always,
+            Cause::Format(_) => Applies::IfReplacedAndChanged,
+            _ => Applies::IfReplaced,
+        };
+        Some(cause.stops(applies))
+    }
+
+    /// For an input with this `sample` that the output of `filter` would replace.
+    pub(crate) fn replacement_stop(
         &self,
         target: &TargetFile,
-        head: &[u8],
+        sample: &[u8],
         filter: &Filter,
-    ) -> Option<Doubt> {
-        let converted = || {
-            let encoding = self.decodes.filter(|_| Mark::starting(head).is_none())?;
-            is_converted_already(&target.path, encoding)
-                .then_some(Doubt::ConvertedAlready(encoding))
-        };
-        self.doubt_about_replacing(target)
-            .or_else(|| self.doubts.first().cloned())
-            .or_else(|| self.doubt_about_head(head, filter))
-            .or_else(converted)
-    }
-
-    /// For any file that would be replaced.
-    pub(crate) fn doubt_about_replacing(&self, target: &TargetFile) -> Option<Doubt> {
-        let id = sys::file_id(target.original.as_ref()?)?;
-        self.settings_files.contains(&id).then_some(Doubt::OwnSettings)
-    }
-
-    /// In UTF-16 a NUL parts CR from LF, so each would count as a line end. And a CR put before a
-    /// lone LF would shift all later code units by a byte.
-    fn breaks_wide_line_ends(&self, head: &[u8]) -> bool {
-        let holds = |bytes: &[u8]| memmem::find(head, bytes).is_some();
-        let abounds_in_nuls = || bytecount::count(head, 0) > head.len() / 3;
-        match self.line_ends {
-            LineEndChange::None => false,
-            LineEndChange::ToLf => holds(b"\r\0\n"),
-            LineEndChange::ToCrlf => holds(b"\r\0\n") || (holds(b"\0\n\0") && abounds_in_nuls()),
+        has_backup: bool,
+    ) -> io::Result<Option<Stop>> {
+        let probe = Probe::of(sample, self.named_encoding());
+        let stop = self
+            .command_stop()
+            .filter(|stop| !(has_backup && matches!(stop.cause, Cause::MeantLoss(_))))
+            .or_else(|| self.target_stop(target))
+            .or_else(|| self.kind_stop(probe, filter));
+        if stop.is_some() {
+            return Ok(stop);
         }
+        let named = self.named_encoding();
+        if converted::would_garble(&target.path, probe, named)? {
+            return Ok(Some(Cause::ConvertedAlready(named).stops(Applies::Always)));
+        }
+        let is_binary = probe.has_nul && !matches!(probe.kind, Kind::Wide(_)) && !named.is_wide();
+        let is_at_risk =
+            is_binary && !filter.only_permutes_bytes() && self.keeps_nul(sample, filter);
+        Ok(is_at_risk.then(|| Cause::Binary.stops(Applies::IfReplacedAndChanged)))
+    }
+
+    /// A job that takes every NUL out is meant for a text that has some.
+    fn keeps_nul(&self, sample: &[u8], filter: &Filter) -> bool {
+        let mut output = Vec::new();
+        // A fault is either where the sample is cut, or one that the job will report.
+        let _ = filter.copy(sample, &mut output);
+        let unit_len = match self.reads {
+            Reads::Text { to, .. } => to.unit_len(),
+            Reads::Utf8 | Reads::Bytes | Reads::BytesOfTr => 1,
+        };
+        output.chunks(unit_len).any(|unit| unit.iter().all(|&byte| byte == 0))
     }
 }

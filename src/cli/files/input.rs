@@ -6,13 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{descriptor::Descriptor, resolve::links_from};
-use crate::{
-    cli::{
-        report,
-        sys::{self, FileId, FileKind},
-    },
-    stream::driver::Opened,
+use super::{lookahead::Lookahead, resolve::links_from};
+use crate::cli::{
+    report,
+    sys::{self, FileId, FileKind},
 };
 
 pub(crate) enum Input {
@@ -87,17 +84,13 @@ impl Input {
         Some(len.saturating_sub(offset))
     }
 
-    pub(crate) fn open(&self) -> io::Result<Opened<'static>> {
+    pub(crate) fn open(&self) -> io::Result<Lookahead> {
         let file = match self {
             Input::Stdin => sys::duplicate(&io::stdin())?,
             Input::Path(path) => File::open(path)?,
             Input::ClosedDescriptor(_) => return Err(closed_descriptor()),
         };
-        Ok(match sys::kind_of(&file)? {
-            FileKind::Regular(_) => Opened::File(file),
-            FileKind::Pipe => Opened::Pipe(Box::new(Descriptor::new(file))),
-            FileKind::Other => Opened::Stream(Box::new(Descriptor::new(file))),
-        })
+        Lookahead::new(file)
     }
 }
 

@@ -6,13 +6,13 @@ use std::{
 };
 
 use super::target::TargetFile;
-use crate::stream::driver::HEAD_LEN;
+use crate::probe::SAMPLE_LEN;
 
 const BUFFER_LEN: usize = 64 * 1024;
 
 pub(crate) struct Original {
     reader: BufReader<Uninterrupted>,
-    head: Vec<u8>,
+    sample: Vec<u8>,
     /// How many of its bytes the output has matched.
     same_len: u64,
 }
@@ -22,20 +22,19 @@ impl Original {
         let file = Uninterrupted(File::open(&target.path)?);
         let mut reader = BufReader::with_capacity(BUFFER_LEN, file);
         // A read that finds the end of a short file would empty the buffer.
-        let head_len = target.original.as_ref().map_or(0, Metadata::len).min(HEAD_LEN as u64);
-        let mut head = Vec::with_capacity(HEAD_LEN);
-        reader.by_ref().take(head_len).read_to_end(&mut head)?;
-        reader.seek_relative(-(head.len() as i64))?;
-        Ok(Original { reader, head, same_len: 0 })
+        let sample_len = target.original.as_ref().map_or(0, Metadata::len).min(SAMPLE_LEN as u64);
+        let mut sample = Vec::with_capacity(SAMPLE_LEN);
+        reader.by_ref().take(sample_len).read_to_end(&mut sample)?;
+        reader.seek_relative(-(sample.len() as i64))?;
+        Ok(Original { reader, sample, same_len: 0 })
     }
 
     pub(crate) fn file(&self) -> &File {
         &self.reader.get_ref().0
     }
 
-    /// Its first bytes.
-    pub(crate) fn head(&self) -> &[u8] {
-        &self.head
+    pub(crate) fn sample(&self) -> &[u8] {
+        &self.sample
     }
 
     /// Moves past some of the bytes that it has in common with `output`, and returns how many.

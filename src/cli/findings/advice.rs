@@ -2,11 +2,16 @@
 
 use super::{
     command_line::Commands,
-    likeness::Likeness,
-    summary::Summary,
+    summary::{Finding, Summary, What},
     trouble::{LINE_BREAKS, Trouble},
 };
-use crate::{text::Encoding, unicode::special};
+use crate::{
+    cli::files::would_garble,
+    probe::{Container, Format, Iso2022, Kind},
+    scan::LineEnds,
+    text::Encoding,
+    unicode::special,
+};
 
 pub(super) enum Advice {
     Say(String),
@@ -22,37 +27,45 @@ struct Offer {
 
 pub(super) fn advise(summary: &Summary<'_>, commands: &Commands) -> Vec<Advice> {
     let mut advisor = Advisor { summary, commands, advice: Vec::new() };
-    match (summary.report.format(), Likeness::of(summary)) {
-        (Some(format), _) => advisor.unpack(format),
-        (None, Some(Likeness::UnmarkedUtf16(encoding))) => {
-            advisor.say(
-                "About every second byte is a control, as in UTF-16 without a byte order mark. \
-                 If they are only padding, --controls deletes them. If not, scan it again:",
-            );
-            advisor.scan_again(encoding);
+    match summary.misread {
+        Some(Kind::Format(format)) => advisor.unpack(format),
+        Some(Kind::Wide(encoding)) => {
+            let bits = 8 * encoding.unit_len();
+            advisor.say(format!(
+                "This looks like UTF-{bits} without a byte order mark. To scan it so:"
+            ));
+            advisor.scan_again(&encoding.to_string());
         }
-        (None, Some(Likeness::Ebcdic)) => {
+        Some(Kind::Iso2022(Iso2022::Japanese)) => {
+            advisor.say("Its escape sequences are those of ISO-2022-JP. To scan it so:");
+            advisor.scan_again("iso-2022-jp");
+        }
+        Some(Kind::Iso2022(Iso2022::Korean)) => {
+            advisor.say("This looks like ISO-2022-KR, which xlat does not decode. To scan it:");
+            advisor.scan_output_of("iconv -f ISO-2022-KR -t UTF-8");
+        }
+        Some(Kind::Ebcdic) => {
             advisor.say(
                 "The invalid bytes are those of letters in EBCDIC. If that is what it is, \
                  scan it again with its code page, such as ibm037:",
             );
             advisor.scan_again("ibm037");
         }
-        (None, Some(Likeness::Binary)) => advisor.say(
+        Some(Kind::Binary) => advisor.say(
             "This looks like binary data, which a clean-up would damage. If it is text, \
              scan it again with --from and its encoding, such as utf-16le or ibm037.",
         ),
-        (None, None) => advisor.clean_up(),
+        Some(Kind::Text) | None => advisor.clean_up(),
     }
     advisor.advice
 }
 
 /// Things worth knowing, which are left out if the screen has no room for them.
 pub(super) fn remarks(summary: &Summary<'_>) -> Vec<&'static str> {
-    if summary.report.format().is_some() || Likeness::of(summary).is_some() {
+    if summary.misread.is_some() {
         return Vec::new();
     }
-    let stays = |c| Trouble::of(c) == Some(Trouble::Invisible) && !special::is_invisible(c);
+    let stays = |c| summary.needs.contains(c) && !special::is_invisible(c);
     let is_c1 = |c| matches!(c, '\u{80}'..='\u{9F}') && !LINE_BREAKS.contains(&c);
     let remarks = [
         (
@@ -61,7 +74,7 @@ pub(super) fn remarks(summary: &Summary<'_>) -> Vec<&'static str> {
         ),
         (
             summary.has_char(stays),
-            "Joiners, selectors and the like stay: emoji and some scripts need them.",
+            "Joiners, selectors and the like stay: its emoji or scripts need them.",
         ),
         (
             summary.has(Trouble::Lost),
@@ -87,43 +100,43 @@ impl Advisor<'_> {
             .push(Advice::Run(self.commands.reading(&format!("xlat scan --from {encoding}"))));
     }
 
-    /// `xlat text` with `options`, and then the steps that risk nothing.
+    /// `xlat text` with `options`, and then the repairs.
     fn run_text(&mut self, options: &[&str]) {
         let summary = self.summary;
         let is_named = summary.report.bom().is_none() && summary.encoding != Encoding::UTF_8;
         let from = is_named.then(|| format!("--from {}", summary.encoding));
-        let all = [from.as_deref().as_slice(), options, &safe_steps(summary)].concat();
+        // Without it, `--in-place` would keep the byte order mark.
+        let to = summary.report.bom().map(|_| "--to utf-8");
+        let repairs = repairs(summary);
+        let repairs = Vec::from_iter(repairs.iter().map(String::as_str));
+        let all = [from.as_deref().as_slice(), to.as_slice(), options, &repairs].concat();
         self.advice.push(Advice::Run(self.commands.text(&all)));
     }
 
-    fn unpack(&mut self, format: &str) {
-        let (text, program) = match format {
-            "gzip" | "bzip2" | "xz" | "zstd" | "lz4" => {
-                ("It is compressed. To scan what is inside:", format!("{format} -dc"))
+    fn scan_output_of(&mut self, program: &str) {
+        self.advice.push(Advice::Run(format!("{} | xlat scan", self.commands.reading(program))));
+    }
+
+    fn unpack(&mut self, format: Format) {
+        match format.container {
+            Some(Container::Compressed) => {
+                self.say("It is compressed. To scan what is inside:");
+                self.scan_output_of(&format!("{format} -dc"));
             }
-            "UTF-32" => {
-                ("xlat does not decode that. To scan it:", "iconv -f UTF-32 -t UTF-8".into())
-            }
-            "zip" | "7z" => return self.say("Unpack it, or save it as text, and scan that."),
-            _ => return self.say("There is no text to clean up."),
-        };
-        self.say(text);
-        self.advice.push(Advice::Run(format!("{} | xlat scan", self.commands.reading(&program))));
+            Some(Container::Archive) => self.say("Unpack it, or save it as text, and scan that."),
+            None => self.say("It is binary data, with no text to clean up."),
+        }
     }
 
     fn clean_up(&mut self) {
         let summary = self.summary;
         let has_invalid = summary.has(Trouble::Invalid);
-        let has_safe_work = summary.needs_conversion() || !safe_steps(summary).is_empty();
-        if !has_invalid && !has_safe_work {
+        let has_repairs = summary.needs_conversion() || !repairs(summary).is_empty();
+        if !has_invalid && (!has_repairs || nuls_may_delimit(summary)) {
             return self.offer_commands();
         }
         for Offer { option, effect_and_risk } in offers(summary) {
             self.say(format!("Adding {option} {effect_and_risk}."));
-        }
-        let ends = summary.report.line_ends();
-        if ends.cr > 0 && ends.lf + ends.crlf > 0 {
-            self.say("--lf also ends a line at each lone CR. Leave it out if those are data.");
         }
         if has_invalid {
             return self.choose_for_invalid();
@@ -135,13 +148,19 @@ impl Advisor<'_> {
         self.run_text(&[]);
     }
 
-    /// For an input that needs nothing else.
+    /// Whether `xlat text --from` would refuse to replace the input. That takes a second reading.
+    fn has_utf8_lines(&self, named: Encoding) -> bool {
+        let probe = self.summary.report.probe;
+        self.commands.path().is_some_and(|path| would_garble(path, probe, named).unwrap_or(false))
+    }
+
+    /// For an input that gets no repair.
     fn offer_commands(&mut self) {
         for Offer { option, effect_and_risk } in offers(self.summary) {
             self.say(format!("{option} {effect_and_risk}:"));
             self.run_text(&[&option]);
         }
-        if self.advice.is_empty() {
+        if self.advice.is_empty() && !self.summary.is_clean() {
             self.say("No step of `xlat text` changes these.");
         }
     }
@@ -168,7 +187,9 @@ impl Advisor<'_> {
             "--from, or with --stray if the file has UTF-8 too"
         };
         // In a code page, a few neighbouring bytes are valid UTF-8 by chance.
-        let has_utf8 = is_marked || valid > invalid / 20;
+        let has_utf8 = is_marked
+            || valid > invalid / 20
+            || valid > 0 && self.has_utf8_lines("cp1252".parse().expect("it is an encoding"));
         let again = if self.commands.read_stdin() { "give it the same input, and " } else { "" };
         let example = if has_utf8 { "--stray cp1252" } else { "--from cp1252" };
         self.say(format!(
@@ -179,15 +200,35 @@ impl Advisor<'_> {
     }
 }
 
-fn safe_steps(summary: &Summary<'_>) -> Vec<&'static str> {
-    let steps = [
-        (summary.has_cr(), "--lf"),
-        (summary.has_char(special::is_invisible), "--invisible"),
-        (summary.has(Trouble::Space), "--spaces"),
-        (summary.has(Trouble::Dash), "--dashes"),
-        (summary.has(Trouble::Combining), "--nfc"),
-    ];
-    steps.into_iter().filter(|&(is_needed, _)| is_needed).map(|(_, step)| step).collect()
+/// The steps that mend a fault, and risk nothing.
+fn repairs(summary: &Summary<'_>) -> Vec<String> {
+    let mut steps = Vec::new();
+    let mut add_if = |is_needed: bool, step: &str| steps.extend(is_needed.then(|| step.to_owned()));
+    // While a file has a NUL, only a command that deletes it may replace the file.
+    add_if(summary.has_char(|c| c == '\0') && !nuls_may_delimit(summary), r"--pair '\0' ''");
+    if lone_crs_may_be_data(summary) {
+        let longest = 1 + summary.report.long_line_ends.max_extra_crs as usize;
+        for crs in (1..=longest).map(|count| r"\r".repeat(count)) {
+            add_if(summary.report.line_ends().crlf > 0, &format!(r"--pair '{crs}\n' '\n'"));
+        }
+    } else {
+        add_if(summary.has_cr(), "--lf");
+    }
+    add_if(summary.has_char(special::is_invisible) && !summary.needs.are_at_risk(), "--invisible");
+    add_if(summary.has(Trouble::Space), "--spaces");
+    add_if(summary.report.has_composable_accent, "--nfc");
+    steps
+}
+
+/// In a file with no line ends, as `find -print0` writes one.
+fn nuls_may_delimit(summary: &Summary<'_>) -> bool {
+    summary.has_char(|c| c == '\0') && summary.report.line_ends() == LineEnds::default()
+}
+
+/// Among other line ends, as in a quoted field or a progress bar.
+fn lone_crs_may_be_data(summary: &Summary<'_>) -> bool {
+    let ends = summary.report.line_ends();
+    summary.lone_crs() > 0 && ends.lf + ends.crlf > 0
 }
 
 fn offers(summary: &Summary<'_>) -> Vec<Offer> {
@@ -198,8 +239,32 @@ fn offers(summary: &Summary<'_>) -> Vec<Offer> {
     if summary.has(Trouble::Quote) {
         offer("--quotes", "straightens the quotes, but can break quoted fields");
     }
-    if summary.has_char(special::is_unwanted_control) {
+    if summary.has(Trouble::Dash) {
+        offer("--dashes", "makes each dash a hyphen, but prose is right to have them");
+    }
+    if lone_crs_may_be_data(summary) {
+        offer("--lf", "ends a line at each lone CR too, but those may be data");
+    }
+    if summary.has_char(special::is_invisible) && summary.needs.are_at_risk() {
+        offer("--invisible", "deletes the invisible marks, but its script may need them");
+    }
+    if summary
+        .has_char(|c| special::is_unwanted_control(c) && (c != '\0' || nuls_may_delimit(summary)))
+    {
         offer("--controls", "deletes the controls, but some may be delimiters");
+    }
+    let is_left_over = |finding: &&Finding| summary.is_fault(finding);
+    let left_over =
+        summary.of_kind(Trouble::Invisible).filter(is_left_over).find_map(|finding| match finding
+            .what
+        {
+            What::Char(character) if !special::is_invisible(character) => {
+                Some(u32::from(character))
+            }
+            _ => None,
+        });
+    if let Some(code) = left_over {
+        offer(&format!(r"--pair '\u{{{code:X}}}' ''"), "deletes one that --invisible leaves");
     }
     let breaks = LINE_BREAKS.into_iter().filter(|&found| summary.has_char(|c| c == found));
     let pairs = Vec::from_iter(breaks.map(|c| format!(r"--pair '\u{:04X}' '\n'", u32::from(c))));

@@ -28,6 +28,10 @@ impl Commands {
         Commands { path: path.map(|path| start(path).join(path)) }
     }
 
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
     /// Whether the commands must be given the input again.
     pub(super) fn read_stdin(&self) -> bool {
         self.path.is_none()

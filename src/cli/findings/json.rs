@@ -11,15 +11,20 @@ use std::{
 use super::character;
 use crate::{
     cli::files::Input,
+    probe::Kind,
     scan::{LineEnds, Occurrences, Report},
 };
 
 pub(super) fn write(input: &Input, report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let file = input.path().map_or("-".into(), |path| path.to_string_lossy());
     let bom = report.bom().map(|encoding| encoding.to_string());
+    let format = match report.probe.kind {
+        Kind::Format(format) => Some(format.name),
+        _ => None,
+    };
     let LineEnds { lf, crlf, cr } = report.line_ends();
     write!(out, r#"{{"file": {}, "bytes": {}, "#, Text(&file), report.bytes())?;
-    write!(out, r#""bom": {}, "format": {}, "#, OrNull(bom.as_deref()), OrNull(report.format()))?;
+    write!(out, r#""bom": {}, "format": {}, "#, OrNull(bom.as_deref()), OrNull(format))?;
     write!(out, r#""line_ends": {{"lf": {lf}, "crlf": {crlf}, "cr": {cr}}}, "invalid": ["#)?;
     for (index, (byte, found)) in report.invalid_bytes().enumerate() {
         write!(out, r#"{}{{"byte": {byte}, {}}}"#, separator(index), Fields(found))?;

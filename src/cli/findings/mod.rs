@@ -4,7 +4,6 @@ mod advice;
 mod character;
 mod command_line;
 mod json;
-mod likeness;
 mod page;
 mod printer;
 mod screen;
@@ -15,4 +14,5 @@ mod trouble;
 pub(super) use self::{
     page::Detail,
     printer::{Format, Printer},
+    summary::Summary,
 };

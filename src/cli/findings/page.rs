@@ -7,7 +7,6 @@ use unicode_width::UnicodeWidthStr;
 use super::{
     advice::{self, Advice},
     command_line::Commands,
-    likeness::Likeness,
     screen::{GOOD, HEADING, QUIET, Screen, grouped},
     summary::{Finding, ScriptSum, Summary},
     table::{Row, Table},
@@ -26,6 +25,8 @@ const EXAMPLES_IN_ONE_LINE: usize = 3;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {
     OneScreen,
+    /// As `OneScreen`, but a clean file takes one line, even if a step could change it.
+    FaultsOnly,
     /// A row for every character.
     Every,
 }
@@ -63,19 +64,18 @@ impl<'a> Page<'a> {
             has_blank_rows: true,
             advice: Lines::default(),
         };
-        if summary.is_clean() {
-            page.title = clean_line(&input.name(), summary, screen);
-        } else {
-            page.title = title(&input.name(), summary, screen);
+        let is_clean = summary.is_clean();
+        let make_title = if is_clean { clean_line } else { title };
+        page.title = make_title(&input.name(), summary, screen);
+        if !(is_clean && detail == Detail::FaultsOnly) {
             for advice in advice::advise(summary, &Commands::for_input(input)) {
                 page.advice.add(&advice, screen);
             }
         }
-        let needs_table = !summary.is_clean() && summary.report.format().is_none();
-        match detail {
-            Detail::Every => page.list_every_character(summary),
-            Detail::OneScreen if needs_table => page.fill_screen(summary),
-            Detail::OneScreen => {}
+        if detail == Detail::Every {
+            page.list_every_character(summary);
+        } else if !page.advice.lines.is_empty() && summary.format().is_none() {
+            page.fill_screen(summary);
         }
         page
     }
@@ -98,7 +98,7 @@ impl<'a> Page<'a> {
         let mut room = self.screen.rows.saturating_sub(fixed + least_for_scripts);
 
         // In what is no text, one example of each kind says enough.
-        let is_text = Likeness::of(summary).is_none();
+        let is_text = summary.misread.is_none();
         let shown = most_telling(&summary.troubles, if is_text { room } else { 0 });
         self.left_out = summary.troubles.len() - shown.len();
         room = room.saturating_sub(shown.len() + self.left_out.min(1));
@@ -168,7 +168,7 @@ impl Lines {
 
 fn title(name: &str, summary: &Summary<'_>, screen: Screen) -> Lines {
     let name = format!("{name}:");
-    let parts = match summary.report.format() {
+    let parts = match summary.format() {
         Some(format) => vec![format!("{} of {format} data", size(summary))],
         None if summary.report.bom().is_some() => {
             let mark = "with a byte order mark;".to_owned();
@@ -212,7 +212,7 @@ fn size(summary: &Summary<'_>) -> String {
 fn size_and_encoding(summary: &Summary<'_>) -> String {
     let encoding = match summary.encoding {
         _ if summary.is_ascii() => "ASCII".to_owned(),
-        unicode if unicode == Encoding::UTF_8 || unicode.is_utf16() => {
+        unicode if unicode == Encoding::UTF_8 || unicode.is_wide() => {
             unicode.to_string().to_uppercase()
         }
         other => other.to_string(),
@@ -223,7 +223,13 @@ fn size_and_encoding(summary: &Summary<'_>) -> String {
 
 fn line_ends(summary: &Summary<'_>) -> String {
     let ends = summary.report.line_ends();
-    let kinds = [(ends.lf, "LF"), (ends.crlf, "CRLF"), (ends.cr, "lone CR")];
+    let extra_crs = summary.report.long_line_ends.extra_crs;
+    let kinds = [
+        (ends.lf, "LF"),
+        (ends.crlf, "CRLF"),
+        (extra_crs, "extra CR"),
+        (summary.lone_crs(), "lone CR"),
+    ];
     let found = kinds.into_iter().filter(|&(count, _)| count > 0);
     let found = Vec::from_iter(found.map(|(count, kind)| format!("{} {kind}", grouped(count))));
     if found.is_empty() { "no line end".to_owned() } else { found.join(", ") }

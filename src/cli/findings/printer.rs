@@ -8,7 +8,7 @@ use super::{
     screen::Screen,
     summary::Summary,
 };
-use crate::{cli::files::Input, scan::Report, text::Encoding};
+use crate::cli::files::Input;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Format {
@@ -18,27 +18,26 @@ pub(crate) enum Format {
 
 pub(crate) struct Printer {
     format: Format,
-    /// That of an input with no byte order mark.
-    encoding: Encoding,
     screen: Screen,
     /// `None` before the first report.
     was_last_one_line: Option<bool>,
 }
 
 impl Printer {
-    pub(crate) fn for_stdout(format: Format, encoding: Encoding) -> Printer {
-        Printer { format, encoding, screen: Screen::of_stdout(), was_last_one_line: None }
+    pub(crate) fn for_stdout(format: Format) -> Printer {
+        Printer { format, screen: Screen::of_stdout(), was_last_one_line: None }
     }
 
     pub(crate) fn print(
         &mut self,
         input: &Input,
-        report: &Report,
+        summary: &Summary<'_>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        let Format::ForPeople(detail) = self.format else { return json::write(input, report, out) };
-        let summary = Summary::new(report, self.encoding);
-        let page = Page::new(input, &summary, detail, self.screen);
+        let Format::ForPeople(detail) = self.format else {
+            return json::write(input, summary.report, out);
+        };
+        let page = Page::new(input, summary, detail, self.screen);
         // The lines for clean files stand together. Any other report has blank lines around it.
         if self.was_last_one_line.is_some_and(|was_one_line| !(was_one_line && page.is_one_line()))
         {

@@ -2,18 +2,25 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::{character, trouble::Trouble};
+use super::{
+    character,
+    trouble::{InvisibleNeeds, Trouble},
+};
 use crate::{
+    probe::{Controls, Format, Kind},
     scan::{Occurrences, Report},
     text::Encoding,
 };
 
 const EXAMPLES_OF_A_SCRIPT: usize = 8;
 
-pub(super) struct Summary<'a> {
+pub(crate) struct Summary<'a> {
     pub(super) report: &'a Report,
     /// The one that the input has been read in.
     pub(super) encoding: Encoding,
+    /// What the input is, if it is no text in that encoding. A clean-up would then damage it.
+    pub(super) misread: Option<Kind>,
+    pub(super) needs: InvisibleNeeds,
     /// By kind, and the most frequent of each kind first.
     pub(super) troubles: Vec<Finding>,
     /// The other characters beyond ASCII, the most frequent script first.
@@ -41,8 +48,10 @@ pub(super) struct ScriptSum {
 }
 
 impl<'a> Summary<'a> {
-    /// `named` is the encoding of an input with no byte order mark.
-    pub(super) fn new(report: &'a Report, named: Encoding) -> Summary<'a> {
+    /// `named` is the encoding of an input with no byte order mark. If `is_raw`, a known format is
+    /// taken as any binary data is.
+    pub(crate) fn new(report: &'a Report, named: Encoding, is_raw: bool) -> Summary<'a> {
+        let mut needs = InvisibleNeeds::default();
         let mut troubles = Vec::new();
         let mut scripts = BTreeMap::new();
         for (byte, found) in report.invalid_bytes() {
@@ -53,7 +62,11 @@ impl<'a> Summary<'a> {
             });
         }
         for (character, found) in report.chars() {
-            if let Some(trouble) = Trouble::of(character) {
+            let trouble = Trouble::of(character);
+            if !character.is_ascii() && trouble != Some(Trouble::Invisible) {
+                needs.add(character);
+            }
+            if let Some(trouble) = trouble {
                 troubles.push(Finding { trouble, what: What::Char(character), found });
             } else if !character.is_ascii() {
                 let name = character::script(character);
@@ -68,7 +81,19 @@ impl<'a> Summary<'a> {
         troubles.sort_by_key(|finding| (finding.trouble, Reverse(finding.found.count)));
         let mut scripts = Vec::from_iter(scripts.into_values());
         scripts.sort_by_key(|script| Reverse(script.found.count));
-        Summary { report, encoding: report.bom().unwrap_or(named), troubles, scripts }
+        let encoding = report.bom().unwrap_or(named);
+        let misread = match misread_kind(report, encoding) {
+            Some(Kind::Format(_)) if is_raw => Some(Kind::Binary),
+            kind => kind,
+        };
+        Summary { report, encoding, misread, needs, troubles, scripts }
+    }
+
+    pub(super) fn format(&self) -> Option<Format> {
+        match self.misread {
+            Some(Kind::Format(format)) => Some(format),
+            _ => None,
+        }
     }
 
     pub(super) fn of_kind(&self, trouble: Trouble) -> impl Iterator<Item = &Finding> {
@@ -111,10 +136,46 @@ impl<'a> Summary<'a> {
         ends.crlf + ends.cr > 0
     }
 
-    pub(super) fn is_clean(&self) -> bool {
-        let is_text = self.report.format().is_none();
-        is_text && self.troubles.is_empty() && !self.has_cr() && !self.needs_conversion()
+    /// The CRs of CR CR LF are not among them.
+    pub(super) fn lone_crs(&self) -> u64 {
+        self.report.line_ends().cr - self.report.long_line_ends.extra_crs
     }
+
+    pub(crate) fn is_clean(&self) -> bool {
+        self.misread.is_none()
+            && !self.troubles.iter().any(|finding| self.is_fault(finding))
+            && !self.has_cr()
+            && !self.needs_conversion()
+    }
+
+    /// Whether it makes a file unclean. The other findings are right in many texts.
+    pub(super) fn is_fault(&self, finding: &Finding) -> bool {
+        match (finding.trouble, finding.what) {
+            (Trouble::Quote | Trouble::Dash, _) => false,
+            (Trouble::Combining, _) => self.report.has_composable_accent,
+            (Trouble::Invisible, What::Char(character)) => !self.needs.contains(character),
+            _ => true,
+        }
+    }
+}
+
+/// The sample may be text where the rest is not, so the counts of the whole input are asked too.
+fn misread_kind(report: &Report, encoding: Encoding) -> Option<Kind> {
+    let is_misread = match report.probe.kind {
+        Kind::Format(_) => true,
+        Kind::Wide(_) => !encoding.is_wide(),
+        Kind::Iso2022(_) => encoding != Encoding::ISO_2022_JP,
+        Kind::Ebcdic => encoding == Encoding::UTF_8,
+        Kind::Binary => encoding.reads_ascii(),
+        Kind::Text => false,
+    };
+    if is_misread {
+        return Some(report.probe.kind);
+    }
+    let mut controls = Controls::default();
+    report.chars().for_each(|(character, found)| controls.add(character, found.count));
+    let has_invalid_bytes = || report.invalid_bytes().next().is_some();
+    controls.look_binary(report.bytes(), has_invalid_bytes).then_some(Kind::Binary)
 }
 
 impl ScriptSum {

@@ -1,6 +1,8 @@
-//! Which characters are likely to cause trouble.
+//! Which characters may cause trouble, and which of the invisible ones a text needs.
 
-use icu_properties::props::{BinaryProperty, DefaultIgnorableCodePoint};
+use icu_properties::props::{
+    BidiClass, BinaryProperty, DefaultIgnorableCodePoint, Emoji, EnumeratedProperty, Script,
+};
 
 use crate::{map::Builtin, unicode::special};
 
@@ -33,7 +35,7 @@ impl Trouble {
             c if special::is_space(c) => Some(Trouble::Space),
             c if Builtin::straight_quote(c).is_some() => Some(Trouble::Quote),
             c if special::is_dash(c) => Some(Trouble::Dash),
-            c if is_loose_part(c) => Some(Trouble::Combining),
+            c if special::is_loose_part(c) => Some(Trouble::Combining),
             _ => None,
         }
     }
@@ -52,16 +54,54 @@ impl Trouble {
     }
 }
 
-/// Whether it is a sign of decomposed text. The vowel signs of Hindi, Thai or Arabic are combining
-/// marks too, but those scripts are always written so.
-fn is_loose_part(character: char) -> bool {
-    let is_diacritic = matches!(
-        u32::from(character),
-        0x300..=0x36F | 0x1AB0..=0x1AFF | 0x1DC0..=0x1DFF | 0x20D0..=0x20FF | 0xFE20..=0xFE2F
-    );
-    let is_arabic_madda_or_hamza = matches!(u32::from(character), 0x653..=0x655);
-    let is_kana_voicing = matches!(u32::from(character), 0x3099 | 0x309A);
-    let is_hangul_vowel_or_final =
-        matches!(u32::from(character), 0x1161..=0x1175 | 0x11A8..=0x11C2);
-    is_diacritic || is_arabic_madda_or_hamza || is_kana_voicing || is_hangul_vowel_or_final
+/// The invisible characters that the scripts and emoji of a text are written with.
+#[derive(Clone, Copy, Default)]
+pub(super) struct InvisibleNeeds {
+    joiners: bool,
+    direction_marks: bool,
+    /// U+200B shows where the words end in a script that has no spaces.
+    word_breaks: bool,
+    /// The selectors that choose the shape of a Chinese or Mongolian character.
+    shape_selectors: bool,
+    emoji: bool,
+    /// The flag of Scotland, for one, is a black flag and tags.
+    flag_tags: bool,
+}
+
+impl InvisibleNeeds {
+    /// `character` is visible, and beyond ASCII.
+    pub(super) fn add(&mut self, character: char) {
+        use Script as S;
+        const KEYCAP: char = '\u{20E3}';
+        let script = Script::for_char(character);
+        let is_right_to_left = [BidiClass::RightToLeft, BidiClass::ArabicLetter]
+            .contains(&BidiClass::for_char(character));
+        let has_no_spaces = [S::Thai, S::Khmer, S::Lao, S::Myanmar].contains(&script);
+        let is_indic = matches!(character, '\u{900}'..='\u{DFF}') || script == S::Tibetan;
+        self.direction_marks |= is_right_to_left;
+        self.word_breaks |= has_no_spaces;
+        self.joiners |= is_right_to_left || has_no_spaces || is_indic || script == S::Mongolian;
+        self.shape_selectors |= [S::Han, S::Mongolian, S::Myanmar].contains(&script);
+        self.emoji |= Emoji::for_char(character) || character == KEYCAP;
+        self.flag_tags |= character == '🏴';
+    }
+
+    /// The overrides of direction, U+202D and U+202E, are never needed: they disguise text.
+    pub(super) fn contains(self, character: char) -> bool {
+        match u32::from(character) {
+            0x200B => self.word_breaks,
+            0x200C => self.joiners,
+            0x200D => self.joiners || self.emoji,
+            0x61C | 0x200E | 0x200F | 0x202A..=0x202C | 0x2066..=0x2069 => self.direction_marks,
+            0xFE0E | 0xFE0F => self.emoji,
+            0x180B..=0x180F | 0xFE00..=0xFE0D | 0xE0100..=0xE01EF => self.shape_selectors,
+            0xE0020..=0xE007F => self.flag_tags,
+            _ => false,
+        }
+    }
+
+    /// Whether `--invisible` deletes characters that such a text may need.
+    pub(super) fn are_at_risk(self) -> bool {
+        self.direction_marks || self.word_breaks
+    }
 }

@@ -44,7 +44,7 @@ pub(crate) struct OutputArgs {
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = ".bak")]
     #[arg(value_parser = OsStringValueParser::new().try_map(backup_suffix))]
     backup: Option<OsString>,
-    /// Replace a file even where that may do harm
+    /// Go on even where that may do harm
     #[arg(long)]
     force: bool,
     /// Show a progress bar: auto, always or never

@@ -7,8 +7,15 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 
-use super::{files::DataArgs, tables::TableArgs};
-use crate::map::Builtin;
+use super::{
+    files::DataArgs,
+    tables::TableArgs,
+    text::{encoding, invalid},
+};
+use crate::{
+    map::Builtin,
+    text::{Encoding, Invalid},
+};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("pairs").args(["pair", "table", "builtin", "list"]).multiple(true).required(true))]
@@ -40,8 +47,21 @@ pub(crate) struct MapArgs {
     /// Swap the columns
     #[arg(long)]
     pub(crate) invert: bool,
+    /// The encoding of the input, and so of the output
+    #[arg(long, value_name = "ENC", value_parser = encoding)]
+    pub(crate) from: Option<Encoding>,
+    /// Read the bytes that are not valid UTF-8 in this single-byte encoding, and write UTF-8
+    #[arg(long, value_name = "ENC", value_parser = encoding, hide_short_help = true)]
+    pub(crate) stray: Option<Encoding>,
+    /// For invalid bytes: error, drop, replace or keep [default: error where they could hide a key]
+    #[arg(long, value_name = "WHAT", value_parser = invalid())]
+    #[arg(hide_possible_values = true, hide_short_help = true)]
+    pub(crate) invalid: Option<Invalid>,
+    /// Work on the bytes as they stand, whatever the input is
+    #[arg(long, conflicts_with_all = ["from", "stray", "invalid"], hide_short_help = true)]
+    pub(crate) raw: bool,
     /// Name the built-in tables
-    #[arg(long, exclusive = true)]
+    #[arg(long, exclusive = true, hide_short_help = true)]
     pub(crate) list: bool,
     /// Print the table in use as CSV
     #[arg(long, group = "table_files", conflicts_with_all = ["files", "in_place", "dry_run", "check"])]

@@ -21,6 +21,12 @@ pub(crate) struct ScanArgs {
     /// Print a JSON object for each file, one a line
     #[arg(long)]
     pub(crate) json: bool,
+    /// Exit 1 unless every file is clean
+    #[arg(long)]
+    pub(crate) check: bool,
+    /// List what an archive or another known format holds, as it stands
+    #[arg(long)]
+    pub(crate) raw: bool,
     /// Show a progress bar: auto, always or never
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     #[arg(hide_possible_values = true, hide_default_value = true)]

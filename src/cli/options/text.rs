@@ -41,6 +41,9 @@ pub(crate) struct TextArgs {
     /// Shield a set of characters from the clean-up steps
     #[arg(long, value_name = "SET", allow_hyphen_values = true)]
     pub(crate) keep: Vec<OsString>,
+    /// Take the input as it stands, even if it looks like something else
+    #[arg(long, hide_short_help = true)]
+    pub(crate) raw: bool,
     /// Name the encodings
     #[arg(long, exclusive = true, hide_short_help = true)]
     pub(crate) list_encodings: bool,
@@ -56,7 +59,7 @@ pub(super) fn encoding(name: &str) -> Result<Encoding, String> {
     name.parse().map_err(|error| format!("{error}; --list-encodings of `xlat text` names them all"))
 }
 
-fn invalid() -> impl TypedValueParser<Value = Invalid> {
+pub(super) fn invalid() -> impl TypedValueParser<Value = Invalid> {
     use Invalid::*;
     one_of([("error", Error), ("drop", Drop), ("replace", Replace), ("keep", Keep)])
 }

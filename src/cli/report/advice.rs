@@ -1,7 +1,7 @@
 //! What the program adds to the library's messages, which name no option or command.
 
 use crate::{
-    map::{TableRemedy, TableWarning},
+    map::TableRemedy,
     stream::DataRemedy,
     text::Conflict,
     tr::{SetDoubt, SetRemedy},
@@ -11,8 +11,7 @@ pub(super) fn for_data(remedy: DataRemedy) -> &'static str {
     match remedy {
         DataRemedy::DropUnknown => "; --drop-unknown skips the rest",
         DataRemedy::UseKeypadEncoder => "; `xlat keypad encode` types spaces too",
-        DataRemedy::ConvertFromUtf16 => "; convert the input with `xlat text`",
-        DataRemedy::ConvertFromUtf32 => "; convert the input with `iconv -f UTF-32 -t UTF-8`",
+        DataRemedy::ConvertFromWide => "; convert the input with `xlat text`",
         DataRemedy::Unpack => "; unpack it first, or read it as text with --force",
         DataRemedy::ChooseForInvalid => {
             "; name the input's encoding with --from, or use --invalid drop or replace"
@@ -21,7 +20,9 @@ pub(super) fn for_data(remedy: DataRemedy) -> &'static str {
             "; name the input's encoding with --from, read only such bytes in one with --stray, \
              or use --invalid drop, replace or keep"
         }
-        DataRemedy::ChooseForUnmappable => "; use --unmappable drop, replace or ascii",
+        DataRemedy::ChooseForUnmappable => {
+            "; in `xlat text`, use --unmappable drop, replace or ascii"
+        }
     }
 }
 
@@ -49,20 +50,17 @@ pub(super) fn for_table(remedy: TableRemedy) -> &'static str {
         TableRemedy::NameDelimiter => ", and --delimiter names another delimiter",
         TableRemedy::ConfirmDelimiter => ", or give --delimiter if this is meant",
         TableRemedy::ChooseColumns => "; --columns chooses two",
-        TableRemedy::NameColumns => "; to skip it, give its names to --columns",
-        TableRemedy::Trim => "; --trim drops it, and quotes say it is meant",
-        TableRemedy::EscapeMark => r", or write \uFEFF and give --escapes",
-        TableRemedy::EscapeFormulas => "; --escapes writes it as text",
-        TableRemedy::EscapeBytes => "; --escapes writes any bytes",
+        TableRemedy::NameColumns => {
+            "; --header and its names in --columns skip it, and --no-header says it is meant"
+        }
+        TableRemedy::TrimOrConfirmDelimiter => {
+            "; --trim drops it, and --delimiter says it is meant"
+        }
         TableRemedy::ChooseDelimiter => "; choose with --delimiter",
         TableRemedy::ConvertToUtf8 => ", or convert it, as with `xlat text --from windows-1252`",
         TableRemedy::MatchWords => "; with `xlat map --words` it may have 1 GiB",
         TableRemedy::KeepCase => "; --keep-case allows each spelling its own value",
     }
-}
-
-pub(crate) fn table_warning(warning: &TableWarning) -> String {
-    format!("{}{}", warning.message, for_table(warning.remedy))
 }
 
 /// The message, with the option at fault.

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     cli::sys,
     map::TableError,
-    text::{Cause, TextError},
+    text::{Cause, Conflict, TextError},
     tr::SetError,
 };
 
@@ -47,10 +47,14 @@ pub(crate) fn filter_error(error: crate::Error, input: &str, output: &str) -> Er
 /// Names the option at fault.
 pub(crate) fn text_error(error: TextError) -> Error {
     match error.0 {
-        Cause::Conflict(conflict) => usage(advice::for_conflict(conflict)),
+        Cause::Conflict(conflict) => self::conflict(conflict),
         Cause::Set(error) => usage(format!("--keep: {error}")),
         Cause::Table(error) => error.into(),
     }
+}
+
+pub(crate) fn conflict(conflict: Conflict) -> Error {
+    usage(advice::for_conflict(conflict))
 }
 
 pub(crate) fn write_error(error: io::Error, output: &str) -> Error {

@@ -5,7 +5,7 @@ mod failure;
 mod message;
 
 pub(super) use self::{
-    advice::{set_doubt, table_warning},
-    failure::{Status, failure, filter_error, text_error, usage, write_error},
+    advice::set_doubt,
+    failure::{Status, conflict, failure, filter_error, text_error, usage, write_error},
     message::{file_name, note_output_on_terminal, os_reason, say, speak_as, warn},
 };

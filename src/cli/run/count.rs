@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use super::{
     job::{Job, Target},
-    transfer::Transfer,
+    transfer::{self, Transfer},
 };
 use crate::{
     cli::{files::Destination, progress::Progress, report},
@@ -26,25 +26,25 @@ pub(super) fn run(job: &Job, mut counter: Counter) -> Result<()> {
     refuse_to_replace_input(job, path)?;
     let destination = Destination::open(path, job.settings.force)?;
     let mut output = destination.descriptor();
-    let guard = job.active_guard();
     match &destination {
         Destination::Direct { .. } => {
             job.same_file_rule.check(&job.inputs, &output.file, &destination.kind()?)?;
         }
         Destination::Replace(replacement) => {
             let target = &replacement.target;
-            if let Some(doubt) = guard.and_then(|guard| guard.doubt_about_replacing(target)) {
-                return Err(doubt.refusal("--force")).context(target.name.clone());
+            if let Some(stop) = job.replacement_guard().and_then(|guard| guard.target_stop(target))
+            {
+                return Err(stop).context(target.name.clone());
             }
         }
     }
-    guard.inspect(|guard| guard.warn_about_command());
+    transfer::check_command(job)?;
     // The bar is gone before the first line is printed.
     {
         let progress = &Progress::start(job.settings.progress, &job.inputs);
         let threads = Threads::at_most(job.settings.threads);
-        let transfer = Transfer { filter: &job.filter, threads, progress, warning_guard: guard };
-        transfer.run(&job.inputs, counter.tally(), destination.name())?;
+        let output_name = destination.name();
+        Transfer { threads, progress, output: counter.tally(), output_name }.run_job(job)?;
     }
     print(&counter, &mut output).map_err(|error| report::write_error(error, destination.name()))?;
     destination.finish()

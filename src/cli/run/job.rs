@@ -2,24 +2,33 @@
 
 use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf};
 
+use anyhow::{Result, bail};
+
 use crate::{
     Backend, Filter,
     cli::{
         files::{Force, Guard, Input, SameFileRule},
         progress::When,
     },
-    encoding::Mark,
+    encoding::Bom,
+    probe,
+    text::Encoding,
 };
 
 pub(crate) struct Job {
+    /// For each input that `filters_by_bom` has nothing for.
     pub(crate) filter: Filter,
+    /// For a job whose output keeps the byte order mark of its input, and that encoding. The error
+    /// says why such an input cannot be read.
+    pub(crate) filters_by_bom: Vec<(Bom, Result<Filter, String>)>,
     pub(crate) inputs: Vec<Input>,
     /// Whether each input is a stream of its own, as a worksheet is, even if they have one output.
     pub(crate) keeps_inputs_apart: bool,
     pub(crate) settings: Settings,
-    /// Under `--in-place`, the filters that take its place for a file with a byte order mark.
-    pub(crate) filters_by_mark: Vec<(Mark, Filter)>,
-    pub(crate) guard: Guard,
+    /// There is none under the name `tr`.
+    pub(crate) guard: Option<Guard>,
+    /// Under `--raw`, only a replacement can be stopped.
+    pub(crate) is_raw: bool,
     pub(crate) same_file_rule: SameFileRule,
 }
 
@@ -54,33 +63,46 @@ impl Job {
     pub(crate) fn new(filter: Filter, inputs: Vec<Input>, guard: Guard, settings: Settings) -> Job {
         Job {
             filter,
-            filters_by_mark: Vec::new(),
+            filters_by_bom: Vec::new(),
             inputs,
             keeps_inputs_apart: false,
             settings,
-            guard,
+            guard: Some(guard),
+            is_raw: false,
             same_file_rule: SameFileRule::Refuse,
         }
     }
 
     pub(super) fn with_backend(mut self, backend: Backend) -> Job {
-        self.filter = self.filter.with_backend(backend);
-        for (_, filter) in &mut self.filters_by_mark {
+        let others = self.filters_by_bom.iter_mut().flat_map(|(_, filter)| filter);
+        for filter in others.chain([&mut self.filter]) {
             *filter = filter.clone().with_backend(backend);
         }
         self
     }
 
-    /// The filter that rewrites a file that starts with `head`.
-    pub(super) fn filter_for(&self, head: &[u8]) -> &Filter {
-        let file_mark = Mark::starting(head);
-        let found = self.filters_by_mark.iter().find(|(mark, _)| Some(*mark) == file_mark);
-        found.map_or(&self.filter, |(_, filter)| filter)
+    pub(super) fn named_encoding(&self) -> Encoding {
+        self.guard.as_ref().map_or(Encoding::UTF_8, Guard::named_encoding)
     }
 
-    /// The guard, unless `--force` or `--backup` sets all doubts aside.
-    pub(super) fn active_guard(&self) -> Option<&Guard> {
-        let Settings { force, backup_suffix, .. } = &self.settings;
-        (*force == Force::Refuse && backup_suffix.is_none()).then_some(&self.guard)
+    /// The filter for an input that starts with `sample`.
+    pub(super) fn filter_for(&self, sample: &[u8]) -> Result<&Filter> {
+        let input_bom = probe::bom(sample, self.named_encoding());
+        match self.filters_by_bom.iter().find(|(bom, _)| Some(*bom) == input_bom) {
+            Some((_, Ok(filter))) => Ok(filter),
+            Some((_, Err(reason))) => bail!("{reason}"),
+            None => Ok(&self.filter),
+        }
+    }
+
+    /// The guard of a file that would be replaced, unless `--force` lifts every stop.
+    pub(super) fn replacement_guard(&self) -> Option<&Guard> {
+        self.guard.as_ref().filter(|_| self.settings.force == Force::Refuse)
+    }
+
+    /// The guard of any other input, if it has anything to say.
+    pub(super) fn stream_guard(&self) -> Option<&Guard> {
+        let is_heard = |guard: &&Guard| !self.is_raw && (guard.stops_streams() || guard.warns());
+        self.replacement_guard().filter(is_heard)
     }
 }

@@ -1,14 +1,18 @@
 //! A job whose inputs give one output.
 
-use std::{num::NonZeroUsize, path::Path};
+use std::{io, num::NonZeroUsize, path::Path};
 
 use anyhow::{Context, Result};
 
-use super::{job::Job, transfer::Transfer};
+use super::{
+    job::Job,
+    own_target::OwnTarget,
+    transfer::{self, Transfer},
+};
 use crate::{
     cli::{
-        files::{Destination, Original, SameFile, TargetFile},
-        progress::Progress,
+        files::{Destination, Input, SameFile, TargetFile},
+        progress::{Progress, When},
         sys::FileKind,
     },
     stream::driver::Threads,
@@ -24,8 +28,7 @@ pub(super) fn run(job: &Job, path: Option<&Path>) -> Result<()> {
     let same_file = match &destination {
         Destination::Direct { .. } => job.same_file_rule.check(&job.inputs, &output.file, &kind)?,
         Destination::Replace(replacement) => {
-            let target = &replacement.target;
-            refuse_likely_damage(job, target).with_context(|| target.name.clone())?;
+            refuse_likely_damage(job, &replacement.target)?;
             SameFile::No
         }
     };
@@ -35,27 +38,27 @@ pub(super) fn run(job: &Job, path: Option<&Path>) -> Result<()> {
         SameFile::No => job.settings.threads,
     };
     let threads = Threads { has_pipe: matches!(kind, FileKind::Pipe), ..Threads::at_most(count) };
-    let warning_guard = job.active_guard().filter(|guard| guard.is_heard());
-    if let Some(guard) = warning_guard {
-        guard.warn_about_command();
-    }
+    transfer::check_command(job)?;
     let progress = &Progress::start(job.settings.progress.beside(&kind), &job.inputs);
-    let transfer = Transfer { filter: &job.filter, threads, progress, warning_guard };
-    let stream_len = if job.keeps_inputs_apart { 1 } else { job.inputs.len() };
-    for inputs in job.inputs.chunks(stream_len) {
-        transfer.run(inputs, &mut output, destination.name())?;
-    }
+    Transfer { threads, progress, output: &mut output, output_name: destination.name() }
+        .run_job(job)?;
     destination.finish()
 }
 
+/// An input that is `target` is stopped as it would be under `--in-place`.
 fn refuse_likely_damage(job: &Job, target: &TargetFile) -> Result<()> {
-    let (Some(guard), Some(original)) = (job.active_guard(), &target.original) else {
+    let (Some(guard), Some(original)) = (job.replacement_guard(), &target.original) else {
         return Ok(());
     };
-    let doubt = if job.inputs.iter().any(|input| input.is_same_file(original)) {
-        guard.doubt_about_input(target, Original::open(target)?.head(), &job.filter)
-    } else {
-        guard.doubt_about_replacing(target)
-    };
-    doubt.map_or(Ok(()), |doubt| Err(doubt.refusal("--force")))
+    let name = || target.name.clone();
+    if !job.inputs.iter().any(|input| input.is_same_file(original)) {
+        return guard.target_stop(target).map_or(Ok(()), Err).with_context(name);
+    }
+    // The input may be standard input, whose offset must stay where it is.
+    let input = Input::Path(target.path.clone());
+    let mut file = OwnTarget::open(job, &input, target.clone()).with_context(name)?;
+    if file.stop_on_change.is_some() {
+        file.transform(&Progress::start(When::Never, &[]), |_, _| Ok(io::sink()))?;
+    }
+    Ok(())
 }

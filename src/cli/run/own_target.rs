@@ -1,6 +1,6 @@
 //! An input that its own result would replace.
 
-use std::{io::Write, slice};
+use std::{io::Write, iter, slice};
 
 use anyhow::{Context, Result};
 
@@ -8,14 +8,11 @@ use super::{job::Job, on_change::OnChange, transfer::Transfer};
 use crate::{
     Filter,
     cli::{
-        files::{Doubt, Input, Original, TargetFile},
+        files::{Applies, Input, Lookahead, Original, Stop, TargetFile},
         progress::Progress,
     },
     stream::driver::Threads,
 };
-
-/// The options under which a file that is in doubt is replaced.
-const OVERRIDES: &str = "--backup or --force";
 
 pub(super) struct OwnTarget<'a> {
     job: &'a Job,
@@ -24,25 +21,31 @@ pub(super) struct OwnTarget<'a> {
     pub(super) original: Original,
     filter: &'a Filter,
     /// It counts once the file proves to change.
-    doubt: Option<Doubt>,
+    pub(super) stop_on_change: Option<Stop>,
 }
 
 impl<'a> OwnTarget<'a> {
-    /// Refuses a file that is in doubt whether it changes or not.
+    /// Fails for a file that is stopped whether it changes or not.
     pub(super) fn open(
         job: &'a Job,
         input: &'a Input,
         target: TargetFile,
     ) -> Result<OwnTarget<'a>> {
         let original = Original::open(&target)?;
-        let head = original.head();
-        let filter = job.filter_for(head);
-        let doubt =
-            job.active_guard().and_then(|guard| guard.doubt_about_input(&target, head, filter));
-        if let Some(doubt) = doubt.as_ref().filter(|doubt| !doubt.needs_a_change()) {
-            return Err(doubt.refusal(OVERRIDES));
+        let filter = job.filter_for(original.sample())?;
+        let has_backup = job.settings.backup_suffix.is_some();
+        let stop = match job.replacement_guard() {
+            Some(guard) => {
+                guard.replacement_stop(&target, original.sample(), filter, has_backup)?
+            }
+            None => None,
+        };
+        match stop {
+            Some(stop) if stop.applies != Applies::IfReplacedAndChanged => Err(stop.into()),
+            stop_on_change => {
+                Ok(OwnTarget { job, input, target, original, filter, stop_on_change })
+            }
         }
-        Ok(OwnTarget { job, input, target, original, filter, doubt })
     }
 
     /// Transforms the whole file. At the first byte that differs, `start` makes the writer that
@@ -53,13 +56,14 @@ impl<'a> OwnTarget<'a> {
         start: impl Fn(&TargetFile, &mut Original) -> Result<W> + Send + Sync,
     ) -> Result<Option<W>> {
         let name = &self.target.name;
-        let mut output = OnChange::new(&mut self.original, |original| match &self.doubt {
-            Some(doubt) => Err(doubt.refusal(OVERRIDES)),
+        let mut output = OnChange::new(&mut self.original, |original| match &self.stop_on_change {
+            Some(stop) => Err(stop.clone().into()),
             None => start(&self.target, original),
         });
         let threads = Threads::at_most(self.job.settings.threads);
-        let transfer = Transfer { filter: self.filter, threads, progress, warning_guard: None };
-        let result = transfer.run(slice::from_ref(self.input), &mut output, name);
+        let mut source = iter::once(self.input.open().map(Lookahead::into_source));
+        let mut transfer = Transfer { threads, progress, output: &mut output, output_name: name };
+        let result = transfer.run(self.filter, slice::from_ref(self.input), &mut source);
         if let Some(failure) = output.take_failure() {
             return Err(failure.context(name.clone()));
         }

@@ -12,11 +12,12 @@ use crate::{
     Backend,
     cli::{
         files::{Destination, Force, Input},
-        findings::{Format, Printer},
+        findings::{Format, Printer, Summary},
         progress::{Progress, When},
         report::{self, Status},
         sys::FileKind,
     },
+    probe::Probe,
     scan::{Report, Scanner},
     stream::driver::Threads,
     text::Encoding,
@@ -28,6 +29,9 @@ pub(crate) struct ScanJob {
     pub(crate) encoding: Encoding,
     pub(crate) inputs: Vec<Input>,
     pub(crate) format: Format,
+    pub(crate) is_raw: bool,
+    /// Whether an input that is not clean makes the job fail.
+    pub(crate) checks: bool,
     pub(crate) progress: When,
     /// The most to use. `None` is the default.
     pub(crate) threads: Option<NonZeroUsize>,
@@ -39,13 +43,17 @@ impl ScanJob {
         self.scanner = self.scanner.with_backend(backend);
         let destination = Destination::open(None, Force::Refuse)?;
         let output_kind = destination.kind()?;
-        let mut printer = Printer::for_stdout(self.format, self.encoding);
+        let mut printer = Printer::for_stdout(self.format);
         let mut status = Status::Success;
         for input in &self.inputs {
             match self.scan(input, &output_kind, destination.name()) {
                 Ok(found) => {
+                    let summary = Summary::new(&found, self.encoding, self.is_raw);
+                    if self.checks && !summary.is_clean() {
+                        status = Status::Failure;
+                    }
                     let mut output = BufWriter::new(destination.descriptor());
-                    let printed = printer.print(input, &found, &mut output);
+                    let printed = printer.print(input, &summary, &mut output);
                     let flushed = printed.and_then(|()| output.flush());
                     flushed.map_err(|error| report::write_error(error, destination.name()))?;
                 }
@@ -63,7 +71,7 @@ impl ScanJob {
                 input.name()
             );
         }
-        let source = input.open().with_context(|| input.name())?;
+        let mut lookahead = input.open().with_context(|| input.name())?;
         // The bar is gone before the report is printed, so only a pager is in its way.
         let when = match output_kind {
             FileKind::Pipe => self.progress.beside(output_kind),
@@ -71,7 +79,11 @@ impl ScanJob {
         };
         let progress = Progress::start(when, slice::from_ref(input));
         let threads = Threads::at_most(self.threads);
-        let scanned = self.scanner.scan_source(source, threads, progress.counter());
+        // Nothing is printed before the end, so the whole sample can be awaited.
+        let sample = lookahead.sample(|_| true).with_context(|| input.name())?;
+        let probe = Probe::of(sample, self.encoding);
+        let scanned =
+            self.scanner.scan_source(lookahead.into_source(), probe, threads, progress.counter());
         scanned.map_err(|error| report::filter_error(error, &input.name(), output_name))
     }
 }

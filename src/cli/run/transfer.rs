@@ -1,52 +1,94 @@
-//! Running a filter from inputs to an output.
+//! Running a job from its inputs to an output. Each input is probed as it is opened.
 
-use std::{io::Write, ops::ControlFlow};
+use std::{io::Write, iter, ptr};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
+use super::job::Job;
 use crate::{
     Filter,
     cli::{
-        files::{Guard, Input},
+        files::{Applies, Input, Stop},
         progress::Progress,
         report,
     },
-    stream::driver::{HeadWatcher, RunOptions, Threads},
+    probe::{self, Probe},
+    stream::driver::{Opened, RunOptions, Sources, Threads},
+    text::Encoding,
 };
 
 pub(super) struct Transfer<'a> {
-    pub(super) filter: &'a Filter,
     pub(super) threads: Threads,
     pub(super) progress: &'a Progress,
-    /// With one, each input that is in doubt draws a warning.
-    pub(super) warning_guard: Option<&'a Guard>,
+    pub(super) output: &'a mut (dyn Write + Send),
+    pub(super) output_name: &'a str,
 }
 
 impl Transfer<'_> {
-    /// `inputs` are one stream.
+    /// For a job that replaces none of its inputs, or has been cleared to. Neighbouring inputs that
+    /// have the same filter are one stream, unless the job keeps them apart. An input that fails to
+    /// open, or is stopped, ends the stream before it, and the job.
+    pub(super) fn run_job(&mut self, job: &Job) -> Result<()> {
+        let mut first = 0;
+        let open_named = |input: &Input| open(job, input).with_context(|| input.name());
+        let mut opened = job.inputs.iter().map(open_named).peekable();
+        while let Some((filter, source)) = opened.next().transpose()? {
+            let inputs = &job.inputs[first..];
+            let max_len = if job.keeps_inputs_apart { 1 } else { inputs.len() };
+            let continues = |next: &Result<(&Filter, _)>| {
+                next.as_ref().is_ok_and(|&(next_filter, _)| ptr::eq(next_filter, filter))
+            };
+            let others = iter::from_fn(|| Some(opened.next_if(continues)?.ok()?.1));
+            let stream = iter::once(source).chain(others).take(max_len).inspect(|_| first += 1);
+            self.run(filter, inputs, &mut stream.map(Ok))?;
+        }
+        Ok(())
+    }
+
+    /// `sources` are one stream, and are the first of `inputs`.
     pub(super) fn run(
-        &self,
+        &mut self,
+        filter: &Filter,
         inputs: &[Input],
-        output: &mut (dyn Write + Send),
-        output_name: &str,
+        sources: &mut Sources<'_, '_>,
     ) -> Result<()> {
-        let warn = self.warning_guard.map(|guard| {
-            move |source: usize, head: &[u8]| {
-                let Some(doubt) = guard.doubt_about_head(head, self.filter) else {
-                    return ControlFlow::Continue(());
-                };
-                report::warn(format_args!("{}: {doubt}", inputs[source].name()));
-                ControlFlow::Break(())
-            }
-        });
-        let options = RunOptions {
-            progress: Some(self.progress.counter()),
-            threads: self.threads,
-            head_watcher: warn.as_ref().map(|warn| warn as HeadWatcher<'_>),
-        };
-        let mut sources = inputs.iter().map(Input::open);
-        self.filter.run(&mut sources, output, options).map_err(|failure| {
-            report::filter_error(failure.error, &inputs[failure.source].name(), output_name)
+        let options = RunOptions { progress: Some(self.progress.counter()), threads: self.threads };
+        filter.run(sources, self.output, options).map_err(|failure| {
+            report::filter_error(failure.error, &inputs[failure.source].name(), self.output_name)
         })
     }
+}
+
+/// Fails or warns if the command line of a job that replaces no file is in doubt.
+pub(super) fn check_command(job: &Job) -> Result<()> {
+    match job.stream_guard().and_then(|guard| guard.command_stop()) {
+        Some(stop @ Stop { applies: Applies::Always, .. }) => return Err(stop.into()),
+        Some(Stop { cause, .. }) => report::warn(cause),
+        None => {}
+    }
+    Ok(())
+}
+
+/// Opens `input`, and gives its filter, unless it is stopped.
+fn open<'a>(job: &'a Job, input: &Input) -> Result<(&'a Filter, Opened<'static>)> {
+    let mut lookahead = input.open()?;
+    let guard = job.stream_guard();
+    let chooses_by_bom = !job.filters_by_bom.is_empty();
+    if guard.is_none() && !chooses_by_bom {
+        return Ok((&job.filter, lookahead.into_source()));
+    }
+    // A filter that decodes would wait for the rest of a byte order mark in any case.
+    let waits_for_bom = chooses_by_bom || job.named_encoding() != Encoding::UTF_8;
+    let sample = lookahead.sample(|start| waits_for_bom && probe::may_become_bom(start))?;
+    let filter = job.filter_for(sample)?;
+    if let Some(guard) = guard {
+        let probe = Probe::of(sample, guard.named_encoding());
+        match guard.kind_stop(probe, filter) {
+            Some(stop @ Stop { applies: Applies::Always, .. }) => return Err(stop.into()),
+            Some(Stop { cause, .. }) => report::warn(format_args!("{}: {cause}", input.name())),
+            None if probe.bom.is_none() => lookahead.refuse_utf8(guard.named_encoding())?,
+            None => {}
+        }
+    }
+    Ok((filter, lookahead.into_source()))
 }

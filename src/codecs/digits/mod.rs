@@ -12,7 +12,7 @@ mod key;
 
 pub use self::key::Key;
 use self::{first_pass::FirstPassPlan, key::DIGITS};
-use crate::{encoding::Decoder, engine::bytes::BytePlan, stream::Filter};
+use crate::{decode::Decoding, engine::bytes::BytePlan, stream::Filter};
 
 /// Replaces each digit by its entry in the codebook. Other bytes pass unchanged.
 ///
@@ -45,7 +45,7 @@ pub fn decoder(key: &Key) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn worksheet() -> Filter {
-    Decoder::SAVED_FILE.before(FirstPassPlan)
+    Decoding::SAVED_FILE.before(FirstPassPlan)
 }
 
 fn substitute(from: &[u8; 10], to: &[u8; 10]) -> Filter {
@@ -53,5 +53,5 @@ fn substitute(from: &[u8; 10], to: &[u8; 10]) -> Filter {
         let place = from.iter().position(|&digit| digit == byte);
         Some(place.map_or(byte, |place| to[place]))
     });
-    Decoder::ASCII_COMPATIBLE.before(plan)
+    Decoding::ASCII_COMPATIBLE.before(plan)
 }

@@ -23,7 +23,7 @@ pub use self::{
     key::Key,
     options::{Options, SeparatorError},
 };
-use crate::{encoding::Decoder, stream::Filter};
+use crate::{decode::Decoding, stream::Filter};
 
 /// Turns lines of letters and spaces into physical presses.
 ///
@@ -36,7 +36,7 @@ use crate::{encoding::Decoder, stream::Filter};
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn encoder(key: &Key, options: &Options) -> Filter {
-    Decoder::UTF8.before(EncodePlan::new(key, options))
+    Decoding::UTF8.before(EncodePlan::new(key, options))
 }
 
 /// Turns presses back into lower-case text.
@@ -48,7 +48,7 @@ pub fn encoder(key: &Key, options: &Options) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn decoder(key: &Key, options: &Options) -> Filter {
-    Decoder::UTF8.before(DecodePlan::new(key, options))
+    Decoding::UTF8.before(DecodePlan::new(key, options))
 }
 
 /// Solves a worksheet: a key, and then a message of letters on each line.
@@ -59,5 +59,5 @@ pub fn decoder(key: &Key, options: &Options) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn worksheet() -> Filter {
-    Decoder::SAVED_FILE.before(WorksheetPlan)
+    Decoding::SAVED_FILE.before(WorksheetPlan)
 }

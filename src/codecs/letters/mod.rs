@@ -22,7 +22,7 @@ use self::{
     encode::{EncodePlan, Scope},
     worksheet::WorksheetPlan,
 };
-use crate::{encoding::Decoder, stream::Filter};
+use crate::{decode::Decoding, stream::Filter};
 
 /// Makes the whole input one ciphertext and a newline. All but its letters are dropped.
 ///
@@ -33,7 +33,7 @@ use crate::{encoding::Decoder, stream::Filter};
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn encoder(key: &Key) -> Filter {
-    Decoder::UTF8.before(EncodePlan::new(key.clone(), Scope::Stream))
+    Decoding::UTF8.before(EncodePlan::new(key.clone(), Scope::Stream))
 }
 
 /// As [`encoder`], with one ciphertext for each line.
@@ -46,7 +46,7 @@ pub fn encoder(key: &Key) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn line_encoder(key: &Key) -> Filter {
-    Decoder::UTF8.before(EncodePlan::new(key.clone(), Scope::Line))
+    Decoding::UTF8.before(EncodePlan::new(key.clone(), Scope::Line))
 }
 
 /// Decodes one ciphertext a line, each with the key that starts it.
@@ -57,7 +57,7 @@ pub fn line_encoder(key: &Key) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn decoder() -> Filter {
-    Decoder::UTF8.before(DecodePlan)
+    Decoding::UTF8.before(DecodePlan)
 }
 
 /// Solves a worksheet: a ciphertext to decode, and then a key and a message to encode.
@@ -69,5 +69,5 @@ pub fn decoder() -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn worksheet() -> Filter {
-    Decoder::SAVED_FILE.before(WorksheetPlan)
+    Decoding::SAVED_FILE.before(WorksheetPlan)
 }

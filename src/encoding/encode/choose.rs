@@ -3,7 +3,7 @@
 use super::{
     iso_2022_jp::Iso2022JpPlan,
     table::{EncodingMap, Repertoire},
-    utf16::Utf16Encoder,
+    wide::{Utf16Encoder, Utf32Encoder},
 };
 use crate::{
     encoding::{
@@ -28,6 +28,7 @@ pub(crate) fn encode(to_utf8: Filter, encoding: Encoding, unmappable: Unmappable
     let encoder = match encoding.scheme() {
         Scheme::Utf8 => return to_utf8,
         Scheme::Utf16(order) => Filter::new(Utf16Encoder(order)),
+        Scheme::Utf32(order) => Filter::new(Utf32Encoder(order)),
         Scheme::Page(page) => by_table(Repertoire::of_page(page)),
         Scheme::EastAsian(library) if library == encoding_rs::ISO_2022_JP => {
             by_table(Repertoire::LeftAsUtf8(library)).then(Filter::new(Iso2022JpPlan))

@@ -1,10 +1,10 @@
 //! Encoding valid UTF-8.
 
+mod bom;
 mod choose;
 mod iso_2022_jp;
-mod marked;
 mod table;
 mod unmappable;
-mod utf16;
+mod wide;
 
-pub(crate) use self::{choose::encode, marked::with_mark};
+pub(crate) use self::{bom::with_bom, choose::encode};

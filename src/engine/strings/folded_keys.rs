@@ -1,6 +1,7 @@
 //! Folding the case of a table's keys, and finding the way back to its pairs.
 
 use super::{
+    aliases::Aliases,
     dictionary::{BATCH, Dictionary},
     index::Index,
     pairs::{Pair, PairId, Pairs},
@@ -24,9 +25,11 @@ impl FoldedKeys {
         })
     }
 
-    /// `check` gets the first and each later pair whose keys fold alike.
+    /// `check` gets the first and each later pair whose keys fold alike, but for aliases.
+    /// An alias that folds as a key does is left out, since that key serves its spelling.
     pub(super) fn new<E>(
         pairs: &Pairs,
+        aliases: &Aliases,
         check: impl Fn(&Pairs, Pair<'_>, Pair<'_>) -> Result<(), E>,
     ) -> Result<FoldedKeys, E> {
         // If it grew step by step, the allocator could keep each smaller copy in memory.
@@ -39,15 +42,17 @@ impl FoldedKeys {
             keys.iter_mut().zip(rest.clone()).for_each(|(key, pair)| fold_into(pair.key, key));
             folded.fetch(&keys.each_ref().map(|key| Prefix::whole(key)));
             for (key, pair) in keys.iter().zip(&mut rest) {
-                let first = folded.find(key).map(first_id);
-                is_later.push(first.is_some());
+                let first = folded.find(key).map(Pair::value_as_id);
+                let is_left_out = |first| aliases.contains(pair.id) && !aliases.contains(first);
+                is_later.push(first.is_some_and(|first| !is_left_out(first)));
                 match first {
+                    Some(_) if aliases.contains(pair.id) => {}
                     Some(first) => check(pairs, pairs.get(first), pair)?,
                     None => _ = folded.insert(key, &pair.id.to_bytes()),
                 }
             }
         }
-        let later_count = pairs.len() - folded.pairs().len();
+        let later_count = is_later.iter().filter(|&&is_later| is_later).count();
         let later_spellings = (later_count > 0).then(|| {
             let mut index = Index::with_capacity(later_count);
             for (pair, _) in pairs.iter().zip(is_later).filter(|&(_, is_later)| is_later) {
@@ -63,11 +68,6 @@ impl FoldedKeys {
     pub(super) fn pair_for(&self, pairs: &Pairs, text: Prefix<'_>, folded_id: PairId) -> PairId {
         let find = |index: &Index| index.find(index.hash(text), |id| text == pairs.key(id));
         let as_spelled = self.later_spellings.as_ref().and_then(find);
-        as_spelled.unwrap_or_else(|| first_id(self.folded.pairs().get(folded_id)))
+        as_spelled.unwrap_or_else(|| self.folded.pairs().get(folded_id).value_as_id())
     }
-}
-
-#[inline]
-fn first_id(folded: Pair<'_>) -> PairId {
-    PairId::from_bytes(folded.value.try_into().expect("it is an id"))
 }

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use super::{
+    aliases::Aliases,
     dictionary::Dictionary,
     folded_keys::FoldedKeys,
     folded_text::{FoldedText, Folding},
     pairs::{Pair, Pairs},
     prefix::Prefix,
-    search::{Edges, Match, Next, Search, Searcher},
+    search::{Edges, Match, Next, Search, Searcher, Strays},
 };
 use crate::{
     kernels::Offsets,
-    stream::{Chunk, Error},
+    stream::{Chunk, DataErrorKind, DataRemedy, Error, Problem},
     unicode::{fold, utf8, word},
 };
 
@@ -43,6 +44,7 @@ impl Matcher {
     /// The keys must be UTF-8. `check` gets the first and each later pair whose keys fold alike.
     pub(crate) fn ignoring_case<E>(
         table: Dictionary,
+        aliases: &Aliases,
         edges: Edges,
         check: impl Fn(&Pairs, Pair<'_>, Pair<'_>) -> Result<(), E>,
     ) -> Result<Matcher, E> {
@@ -52,7 +54,7 @@ impl Matcher {
         }
         // The table's index goes before that of the folded keys comes.
         let pairs = table.into_pairs();
-        let keys = FoldedKeys::new(&pairs, check)?;
+        let keys = FoldedKeys::new(&pairs, aliases, check)?;
         let search = Search::new(keys.folded.clone(), edges);
         Ok(Matcher { pairs, search, edges, folding, folded_keys: Some(keys) })
     }
@@ -67,17 +69,22 @@ impl Matcher {
     }
 
     pub(super) fn wants_whole_characters(&self) -> bool {
-        self.edges == Edges::Words || self.folding.is_some()
+        self.edges.are_of_words() || self.folding.is_some()
     }
 
     /// The end of a file is the end of a word.
     pub(super) fn wants_source_ends(&self) -> bool {
-        self.edges == Edges::Words
+        self.edges.are_of_words()
+    }
+
+    /// Whether a stray byte can be a fault.
+    pub(super) fn can_fail(&self) -> bool {
+        self.edges == Edges::Words(Strays::AreFaultsBesideMatch)
     }
 
     /// Whether nothing is held or remembered after `byte`.
     pub(super) fn is_fence(&self, byte: u8) -> bool {
-        if self.edges == Edges::Words && word::is_word_byte(byte) {
+        if self.edges.are_of_words() && word::is_word_byte(byte) {
             return false;
         }
         if self.folding.is_some() && !byte.is_ascii() {
@@ -100,25 +107,35 @@ impl Matcher {
 pub(super) struct MatchFinder {
     searcher: Searcher,
     folded: Option<FoldedText>,
+    /// The last byte before the next block, if that is a stray byte and can be a fault.
+    stray_before: Option<u8>,
+}
+
+/// How far a chunk has been searched.
+pub(super) struct Found {
+    pub(super) len: usize,
+    /// What has ended the search there.
+    pub(super) fault: Option<Problem>,
 }
 
 impl MatchFinder {
     pub(super) fn new(matcher: &Matcher) -> MatchFinder {
         let folded = matcher.folding.as_ref().map(|_| FoldedText::new());
-        MatchFinder { searcher: Searcher::default(), folded }
+        MatchFinder { searcher: Searcher::default(), folded, stray_before: None }
     }
 
     pub(super) fn reset(&mut self) {
         self.searcher.reset();
+        self.stray_before = None;
     }
 
-    /// Hands `take` each block of `chunk` with its matches, and returns how far they reach.
+    /// Hands `take` each block of `chunk` with its matches.
     pub(super) fn find(
         &mut self,
         matcher: &Matcher,
         chunk: &Chunk<'_>,
         mut take: impl FnMut(&[u8], &[Match]) -> Result<(), Error>,
-    ) -> Result<usize, Error> {
+    ) -> Result<Found, Error> {
         let mut at = 0;
         loop {
             let rest = &chunk.bytes[at..];
@@ -129,12 +146,38 @@ impl MatchFinder {
                 Some(_) => Next::End,
             };
             let settled = self.find_in_block(matcher, chunk, block, next);
-            take(&block[..settled], &self.searcher.matches)?;
+            let matches = &self.searcher.matches[..];
+            if matcher.can_fail() {
+                let has_strays = self.searcher.has_strays || self.stray_before.is_some();
+                if has_strays && let Some((index, stray)) = self.first_beside_stray(block) {
+                    let start = matches[index].span().start;
+                    take(&block[..start], &matches[..index])?;
+                    return Ok(Found { len: at + start, fault: Some(hidden_edge(stray)) });
+                }
+                self.stray_before =
+                    self.stray_at_end_of(&block[..settled]).filter(|_| next != Next::End);
+            }
+            take(&block[..settled], matches)?;
             at += settled;
             if next != Next::MoreAtHand {
-                return Ok(at);
+                return Ok(Found { len: at, fault: None });
             }
         }
+    }
+
+    /// The index of the first match in `block` that a stray byte touches, and that byte.
+    fn first_beside_stray(&self, block: &[u8]) -> Option<(usize, u8)> {
+        self.searcher.matches.iter().enumerate().find_map(|(index, found)| {
+            let after = &block[found.span().end..];
+            let stray_after = after.first().copied().filter(|_| utf8::decode(after).is_none());
+            Some((index, self.stray_at_end_of(&block[..found.span().start]).or(stray_after)?))
+        })
+    }
+
+    /// `text` starts the current block.
+    fn stray_at_end_of(&self, text: &[u8]) -> Option<u8> {
+        let Some(&last) = text.last() else { return self.stray_before };
+        bstr::decode_last_utf8(text).0.is_none().then_some(last)
     }
 
     fn find_in_block(
@@ -160,4 +203,11 @@ impl MatchFinder {
         }
         folded.original_offset(settled)
     }
+}
+
+fn hidden_edge(stray: u8) -> Problem {
+    let message = format!(
+        "the byte {stray:#04X} beside this key is not valid UTF-8, so it may or may not be a letter"
+    );
+    Problem::new(DataErrorKind::Encoding, message).with_remedy(DataRemedy::ChooseForInvalidUtf8)
 }

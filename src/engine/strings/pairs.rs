@@ -3,9 +3,13 @@
 use std::{hint::black_box, iter};
 
 use super::prefix::Prefix;
+use crate::unicode::normal::Form;
 
 pub(crate) const MAX_KEY_LEN: usize = 256;
 pub(crate) const MAX_VALUE_LEN: usize = 4 * 1024;
+
+/// Another spelling of a key may be longer than the key.
+pub(super) const MAX_SPELLING_LEN: usize = MAX_KEY_LEN * Form::MAX_GROWTH;
 
 /// Where a pair is stored. A later pair has a greater one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,6 +41,12 @@ pub(crate) struct Pair<'a> {
 }
 
 impl Pair<'_> {
+    /// For a pair that leads to another.
+    #[inline]
+    pub(super) fn value_as_id(self) -> PairId {
+        PairId::from_bytes(self.value.try_into().expect("it is an id"))
+    }
+
     /// The first bytes of the key, as a number that sorts as they do. That settles most comparisons
     /// without a visit to the keys.
     pub(crate) fn sort_prefix(self) -> u64 {
@@ -54,28 +64,30 @@ struct Header {
 
 impl Header {
     const LEN: usize = 3;
-    /// A bit that no value's length has.
-    const REMOVED: u16 = 1 << 15;
+    /// From the lowest, its bits are the key's length, the value's length, and the flag.
+    const KEY_BITS: u32 = 10;
+    const VALUE_BITS: u32 = 13;
 
     fn new(key_len: usize, value_len: usize) -> Header {
-        assert!((1..=MAX_KEY_LEN).contains(&key_len) && value_len <= MAX_VALUE_LEN);
+        assert!((1..=MAX_SPELLING_LEN).contains(&key_len) && value_len <= MAX_VALUE_LEN);
         Header { key_len, value_len, is_removed: false }
     }
 
     #[inline(always)]
-    fn from_bytes([key_len_less_one, low, high]: [u8; Header::LEN]) -> Header {
-        let rest = u16::from_le_bytes([low, high]);
+    fn from_bytes([low, middle, high]: [u8; Header::LEN]) -> Header {
+        let bits = u32::from_le_bytes([low, middle, high, 0]) as usize;
         Header {
-            key_len: usize::from(key_len_less_one) + 1,
-            value_len: usize::from(rest & !Header::REMOVED),
-            is_removed: rest & Header::REMOVED != 0,
+            key_len: bits % (1 << Header::KEY_BITS),
+            value_len: (bits >> Header::KEY_BITS) % (1 << Header::VALUE_BITS),
+            is_removed: bits >> (Header::KEY_BITS + Header::VALUE_BITS) != 0,
         }
     }
 
     fn to_bytes(self) -> [u8; Header::LEN] {
-        let flag = if self.is_removed { Header::REMOVED } else { 0 };
-        let [low, high] = (self.value_len as u16 | flag).to_le_bytes();
-        [(self.key_len - 1) as u8, low, high]
+        let upper = usize::from(self.is_removed) << Header::VALUE_BITS | self.value_len;
+        let [low, middle, high, _] =
+            ((upper << Header::KEY_BITS | self.key_len) as u32).to_le_bytes();
+        [low, middle, high]
     }
 
     /// With the key and the value.
@@ -146,6 +158,12 @@ impl Pairs {
 
     pub(crate) fn len(&self) -> usize {
         self.len
+    }
+
+    /// Whether a pair of `len` bytes would still have an id, even with an id added to each pair.
+    pub(super) fn has_room_for(&self, len: usize) -> bool {
+        let needed = [self.records.len(), Header::LEN, len, (self.len + 1) * PairId::LEN];
+        needed.map(|len| len as u64).iter().sum::<u64>() <= u32::MAX.into()
     }
 
     /// The id that the next pair will have.

@@ -3,7 +3,7 @@
 use std::{mem, sync::Arc};
 
 use super::{
-    matcher::{MatchFinder, Matcher},
+    matcher::{Found, MatchFinder, Matcher},
     pairs::{MAX_VALUE_LEN, PairId, Pairs},
     search::Match,
 };
@@ -75,6 +75,11 @@ impl Plan for ReplacePlan {
         self.matcher.wants_source_ends()
     }
 
+    /// The stage forwards bytes that it has consumed, and the next may overwrite them.
+    fn counts_own_lines(&self) -> bool {
+        true
+    }
+
     fn fence(&self, byte: u8) -> Option<Fence> {
         let is_copied =
             self.replacement != Replacement::IdAlone && !self.matcher.may_end_match(byte);
@@ -93,15 +98,13 @@ impl Stage for ReplaceStage {
     fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
         let ReplacePlan { matcher, replacement, .. } = &*self.plan;
         let pairs = &*matcher.pairs;
-        if *replacement == Replacement::IdAlone {
-            return self.finder.find(matcher, &chunk, |_, matches| {
-                matches.iter().try_for_each(|found| out.put(&found.id.to_bytes()))
-            });
-        }
         // The text before the first match waits, since a chunk that has none need not be copied.
         let mut waiting_len = 0;
         let mut has_matched = false;
-        let consumed = self.finder.find(matcher, &chunk, |text, matches| {
+        let Found { len, fault } = self.finder.find(matcher, &chunk, |text, matches| {
+            if *replacement == Replacement::IdAlone {
+                return matches.iter().try_for_each(|found| out.put(&found.id.to_bytes()));
+            }
             if !has_matched && matches.is_empty() {
                 waiting_len += text.len();
                 return Ok(());
@@ -123,14 +126,21 @@ impl Stage for ReplaceStage {
                 );
             })
         })?;
+        if matcher.can_fail() {
+            chunk.locator.advance_decoded(len, &chunk.bytes[..len]);
+        }
         if waiting_len > 0 {
             out.forward(&mut chunk.bytes[..waiting_len])?;
         }
-        Ok(consumed)
+        fault.map_or(Ok(len), |problem| Err(problem.at(chunk.locator.position()).into()))
     }
 
     fn reset(&mut self) {
         self.finder.reset();
+    }
+
+    fn needs_positions(&self) -> bool {
+        self.plan.matcher.can_fail()
     }
 
     fn fork(&self) -> Option<Box<dyn Stage>> {

@@ -3,7 +3,6 @@
 mod buffer;
 mod copy;
 mod first_passes;
-mod head;
 mod in_turn;
 mod meter;
 mod parts;
@@ -32,10 +31,9 @@ pub(super) use self::{
     writer::WriterSink,
 };
 pub(crate) use self::{
-    head::{HEAD_LEN, HeadWatcher},
     parts::Pipe,
     run::{Failure, Opened, RunOptions, Sources},
-    spare::has_room_for_threads,
+    spare::{has_room_for_threads, is_trial_allocation},
     stamp::Stamp,
     threads::Threads,
 };

@@ -8,7 +8,6 @@ use std::{
 use super::{
     buffer::ReadBuffer,
     copy::push_all,
-    head::Head,
     in_turn::{SharedStream, Stream},
     meter::Meter,
     parts::{FileParts, Parts, Pipe, PipeParts, PipeState},
@@ -26,7 +25,6 @@ pub(super) struct SourcePass<'a> {
     pub(super) chain: &'a mut Chain,
     pub(super) sink: &'a mut (dyn Sink + Send),
     pub(super) buffer: &'a mut ReadBuffer,
-    pub(super) head: Head<'a>,
     pub(super) meter: Meter<'a>,
     pub(super) threads: Threads,
 }
@@ -42,7 +40,7 @@ struct WorkerStart {
 impl SourcePass<'_> {
     /// On this thread alone.
     pub(super) fn read(&mut self, reader: impl Read) -> Result<(), Error> {
-        let mut reader = self.meter.watch(self.head.watch(reader));
+        let mut reader = self.meter.watch(reader);
         push_all(&mut reader, self.buffer, self.chain, self.sink)
     }
 
@@ -110,7 +108,7 @@ impl SourcePass<'_> {
         reader: impl Read,
         buffer: &'b mut ReadBuffer,
     ) -> Result<Option<&'b mut [u8]>, Error> {
-        buffer.read_from(&mut self.meter.watch(self.head.watch(reader)))
+        buffer.read_from(&mut self.meter.watch(reader))
     }
 
     /// Pushes `bytes` into the chain, and forks that at their last fence, for `count` workers. It

@@ -9,7 +9,6 @@ use std::{
 use super::{
     buffer::{CHUNK, ReadBuffer},
     copy::copy_stream,
-    head::{Head, HeadWatcher},
     meter::Meter,
     parts::Pipe,
     pass::SourcePass,
@@ -36,16 +35,14 @@ pub(crate) enum Opened<'a> {
 }
 
 /// There is at least one, and just one for a filter with a first pass. Each is opened only when
-/// the one before it is done.
-pub(crate) type Sources<'a, 'r> = dyn ExactSizeIterator<Item = io::Result<Opened<'r>>> + 'a;
+/// the one before it is done. They may end sooner than their `size_hint` allows.
+pub(crate) type Sources<'a, 'r> = dyn Iterator<Item = io::Result<Opened<'r>>> + 'a;
 
 #[derive(Clone, Copy)]
 pub(crate) struct RunOptions<'a> {
     /// Grows to the length of the input as the work is done.
     pub(crate) progress: Option<&'a AtomicU64>,
     pub(crate) threads: Threads,
-    /// It is not called for a filter with a first pass.
-    pub(crate) head_watcher: Option<HeadWatcher<'a>>,
 }
 
 /// Why a run stopped, and the index of the source at which it did.
@@ -91,8 +88,8 @@ struct Driver<'a> {
 
 impl Driver<'_> {
     fn read_twice(&mut self, sources: &mut Sources<'_, '_>) -> Result<(), Error> {
-        assert_eq!(sources.len(), 1, "a filter with a first pass takes one source");
         let source = sources.next().expect("there is one");
+        assert!(sources.next().is_none(), "a filter with a first pass takes one source");
         let reader: Box<dyn Read> = match source.map_err(Error::Read)? {
             Opened::File(file) => return self.read_file_twice(&file),
             Opened::Pipe(pipe) => pipe,
@@ -107,9 +104,8 @@ impl Driver<'_> {
         let meter = Meter::new(self.options.progress, self.pipeline.first_passes().count() + 1);
         let mut read = |pipeline: &Pipeline, chain: &mut Chain, sink: &mut (dyn Sink + Send)| {
             let buffer = &mut self.buffer;
-            let head = Head::new(None, 0);
             let threads = self.options.threads;
-            SourcePass { pipeline, chain, sink, buffer, head, meter, threads }.read_file(file)?;
+            SourcePass { pipeline, chain, sink, buffer, meter, threads }.read_file(file)?;
             unchanging.check()
         };
         let mut pipeline = self.pipeline.clone();
@@ -125,8 +121,8 @@ impl Driver<'_> {
 
     fn read_all(&mut self, sources: &mut Sources<'_, '_>) -> Result<(), Error> {
         let mut chain = Chain::new(self.pipeline);
-        let count = sources.len();
-        for (index, source) in sources.enumerate() {
+        let mut sources = sources.enumerate();
+        while let Some((index, source)) = sources.next() {
             self.source = index;
             let source = source.map_err(Error::Read)?;
             chain.start_source(index);
@@ -135,7 +131,6 @@ impl Driver<'_> {
                 chain: &mut chain,
                 sink: self.sink,
                 buffer: &mut self.buffer,
-                head: Head::new(self.options.head_watcher, index),
                 meter: Meter::new(self.options.progress, 1),
                 threads: self.options.threads,
             };
@@ -144,11 +139,13 @@ impl Driver<'_> {
                 Opened::Pipe(mut pipe) => pass.read_pipe(&mut *pipe)?,
                 Opened::Stream(reader) => pass.read(reader)?,
             }
-            let is_last = index + 1 == count;
-            chain.end(if is_last { End::Stream } else { End::Source }, self.sink)?;
+            if let (_, Some(0)) = sources.size_hint() {
+                break;
+            }
+            chain.end(End::Source, self.sink)?;
             // Opening the next source may wait, as for a FIFO.
             self.sink.flush()?;
         }
-        Ok(())
+        chain.end(End::Stream, self.sink)
     }
 }

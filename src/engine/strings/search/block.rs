@@ -10,7 +10,21 @@ pub(crate) enum Edges {
     #[default]
     Anywhere,
     /// Where no word character stands just outside it.
-    Words,
+    Words(Strays),
+}
+
+impl Edges {
+    pub(crate) fn are_of_words(self) -> bool {
+        self != Edges::Anywhere
+    }
+}
+
+/// What the bytes that are not UTF-8 are to whole words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Strays {
+    AreWordCharacters,
+    /// They end a word, so that a match beside one is found and can be refused.
+    AreFaultsBesideMatch,
 }
 
 /// What comes after a block.

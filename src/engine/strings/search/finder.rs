@@ -49,9 +49,10 @@ impl Search {
                 heads: FixedHeads::new(pairs, &shape),
                 automaton: Automaton::new(pairs, &shape).map(Box::new),
             },
-            Edges::Words => {
-                Way::Words { heads: WordHeads::new(pairs), marker: Box::new(WordMarker::new()) }
-            }
+            Edges::Words(strays) => Way::Words {
+                heads: WordHeads::new(pairs),
+                marker: Box::new(WordMarker::new(strays)),
+            },
         };
         Search {
             sieve: Sieve::new(pairs, &shape, edges),
@@ -88,6 +89,8 @@ pub(crate) struct Searcher {
     offsets: Offsets,
     states: States,
     pub(crate) matches: Vec<Match>,
+    /// Whether the last block has stray bytes that end words.
+    pub(crate) has_strays: bool,
 }
 
 impl Searcher {
@@ -113,7 +116,7 @@ impl Searcher {
         sieve.mark(backend, text, starts, &mut self.sieve_state);
         match &search.way {
             Way::Words { heads, marker } => {
-                marker.mark(backend, text, words, offsets);
+                self.has_strays = marker.mark(backend, text, words, offsets);
                 starts.keep_run_starts(backend, words, block.is_after_word, heads.min_len);
                 block.words = Some(words);
                 lookup.find(

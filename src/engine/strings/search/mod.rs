@@ -21,7 +21,7 @@ mod sieve;
 mod unfinished;
 mod words;
 
-pub(crate) use self::block::Edges;
+pub(crate) use self::block::{Edges, Strays};
 pub(super) use self::{
     block::{Match, Next},
     finder::{Search, Searcher},

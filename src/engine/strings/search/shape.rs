@@ -3,13 +3,13 @@
 use std::ops::RangeBounds;
 
 use crate::{
-    engine::strings::pairs::{MAX_KEY_LEN, Pairs},
+    engine::strings::pairs::{MAX_SPELLING_LEN, Pairs},
     unicode::utf8,
 };
 
 pub(super) struct Shape {
     /// The number of keys of each length.
-    counts: [usize; MAX_KEY_LEN + 1],
+    counts: [usize; MAX_SPELLING_LEN + 1],
     pub(super) max_len: usize,
     /// Whether each byte is in some key before its end.
     pub(super) is_inner: [bool; 256],

@@ -24,7 +24,7 @@ pub(super) struct Unfinished {
 impl Unfinished {
     /// A whole word is undecided until the character after it has come.
     pub(super) fn new(pairs: &Pairs, shape: &Shape, edges: Edges) -> Unfinished {
-        let waits_at_end = edges == Edges::Words;
+        let waits_at_end = edges.are_of_words();
         Unfinished {
             edges,
             is_open_after: std::array::from_fn(|byte| {
@@ -84,7 +84,7 @@ impl Unfinished {
             return true;
         };
         let is_decided =
-            |key: &[u8]| if self.edges == Edges::Words { key < tail } else { key <= tail };
+            |key: &[u8]| if self.edges.are_of_words() { key < tail } else { key <= tail };
         let first_other = sorted.partition_point(|&id| is_decided(pairs.get(id).key));
         sorted.get(first_other).is_some_and(|&id| pairs.get(id).key.starts_with(tail))
     }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::{
-    encoding::{policy::OnInvalid, tag},
+    encoding::{OnInvalid, tag},
     stream::{DataErrorKind, DataRemedy, Error, Locator, Output, Problem},
 };
 
@@ -25,7 +25,7 @@ impl OnInvalid {
     ) -> Result<(), Error> {
         match self {
             OnInvalid::Drop => Ok(()),
-            OnInvalid::Replace => out.put(REPLACEMENT),
+            OnInvalid::Replace | OnInvalid::KeepOrReplace => out.put(REPLACEMENT),
             OnInvalid::Tag => bytes.iter().try_for_each(|&byte| out.put(&tag::of(byte))),
             OnInvalid::Error | OnInvalid::Keep => {
                 let problem = not_valid(bytes, encoding).with_remedy(DataRemedy::ChooseForInvalid);

@@ -3,7 +3,7 @@
 use encoding_rs::DecoderResult;
 
 use crate::{
-    encoding::policy::OnInvalid,
+    encoding::OnInvalid,
     stream::{Chunk, Error, Output, Stage},
 };
 

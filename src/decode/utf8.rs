@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::invalid::{REPLACEMENT, not_valid};
 use crate::{
-    encoding::{page::Page, policy::OnInvalid, tag},
+    encoding::{OnInvalid, Page, tag},
     kernels::{self, Advance, Offsets, Splicer},
     stream::{Chunk, DataRemedy, Error, Output, Stage},
     unicode::{
@@ -22,7 +22,6 @@ pub(super) struct StrayTable {
     /// Whether the bytes of a character that is cut short get one result together.
     joins_cut_character: bool,
     can_fail: bool,
-    keeps_all: bool,
 }
 
 impl StrayTable {
@@ -34,13 +33,14 @@ impl StrayTable {
             (None, OnInvalid::Error) => None,
             (None, OnInvalid::Drop) => Some(Encoded::default()),
             (None, OnInvalid::Replace) => Some(symbol::encode(char::REPLACEMENT_CHARACTER.into())),
-            (None, OnInvalid::Keep) => Some(symbol::encode(symbol::from_byte(128 + index as u8))),
+            (None, OnInvalid::Keep | OnInvalid::KeepOrReplace) => {
+                Some(symbol::encode(symbol::from_byte(128 + index as u8)))
+            }
             (None, OnInvalid::Tag) => Some(Encoded::new(&tag::of(128 + index as u8))),
         });
         StrayTable {
             joins_cut_character: page.is_none() && invalid == OnInvalid::Replace,
             can_fail: results.iter().any(Option::is_none),
-            keeps_all: page.is_none() && invalid == OnInvalid::Keep,
             results,
         }
     }
@@ -98,7 +98,7 @@ impl Stage for Utf8Decoder {
         let cut_len = if chunk.may_continue() { utf8::cut_char_len(chunk.bytes) } else { 0 };
         let len = chunk.bytes.len() - cut_len;
         let text = &mut chunk.bytes[..len];
-        if self.strays.keeps_all || kernels::is_utf8(chunk.backend, text) {
+        if kernels::is_utf8(chunk.backend, text) {
             if self.strays.can_fail {
                 chunk.locator.advance_decoded(len, text);
             }
@@ -131,5 +131,21 @@ impl Stage for Utf8Decoder {
 
     fn fork(&self) -> Option<Box<dyn Stage>> {
         Some(Box::new(self.clone()))
+    }
+}
+
+/// For UTF-8 whose invalid bytes are all kept, so that there is nothing to check.
+pub(super) struct Unchecked;
+
+impl Stage for Unchecked {
+    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+        out.forward(chunk.bytes)?;
+        Ok(chunk.bytes.len())
+    }
+
+    fn reset(&mut self) {}
+
+    fn fork(&self) -> Option<Box<dyn Stage>> {
+        Some(Box::new(Unchecked))
     }
 }

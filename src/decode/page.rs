@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    encoding::{name::Encoding, page::Page, policy::OnInvalid},
+    encoding::{Encoding, OnInvalid, Page},
     kernels::{self, Backend, ByteMap, ByteSet, SplitUnits},
     stream::{Chunk, Error, Locator, Output, Stage},
 };

@@ -3,20 +3,20 @@
 use std::sync::Arc;
 
 use crate::{
-    encoding::mark::Mark,
+    encoding::bom::Bom,
     stream::{Chunk, Cost, Error, Fence, Filter, Output, Plan, Stage},
 };
 
-/// `filter`, with `mark` before its output, even if that is empty.
-pub(crate) fn with_mark(filter: Filter, mark: Mark) -> Filter {
-    filter.then(Filter::new(MarkPlan(mark)))
+/// `filter`, with `bom` before its output, even if that is empty.
+pub(crate) fn with_bom(filter: Filter, bom: Bom) -> Filter {
+    filter.then(Filter::new(BomPlan(bom)))
 }
 
-struct MarkPlan(Mark);
+struct BomPlan(Bom);
 
-impl Plan for MarkPlan {
+impl Plan for BomPlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
-        Box::new(MarkStage { mark: self.0, is_written: false })
+        Box::new(BomStage { bom: self.0, is_written: false })
     }
 
     fn max_growth(&self) -> usize {
@@ -33,15 +33,15 @@ impl Plan for MarkPlan {
 }
 
 #[derive(Clone)]
-struct MarkStage {
-    mark: Mark,
+struct BomStage {
+    bom: Bom,
     is_written: bool,
 }
 
-impl Stage for MarkStage {
+impl Stage for BomStage {
     fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
         if !self.is_written {
-            out.put(self.mark.bytes())?;
+            out.put(self.bom.bytes())?;
             self.is_written = true;
         }
         out.forward(chunk.bytes)?;

@@ -2,13 +2,13 @@
 
 use std::io::{self, Chain, Cursor, Read};
 
-use super::{by_mark::Decoder, mark::Mark};
-use crate::stream::{Filter, Reader};
+use super::source::Decoding;
+use crate::{encoding::Bom, probe, stream::Reader};
 
 pub(crate) struct SavedText<R> {
     decoded: Reader<Chain<Cursor<Vec<u8>>, Source<R>>>,
     /// Whether a UTF-8 byte order mark has been dropped.
-    pub(crate) has_utf8_mark: bool,
+    pub(crate) has_utf8_bom: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -30,13 +30,17 @@ impl From<io::Error> for SavedTextError {
 
 impl<R: Read> SavedText<R> {
     /// More than `max_len` bytes are refused as soon as they have been read.
-    pub(crate) fn open(reader: R, decoder: Decoder, max_len: u64) -> Result<Self, SavedTextError> {
+    pub(crate) fn open(
+        reader: R,
+        decoding: Decoding,
+        max_len: u64,
+    ) -> Result<Self, SavedTextError> {
         let mut source = Source { reader, len: 0, max_len };
         let mut start = Vec::new();
-        source.by_ref().take(Mark::MAX_LEN as u64).read_to_end(&mut start)?;
-        let has_utf8_mark = Mark::starting(&start) == Some(Mark::Utf8);
-        let decoded = Filter::new(decoder).reader(Cursor::new(start).chain(source));
-        Ok(SavedText { decoded, has_utf8_mark })
+        source.by_ref().take(Bom::MAX_LEN as u64).read_to_end(&mut start)?;
+        let has_utf8_bom = probe::bom(&start, decoding.encoding) == Some(Bom::Utf8);
+        let decoded = decoding.compile().reader(Cursor::new(start).chain(source));
+        Ok(SavedText { decoded, has_utf8_bom })
     }
 
     /// Appends `len` decoded bytes to `text`, or fewer at the end, and returns their number.

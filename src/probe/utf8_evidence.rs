@@ -1,0 +1,210 @@
+//! Seeing that an input is UTF-8, or has lines that are, though another encoding is named for it.
+//!
+//! Being valid UTF-8 proves nothing: `状态` in GBK is, and so is `Ні` in Windows-1251. So a word
+//! *tells* only if it is an ordinary word as UTF-8, and is none in the named encoding. A line is
+//! UTF-8 if its telling characters are at least as many as its stray bytes.
+
+use bstr::ByteSlice;
+use icu_properties::props::{EnumeratedProperty, GeneralCategory, GeneralCategoryGroup, Script};
+
+use crate::{
+    encoding::{Encoding, Scheme},
+    unicode::utf8,
+};
+
+/// A line is given up once its stray bytes are so many more than its valid characters.
+const MAX_LEAD_OF_STRAYS: usize = 2;
+
+/// An ordinary word with so many continuation bytes is not valid by chance, whatever else it spells.
+const SURE_CONTINUATION_BYTES: usize = 4;
+
+/// Nor is an input with no stray byte, and so many different characters beyond ASCII.
+const SURE_CHARACTERS: usize = 5;
+
+/// In an East Asian encoding, one character in ten is valid UTF-8 by itself. So there, short words
+/// tell only if they are in one of so many lines that go beyond ASCII.
+const EAST_ASIAN_LINES_PER_SHORT_WORD: u64 = 20;
+
+/// What the lines so far say.
+pub(crate) struct Utf8Evidence {
+    named: Named,
+    /// The lines that go beyond ASCII.
+    lines: u64,
+    /// The UTF-8 lines with a word of [`SURE_CONTINUATION_BYTES`], and those with only shorter ones.
+    lines_with_long_words: u64,
+    lines_with_short_words: u64,
+    has_strays: bool,
+    /// The first few different characters beyond ASCII.
+    characters: Vec<char>,
+    /// A word as the named encoding reads it.
+    reading: String,
+}
+
+enum Named {
+    Page(Box<[Option<char>; 256]>),
+    EastAsian(&'static encoding_rs::Encoding),
+}
+
+impl Utf8Evidence {
+    /// `None` for an encoding that would not turn UTF-8 into other text without a sign: UTF-8
+    /// itself, ASCII, and those that do not even share ASCII with it.
+    pub(crate) fn against(named: Encoding) -> Option<Utf8Evidence> {
+        let named = match named.scheme() {
+            _ if named == Encoding::ASCII || !named.reads_ascii() => return None,
+            Scheme::Utf8 | Scheme::Utf16(_) | Scheme::Utf32(_) => return None,
+            Scheme::Page(page) => Named::Page(Box::new(page.characters())),
+            Scheme::EastAsian(encoding) => Named::EastAsian(encoding),
+        };
+        Some(Utf8Evidence {
+            named,
+            lines: 0,
+            lines_with_long_words: 0,
+            lines_with_short_words: 0,
+            has_strays: false,
+            characters: Vec::new(),
+            reading: String::new(),
+        })
+    }
+
+    /// Takes the next part of the input. A line that is in two parts counts as two lines.
+    pub(crate) fn add(&mut self, mut text: &[u8]) {
+        while let Some(first) = text.find_non_ascii_byte() {
+            let letters_before = text[..first].iter().rev().take_while(|&&byte| is_in_word(byte));
+            let rest = &text[first - letters_before.count()..];
+            let line;
+            (line, text) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
+            self.add_line(line);
+        }
+    }
+
+    pub(crate) fn is_sure(&self) -> bool {
+        let lines_per_short_word = match self.named {
+            Named::Page(_) => u64::MAX,
+            Named::EastAsian(_) => EAST_ASIAN_LINES_PER_SHORT_WORD,
+        };
+        self.lines_with_long_words > 0
+            || self.lines_with_short_words.saturating_mul(lines_per_short_word) >= self.lines.max(1)
+            || !self.has_strays && self.characters.len() == SURE_CHARACTERS
+    }
+
+    fn add_line(&mut self, line: &[u8]) {
+        self.lines += 1;
+        let strays = count_strays_if_few(line);
+        self.has_strays |= strays != Some(0);
+        let Some(strays) = strays else { return };
+        let mut telling = 0;
+        let mut has_long_word = false;
+        let words = line.split(|&byte| !is_in_word(byte)).filter(|word| !word.is_ascii());
+        for word in words.filter_map(|word| str::from_utf8(word).ok()) {
+            let beyond_ascii = || word.chars().filter(|character| !character.is_ascii());
+            beyond_ascii().for_each(|character| self.note(character));
+            let is_long = word.len() - word.chars().count() >= SURE_CONTINUATION_BYTES;
+            if is_ordinary(word) && (is_long || !self.is_word_in_named_encoding(word.as_bytes())) {
+                telling += beyond_ascii().count();
+                has_long_word |= is_long;
+            }
+        }
+        if telling >= strays.max(1) {
+            self.lines_with_long_words += u64::from(has_long_word);
+            self.lines_with_short_words += u64::from(!has_long_word);
+        }
+    }
+
+    fn note(&mut self, character: char) {
+        if self.characters.len() < SURE_CHARACTERS && !self.characters.contains(&character) {
+            self.characters.push(character);
+        }
+    }
+
+    fn is_word_in_named_encoding(&mut self, bytes: &[u8]) -> bool {
+        self.reading.clear();
+        match &self.named {
+            Named::Page(characters) => {
+                let character = |&byte| characters[usize::from(byte)].unwrap_or('\u{FFFD}');
+                self.reading.extend(bytes.iter().map(character));
+            }
+            Named::EastAsian(encoding) => {
+                self.reading.reserve(3 * bytes.len());
+                let mut decoder = encoding.new_decoder_without_bom_handling();
+                let _ = decoder.decode_to_string(bytes, &mut self.reading, true);
+            }
+        }
+        is_word_that_can_be_utf8(&self.reading)
+    }
+}
+
+fn is_in_word(byte: u8) -> bool {
+    !byte.is_ascii() || byte.is_ascii_alphabetic()
+}
+
+/// A line in another encoding is mostly given up after a few bytes, which keeps this fast.
+fn count_strays_if_few(mut line: &[u8]) -> Option<usize> {
+    let (mut strays, mut characters) = (0, 0);
+    while let Some(at) = line.find_non_ascii_byte() {
+        let character = utf8::decode(&line[at..]);
+        characters += usize::from(character.is_some());
+        strays += usize::from(character.is_none());
+        if strays > characters + MAX_LEAD_OF_STRAYS {
+            return None;
+        }
+        line = &line[at + character.map_or(1, char::len_utf8)..];
+    }
+    (strays <= characters).then_some(strays)
+}
+
+/// Whether people write `word`: its characters are common, and its letters are of one script.
+fn is_ordinary(word: &str) -> bool {
+    let letters = || word.chars().filter(|character| character.is_alphabetic());
+    let mut scripts = letters().map(Script::for_char).filter(|&script| is_alphabet(script));
+    let script = scripts.next();
+    // Two bytes of another encoding are often one Greek, Cyrillic, Hebrew or Arabic letter.
+    let is_lone_letter = script.is_some_and(|script| script != Script::Latin)
+        && word.len() - word.chars().count() < 2;
+    let starts_with_accent = word.starts_with(|character| {
+        GeneralCategoryGroup::Mark.contains(GeneralCategory::for_char(character))
+    });
+    word.chars().all(is_common)
+        && scripts.all(|other| Some(other) == script)
+        && !is_lone_letter
+        && !starts_with_accent
+}
+
+/// The scripts that are left out here have no spaces, so they may stand next to any other.
+fn is_alphabet(script: Script) -> bool {
+    use Script as S;
+    ![S::Common, S::Inherited, S::Han, S::Hiragana, S::Katakana, S::Hangul, S::Thai]
+        .contains(&script)
+}
+
+/// Of the characters of two bytes, which are the easiest to spell by chance, only those of living
+/// languages count.
+fn is_common(character: char) -> bool {
+    match u32::from(character) {
+        ..0x80 | 0xA0..=0x17F => true,
+        // Vietnamese, Romanian and Azerbaijani letters, and the usual accents.
+        0x1A0 | 0x1A1 | 0x1AF | 0x1B0 | 0x218..=0x21B | 0x18F | 0x259 | 0x300..=0x30C => true,
+        // Greek, Cyrillic, Armenian, Hebrew and Arabic.
+        0x386..=0x3CE | 0x400..=0x45F | 0x490 | 0x491 | 0x531..=0x586 | 0x5D0..=0x5EA => true,
+        0x60C | 0x61F..=0x652 | 0x67E | 0x686 | 0x698 | 0x6A9 | 0x6AF | 0x6CC => true,
+        0x80..0x800 => false,
+        _ => !matches!(
+            GeneralCategory::for_char(character),
+            GeneralCategory::Unassigned | GeneralCategory::PrivateUse
+        ),
+    }
+}
+
+/// Whether `word` is one of those that another encoding really spells as valid UTF-8: a word in a
+/// script other than Latin, or one in capitals such as `IRMÃ”` or `VÝŠKA`.
+fn is_word_that_can_be_utf8(word: &str) -> bool {
+    let letters = word.trim_end_matches(['\u{A0}', '»', '›', '”', '’', '“', '‘', '…', '™', '®']);
+    let Some(script) = letters.chars().next().map(Script::for_char) else { return false };
+    let are_of_script = |c: char| c.is_alphabetic() && Script::for_char(c) == script;
+    if !letters.chars().all(are_of_script) {
+        return false;
+    }
+    match script {
+        Script::Latin => letters.chars().all(char::is_uppercase) && letters.chars().count() >= 2,
+        _ => !letters.chars().skip_while(|c| !c.is_lowercase()).any(char::is_uppercase),
+    }
+}
