@@ -20,8 +20,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
     // Whatever is accepted prints as a file that gives the same table.
     if let Ok(table) = read(file, CsvOptions::new()) {
-        let printed = table.to_csv().unwrap();
-        assert_eq!(read(printed.as_bytes(), CsvOptions::new()).unwrap().to_csv().unwrap(), printed);
+        let printed = table.to_csv().unwrap_or_else(|_| table.to_escaped_csv());
+        assert_eq!(read(printed.as_bytes(), CsvOptions::new()).unwrap(), table);
     }
 
     // So it does under the other options, and with escapes.
@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let options = CsvOptions::new().columns(columns).unwrap().escapes(true).trim(cut & 4 != 0);
     if let Ok(table) = read(file, options.header(cut & 8 != 0)) {
         let printed = table.to_escaped_csv();
-        assert_eq!(read(printed.as_bytes(), CsvOptions::new().escapes(true)).unwrap(), table);
+        assert_eq!(read(printed.as_bytes(), CsvOptions::new()).unwrap(), table);
     }
 
     // With a known header, encoding and delimiter, the rows are the oracle's.
@@ -57,6 +57,8 @@ fn check_ways(table: Table, text: &[u8], cut: u8) {
     if ways.has_conflict(&pairs) {
         return assert_eq!(map.compile().unwrap_err().kind(), TableErrorKind::Conflict);
     }
+    check(&map.clone().compile().unwrap(), text, cut, &ways.replace_strictly(&pairs, text));
+    let map = map.keep_invalid(true);
     check(&map.clone().compile().unwrap(), text, cut, &Outcome::ok(ways.replace(&pairs, text)));
     let mut counter = map.counter().unwrap();
     counter.add(text).unwrap();

@@ -25,9 +25,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let name = *ENCODINGS.get(usize::from(encoding % 16)).unwrap_or(&"utf-8");
     let policies = [Invalid::Error, Invalid::Drop, Invalid::Replace, Invalid::Keep];
     let invalid = policies[usize::from(policy) % if name == "utf-8" { 4 } else { 3 }];
-    if input.starts_with(b"\xFF\xFE\0\0") || input.starts_with(b"\0\0\xFE\xFF") {
-        return;
-    }
 
     let mut text = Text::new().decode_from(name.parse().unwrap()).invalid(invalid);
     let library = encoding_rs::Encoding::for_label(name.as_bytes()).unwrap();

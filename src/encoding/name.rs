@@ -42,7 +42,9 @@ impl Encoding {
     /// ```
     pub const UTF_8: Encoding = Encoding { name: "utf-8" };
 
+    #[cfg(feature = "cli")]
     pub(crate) const ASCII: Encoding = Encoding { name: "ascii" };
+    #[cfg(feature = "cli")]
     pub(crate) const ISO_2022_JP: Encoding = Encoding { name: "iso-2022-jp" };
     const UTF_16: Encoding = Encoding { name: "utf-16" };
     const UTF_32: Encoding = Encoding { name: "utf-32" };
@@ -104,6 +106,7 @@ impl Encoding {
     }
 
     /// Whether it is UTF-16 or UTF-32.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_wide(self) -> bool {
         self.unit_len() > 1
     }
@@ -113,6 +116,7 @@ impl Encoding {
     }
 
     /// Whether it reads a plain ASCII text as that text.
+    #[cfg(feature = "cli")]
     pub(crate) fn reads_ascii(self) -> bool {
         match self.scheme() {
             Scheme::Utf8 | Scheme::EastAsian(_) => true,

@@ -5,9 +5,7 @@
 
 mod signature;
 mod statistics;
-#[cfg(test)]
-mod tests;
-#[cfg(any(feature = "cli", test))]
+#[cfg(feature = "cli")]
 mod utf8_evidence;
 mod wide;
 

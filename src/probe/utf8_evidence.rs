@@ -15,10 +15,11 @@ use crate::{
 /// A line is given up once its stray bytes are so many more than its valid characters.
 const MAX_LEAD_OF_STRAYS: usize = 2;
 
-/// An ordinary word with so many continuation bytes is not valid by chance, whatever else it spells.
+/// In an East Asian encoding, nearly any bytes spell a word. But an ordinary word of UTF-8 with so
+/// many continuation bytes is not valid there by chance.
 const SURE_CONTINUATION_BYTES: usize = 4;
 
-/// Nor is an input with no stray byte, and so many different characters beyond ASCII.
+/// Nor is any input with no stray byte, and so many different characters beyond ASCII.
 const SURE_CHARACTERS: usize = 5;
 
 /// In an East Asian encoding, one character in ten is valid UTF-8 by itself. So there, short words
@@ -98,7 +99,8 @@ impl Utf8Evidence {
         for word in words.filter_map(|word| str::from_utf8(word).ok()) {
             let beyond_ascii = || word.chars().filter(|character| !character.is_ascii());
             beyond_ascii().for_each(|character| self.note(character));
-            let is_long = word.len() - word.chars().count() >= SURE_CONTINUATION_BYTES;
+            let is_long = matches!(self.named, Named::EastAsian(_))
+                && continuation_bytes(word) >= SURE_CONTINUATION_BYTES;
             if is_ordinary(word) && (is_long || !self.is_word_in_named_encoding(word.as_bytes())) {
                 telling += beyond_ascii().count();
                 has_long_word |= is_long;
@@ -152,14 +154,20 @@ fn count_strays_if_few(mut line: &[u8]) -> Option<usize> {
     (strays <= characters).then_some(strays)
 }
 
+fn continuation_bytes(word: &str) -> usize {
+    word.len() - word.chars().count()
+}
+
 /// Whether people write `word`: its characters are common, and its letters are of one script.
 fn is_ordinary(word: &str) -> bool {
     let letters = || word.chars().filter(|character| character.is_alphabetic());
     let mut scripts = letters().map(Script::for_char).filter(|&script| is_alphabet(script));
     let script = scripts.next();
-    // Two bytes of another encoding are often one Greek, Cyrillic, Hebrew or Arabic letter.
-    let is_lone_letter = script.is_some_and(|script| script != Script::Latin)
-        && word.len() - word.chars().count() < 2;
+    // Two bytes of another encoding are often one Greek, Cyrillic, Hebrew or Arabic letter, and the
+    // three of Czech `ěžš` are one of Hangul.
+    let foreign_letters = letters().filter(|&letter| Script::for_char(letter) != Script::Latin);
+    let is_lone_letter = foreign_letters.count() == 1
+        && (continuation_bytes(word) == 1 || script == Some(Script::Latin));
     let starts_with_accent = word.starts_with(|character| {
         GeneralCategoryGroup::Mark.contains(GeneralCategory::for_char(character))
     });
@@ -167,6 +175,7 @@ fn is_ordinary(word: &str) -> bool {
         && scripts.all(|other| Some(other) == script)
         && !is_lone_letter
         && !starts_with_accent
+        && !has_capital_after_small_letter(word)
 }
 
 /// The scripts that are left out here have no spaces, so they may stand next to any other.
@@ -205,6 +214,11 @@ fn is_word_that_can_be_utf8(word: &str) -> bool {
     }
     match script {
         Script::Latin => letters.chars().all(char::is_uppercase) && letters.chars().count() >= 2,
-        _ => !letters.chars().skip_while(|c| !c.is_lowercase()).any(char::is_uppercase),
+        _ => !has_capital_after_small_letter(letters),
     }
+}
+
+/// Capitals of ASCII do not count, since names in programs have them anywhere.
+fn has_capital_after_small_letter(word: &str) -> bool {
+    word.chars().skip_while(|c| !c.is_lowercase()).any(|c| c.is_uppercase() && !c.is_ascii())
 }

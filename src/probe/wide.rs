@@ -18,6 +18,9 @@ const UNITS_PER_IMPLAUSIBLE: usize = 50;
 /// just have been cut there.
 const MIN_UNITS_TO_BE_CUT: usize = 8;
 
+/// The scripts with no telling high byte need so many units to be known.
+const MIN_UNITS_OF_OTHER_SCRIPTS: usize = 4;
+
 /// `sample` has a control byte.
 pub(super) fn encoding_by_look(sample: &[u8]) -> Option<Encoding> {
     let utf32 =
@@ -65,19 +68,39 @@ fn utf16_strength(sample: &[u8], order: ByteOrder) -> Option<usize> {
     if !is_plausible(units.len(), char::decode_utf16(units.iter().copied()).map(Result::ok)) {
         return None;
     }
-    let count = |test: fn(u16) -> bool| units.iter().filter(|&&unit| test(unit)).count();
+    let looks_wide = is_alphabetic(&units)
+        || units.len() >= MIN_UNITS_OF_OTHER_SCRIPTS
+            && (is_indic(&units) || is_east_asian(&units) && !is_mostly_utf8(sample));
+    looks_wide.then(|| count(&units, |unit| has_telling_high_byte(unit) || is_kana(unit)))
+}
+
+fn count(units: &[u16], test: impl Fn(u16) -> bool) -> usize {
+    units.iter().filter(|&&unit| test(unit)).count()
+}
+
+/// A narrow text has a control byte here and there, but not at every second place.
+fn is_alphabetic(units: &[u16]) -> bool {
     let runs = units.chunk_by(|&a, &b| has_telling_high_byte(a) && has_telling_high_byte(b));
     let in_runs: usize = runs.map(<[u16]>::len).filter(|&len| len > 1).sum();
-    let looks_wide = in_runs * 3 >= units.len()
-        || units.len() >= 4 && {
-            let has_blank = count(|unit| unit == 0x20 || unit == 0x0A) > 0;
-            let is_indic = has_blank && count(|unit| unit < 0x1F00) * 4 >= units.len() * 3;
-            let is_east_asian = (has_blank || count(has_control_byte) >= 2)
-                && count(is_two_ascii_bytes) * 2 <= units.len()
-                && !is_mostly_utf8(sample);
-            is_indic || is_east_asian
-        };
-    looks_wide.then(|| count(|unit| has_telling_high_byte(unit) || is_kana(unit)))
+    in_runs * 3 >= units.len()
+}
+
+/// The high bytes of these scripts are tab, LF and CR, which count only beside a wide blank.
+fn is_indic(units: &[u16]) -> bool {
+    count(units, is_blank) > 0 && count(units, |unit| unit < 0x1F00) * 4 >= units.len() * 3
+}
+
+/// The bytes of an ideograph are often two letters of ASCII, or one character of a narrow encoding.
+/// So some units must be such as narrow text does not give, even with a NUL after each line.
+fn is_east_asian(units: &[u16]) -> bool {
+    let is_sign = |unit| is_blank(unit) || is_kana(unit) || has_control_besides_nul(unit);
+    count(units, is_sign) >= 2
+        && count(units, is_in_east_asian_text) * 10 >= units.len() * 9
+        && count(units, is_two_ascii_characters) * 3 <= units.len() * 2
+}
+
+fn is_blank(unit: u16) -> bool {
+    matches!(unit, 0x0A | 0x20)
 }
 
 /// The high byte is NUL for ASCII and Latin-1, and a control byte for most other alphabets. Some of
@@ -86,13 +109,19 @@ fn has_telling_high_byte(unit: u16) -> bool {
     matches!(unit >> 8, 0x00 | 0x03..=0x07 | 0x0B | 0x0E..=0x19)
 }
 
-fn has_control_byte(unit: u16) -> bool {
-    unit.to_le_bytes().iter().any(|byte| matches!(byte, 0x00..=0x08 | 0x0E..=0x19))
+fn has_control_besides_nul(unit: u16) -> bool {
+    unit.to_le_bytes().iter().any(|byte| matches!(byte, 0x01..=0x08 | 0x0B | 0x0C | 0x0E..=0x19))
 }
 
 /// Kana are such pairs too, but a narrow text does not have a `0` at every second place.
-fn is_two_ascii_bytes(unit: u16) -> bool {
-    unit.to_le_bytes().iter().all(u8::is_ascii) && !is_kana(unit)
+fn is_two_ascii_characters(unit: u16) -> bool {
+    let is_plain = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+    unit.to_le_bytes().iter().all(is_plain) && !is_kana(unit)
+}
+
+/// Latin-1, punctuation, kana, the usual ideographs, Hangul, and the wide forms.
+fn is_in_east_asian_text(unit: u16) -> bool {
+    matches!(unit >> 8, 0x00 | 0x20 | 0x30 | 0x4E..=0x9F | 0xAC..=0xD7 | 0xFF)
 }
 
 fn is_kana(unit: u16) -> bool {

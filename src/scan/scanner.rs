@@ -1,7 +1,7 @@
 //! The settings of a scan, and running it.
 
 use std::{
-    io::Read,
+    io::{self, Read},
     iter,
     num::NonZeroUsize,
     sync::atomic::{AtomicU64, Ordering},
@@ -98,37 +98,28 @@ impl Scanner {
     /// # Errors
     ///
     /// [`Error::Read`] if the reader fails.
-    pub fn scan(&self, mut reader: impl Read) -> Result<Report, Error> {
-        let mut sample = Vec::new();
-        reader.by_ref().take(SAMPLE_LEN as u64).read_to_end(&mut sample).map_err(Error::Read)?;
-        // A terminal would wait again after its end.
-        let rest = reader.take(if sample.len() < SAMPLE_LEN { 0 } else { u64::MAX });
-        let source = Opened::Stream(Box::new(sample.as_slice().chain(rest)));
+    pub fn scan(&self, reader: impl Read) -> Result<Report, Error> {
+        let mut sampled = Sampled { reader, sample: Vec::new() };
+        let source = Opened::Stream(Box::new(&mut sampled));
         let one_thread = Threads::at_most(Some(NonZeroUsize::MIN));
-        self.scan_source(source, Probe::of(&sample, self.encoding), one_thread, &AtomicU64::new(0))
+        let totals = self.count(source, one_thread, &AtomicU64::new(0))?;
+        Ok(totals.into_report(Probe::of(&sampled.sample, self.encoding)))
     }
 
     /// `progress` grows by the length of the source, and nothing else may add to it meanwhile.
-    pub(crate) fn scan_source(
+    pub(crate) fn count(
         &self,
         source: Opened<'_>,
-        probe: Probe,
         threads: Threads,
         progress: &AtomicU64,
-    ) -> Result<Report, Error> {
+    ) -> Result<Totals, Error> {
         let options = RunOptions { progress: Some(progress), threads };
         let mut totals = Totals::default();
         let bytes_before = progress.load(Ordering::Relaxed);
         let result = self.filter().run(&mut iter::once(Ok(source)), &mut totals, options);
         result.map_err(|failure| failure.error)?;
-        Ok(Report {
-            bytes: progress.load(Ordering::Relaxed) - bytes_before,
-            probe,
-            line_ends: totals.line_ends,
-            long_line_ends: totals.long_line_ends,
-            has_composable_accent: totals.has_composable_accent,
-            items: totals.into_sorted_items(),
-        })
+        totals.bytes = progress.load(Ordering::Relaxed) - bytes_before;
+        Ok(totals)
     }
 
     fn filter(&self) -> Filter {
@@ -140,5 +131,19 @@ impl Scanner {
         };
         let counting = Filter::new(CountPlan { counts_all: self.counts_all });
         decoding.compile().then(counting).with_backend(self.backend)
+    }
+}
+
+/// Keeps the sample of what is read through it.
+struct Sampled<R> {
+    reader: R,
+    sample: Vec<u8>,
+}
+
+impl<R: Read> Read for Sampled<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = self.reader.read(buffer)?;
+        self.sample.extend_from_slice(&buffer[..len.min(SAMPLE_LEN - self.sample.len())]);
+        Ok(len)
     }
 }

@@ -9,16 +9,18 @@ use foldhash::fast::RandomState;
 
 use super::{
     record::{Distance, Item, Record},
-    report::{LineEnds, LongLineEnds, Occurrences},
+    report::{LineEnds, LongLineEnds, Occurrences, Report},
 };
+use crate::probe::Probe;
 
 /// Takes the output of the counting stage.
 #[derive(Default)]
-pub(super) struct Totals {
+pub(crate) struct Totals {
+    pub(super) bytes: u64,
     items: HashMap<Item, Occurrences, RandomState>,
-    pub(super) line_ends: LineEnds,
-    pub(super) long_line_ends: LongLineEnds,
-    pub(super) has_composable_accent: bool,
+    line_ends: LineEnds,
+    long_line_ends: LongLineEnds,
+    has_composable_accent: bool,
     /// The columns of the last line that earlier chunks have filled.
     columns: u64,
 }
@@ -54,10 +56,11 @@ impl Totals {
         in_earlier_chunks + u64::from(place.columns)
     }
 
-    pub(super) fn into_sorted_items(self) -> Vec<(Item, Occurrences)> {
-        let mut items = Vec::from_iter(self.items);
+    pub(crate) fn into_report(self, probe: Probe) -> Report {
+        let Totals { bytes, items, line_ends, long_line_ends, has_composable_accent, .. } = self;
+        let mut items = Vec::from_iter(items);
         items.sort_unstable_by_key(|&(item, _)| item);
-        items
+        Report { bytes, probe, line_ends, long_line_ends, has_composable_accent, items }
     }
 }
 

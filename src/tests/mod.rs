@@ -7,5 +7,7 @@ mod changing_files;
 #[cfg(unix)]
 mod fences;
 mod pipes;
+#[cfg(feature = "cli")]
+mod probe;
 mod scan;
 mod threads;

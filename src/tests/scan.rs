@@ -30,9 +30,8 @@ fn threads_give_the_same_report() {
         let scanner = Scanner::new().decode_from(encoding).all(rng.bool());
         let threads =
             Threads { count: NonZeroUsize::new(rng.usize(2..=4)), has_pipe: false, sizes: SIZES };
-        let probe = Probe::of(&input, encoding);
-        let shared =
-            scanner.scan_source(Opened::File(file_of(&input)), probe, threads, &AtomicU64::new(7));
+        let shared = scanner.count(Opened::File(file_of(&input)), threads, &AtomicU64::new(7));
+        let shared = shared.map(|totals| totals.into_report(Probe::of(&input, encoding)));
         assert_eq!(shared.unwrap(), scanner.scan(&input[..]).unwrap(), "case {case}");
     }
 }
@@ -67,12 +66,10 @@ fn accents_and_long_line_ends_are_judged_alike_at_every_cut() {
         ("a\r\r\nb\r\r\r\n\r\rc\r\n", false, (3, 2)),
         ("\r\r\r\r\r\r\n", false, (3, 3)),
     ];
-    // The sample is read in one piece, so the cuts come after it.
-    let padding = " ".repeat(crate::probe::SAMPLE_LEN);
     for (text, is_composable, extra_crs) in cases {
         for cut in 0..text.len() {
             let (first, rest) = text.as_bytes().split_at(cut);
-            let report = Scanner::new().scan(padding.as_bytes().chain(first).chain(rest)).unwrap();
+            let report = Scanner::new().scan(first.chain(rest)).unwrap();
             let long = report.long_line_ends;
             assert_eq!(report.has_composable_accent, is_composable, "{text:?} at {cut}");
             assert_eq!((long.extra_crs, long.max_extra_crs), extra_crs, "{text:?} at {cut}");

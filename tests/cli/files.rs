@@ -194,10 +194,10 @@ fn as_root_an_owner_or_attribute_that_cannot_be_kept_needs_force() {
 }
 
 #[test]
-fn likely_damage_needs_force_or_a_backup() {
+fn likely_damage_needs_force_and_a_meant_loss_at_least_a_backup() {
     let cases: [(&str, &str, &[u8], &str); 3] = [
         ("tr", "é e --", "é".as_bytes(), "--utf8"),
-        ("map --builtin lf", "", b"\xFF\xFEa\0\r\0", "xlat text"),
+        ("tr", r"-d '\r' --", b"\xFF\xFEa\0\r\0", "xlat text"),
         ("letters encode", "", b"a, b", "drops all but the letters"),
     ];
     for (command, sets, content, reason) in cases {
@@ -205,13 +205,10 @@ fn likely_damage_needs_force_or_a_backup() {
         for (option, file) in [("--in-place", "f"), ("-o f", "f"), ("-o f", "<f")] {
             dir.sh(&format!("xlat {command} {option} {sets} {file}")).fails(1, reason);
         }
-        let to_new_file = dir.sh(&format!("cmp f g && xlat {command} -o new {sets} f"));
-        if command.starts_with("map") {
-            to_new_file.success().stdout("").says(reason);
-        } else {
-            to_new_file.prints("");
-        }
-        dir.sh(&format!("xlat {command} --in-place --backup {sets} f && cmp f.bak g")).prints("");
+        dir.sh(&format!("cmp f g && xlat {command} -o new {sets} f")).prints("");
+        let force = if command == "tr" { "--force" } else { "" };
+        dir.sh(&format!("xlat {command} --in-place --backup {force} {sets} f && cmp f.bak g"))
+            .prints("");
         dir.sh(&format!("xlat {command} --in-place --force {sets} g && ! cmp -s f.bak g"))
             .prints("");
     }

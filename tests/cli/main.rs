@@ -4,7 +4,6 @@
 
 mod advice;
 mod codecs;
-mod doubts;
 mod gnu;
 mod manual;
 mod map;
@@ -13,6 +12,7 @@ mod matching;
 mod needs;
 mod process;
 mod scan;
+mod stops;
 mod support;
 mod text;
 mod threads;

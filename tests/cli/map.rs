@@ -77,20 +77,34 @@ fn the_options_for_tables_serve_map_and_text() {
 }
 
 #[test]
-fn what_may_be_meant_draws_a_warning_and_no_refusal() {
-    for (table, output, advice, settled) in [
-        ("Old,New\nold,new", "gnewen", "--header skips it, and --no-header", "--no-header"),
-        ("find_text;replace_text\nold;new", "gnewen", "--header", "--header"),
-        ("Title,\nkey,value\nold,new", "gnewen", "--columns", "--header --columns key,value"),
-        ("l,,\nd,,", "goen", "quote a value that is a comma", "--delimiter comma"),
-        ("a, b\nold,\tnew", "g\tnewen", "--trim", "--trim"),
+fn an_ambiguous_table_is_refused_with_both_ways_out() {
+    for (table, ways_out) in [
+        ("old,new\ng,G", [("--header", "Golden"), ("--no-header", "Gnewen")]),
+        ("find_text;replace_text\nold;new", [("--header", "gnewen"), ("--no-header", "gnewen")]),
+        (
+            "T,\nkey,value\nold,new",
+            [("--header --columns key,value", "gnewen"), ("--no-header", "gnewen")],
+        ),
+        ("a, b\nold,\tnew", [("--trim", "gnewen"), ("--delimiter comma", "g\tnewen")]),
     ] {
         let dir = Dir::new().with("t", table).with("f", "golden");
-        dir.sh(&format!("xlat map --table t {settled} f")).success().stderr("");
-        dir.sh("xlat map --table t --in-place f").fails(0, "xlat: warning: t:").says(advice);
-        dir.holds(&[("f", output), ("t", table)]);
+        for (options, output) in ways_out {
+            let named = options.split(' ').next().unwrap();
+            for command in ["map", "text", "map --force"] {
+                dir.sh(&format!("xlat {command} --table t --in-place f"))
+                    .fails(1, "xlat: t:")
+                    .says(named);
+            }
+            dir.sh(&format!("xlat map --table t {options} f")).prints(output);
+        }
+        dir.holds(&[("f", "golden"), ("t", table)]);
     }
-    Dir::new().with("t", "\u{FEFF},\na,b").sh("xlat map --table t").fails(0, "byte order mark");
+    for (table, advice) in [("l,,\nd,,", "quote a value"), ("\u{FEFF},\nl,\nd,", "byte order mark")]
+    {
+        let dir = Dir::new().with("t", table).with("f", "golden");
+        dir.sh("xlat map --table t f").fails(1, advice).says("--delimiter");
+        dir.sh("xlat map --table t --delimiter comma f").prints("goen");
+    }
     for table in [
         "old,new",
         "from,to\nold,new\na,b",
@@ -107,12 +121,59 @@ fn what_may_be_meant_draws_a_warning_and_no_refusal() {
 }
 
 #[test]
-fn printing_warns_of_formulas_unless_it_escapes_them() {
-    let dir = Dir::new();
-    dir.sh("xlat map --print --pair a - --pair b @x").fails(0, "pair 2: ").says("--escapes");
-    dir.sh("xlat map --print --pair - =").prints("from,to\n-,=\n");
-    dir.sh(r"xlat map --print --pair '\377' x").fails(1, "--escapes");
-    dir.sh(r"xlat map --print --escapes --pair '\377' =1 | tee t")
-        .prints("from,to\n\\377,\\x3D1\n");
-    dir.sh(r"printf '\377' | xlat map --table t --escapes").prints("=1");
+fn what_is_printed_has_no_formula_and_reads_back_with_no_option() {
+    const ESCAPED: &str = "from (escaped),to (escaped)\n";
+    for (options, printed) in [
+        ("--pair - =", "from,to\n-,=\n".to_owned()),
+        ("--pair a ' b' --pair c ' d'", "sep=,\nfrom,to\na, b\nc, d\n".to_owned()),
+        ("--pair a - --pair b @x", format!("{ESCAPED}a,\\x2D\nb,\\x40x\n")),
+        (r"--pair '\377' x", format!("{ESCAPED}\\377,x\n")),
+        (r"--escapes --pair '\t' x", format!("{ESCAPED}\\t,x\n")),
+    ] {
+        let dir = Dir::new().with("f", b"abc-\t\xFF");
+        dir.sh(&format!("xlat map --print {options} | tee t")).prints(printed);
+        let pairs = options.trim_start_matches("--escapes");
+        dir.sh(&format!("xlat map {pairs} f >expected; xlat map --table t f | cmp - expected"))
+            .prints("");
+    }
+    let of_version_1 = Dir::new().with("t", "from,to\n\\377,\\x3D1\n");
+    of_version_1.sh(r"printf '\377' | xlat map --table t --escapes").prints("=1");
+}
+
+#[test]
+fn what_is_decoded_is_written_back_in_its_own_encoding() {
+    for (encoding, bom, from) in [
+        ("utf-16le", "--bom", ""),
+        ("utf-16be", "--bom", "--from cp1252"),
+        ("utf-32le", "--bom", "--invalid keep"),
+        ("utf-32be", "--bom", ""),
+        ("utf-8", "--bom", "--from cp1252"),
+        ("utf-16be", "", "--from utf-16be"),
+        ("shift_jis", "", "--from shift_jis"),
+        ("iso-2022-jp", "", "--from iso-2022-jp"),
+    ] {
+        let dir = Dir::new().with("old", "表 a\\b\r\n").with("new", "表 日/b\n");
+        let encode = format!("xlat text --to {encoding} {bom}");
+        let map = format!(r"xlat map {from} --builtin lf --pair '\\' / --pair a 日");
+        dir.sh(&format!("{encode} old >f; {encode} new >expected; cat f | {map} | cmp - expected"))
+            .prints("");
+        dir.sh(&format!("{encode} new new >twice; {map} f f | cmp - twice")).prints("");
+        dir.sh(&format!("{map} --count f | grep -c .")).prints("3\n");
+        dir.sh(&format!("{map} --in-place f && cmp f expected")).prints("");
+    }
+    let dir = Dir::new().with("wide", b"\xFF\xFEa\0").with("plain", "a");
+    dir.sh("xlat map --pair a b plain wide plain").prints(b"b\xFF\xFEb\0b");
+    dir.sh("xlat map --from latin1 --pair a € plain").fails(1, "has no U+20AC");
+    dir.sh(r"xlat map --pair a '\377' wide").fails(1, "wide: pair 1: ").says("--raw");
+    dir.sh(r"xlat map --from latin1 --pair '\377' a plain").fails(1, "--raw");
+    dir.sh(r"xlat map --raw --pair '\377\376' X wide").prints("Xa\0");
+    dir.sh("xlat map --from latin1 --invalid keep --pair a b").fails(2, "--invalid keep");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_table_that_memory_cannot_hold_is_an_error() {
+    let script =
+        "seq -f %.0f,x 9999999 | (ulimit -v 60000; xlat map -w --table /dev/stdin /dev/null)";
+    Dir::new().sh(script).fails(1, "xlat: out of memory");
 }

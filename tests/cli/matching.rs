@@ -7,10 +7,10 @@ use crate::support::{Dir, Expect};
 #[test]
 fn a_file_ends_a_word_and_else_a_match_goes_on() {
     let dir = Dir::new().with("1", "a").with("2", b"b \xC3").with("3", b"\xA9 a");
-    dir.sh("xlat map -w --pair ab X --pair a Y --pair é Z 1 2 3")
+    dir.sh("xlat map -w --invalid keep --pair ab X --pair a Y --pair é Z 1 2 3")
         .success()
         .stdout(&b"Yb \xC3\xA9 Y"[..]);
-    dir.sh("xlat map --ignore-case --pair AB X --pair É Z 1 2 3").prints("X Z a");
+    dir.sh("xlat map --ignore-case --invalid keep --pair AB X --pair É Z 1 2 3").prints("X Z a");
     dir.sh("xlat map --count --pair ab X 1 2").prints("1\tab\tX\n");
     dir.sh("xlat map --count -w --pair a X 1 1").prints("2\ta\tX\n");
 }
@@ -24,6 +24,24 @@ fn spellings_that_clash_name_both_rows_after_the_columns_are_swapped() {
         .says("--keep-case");
     dir.sh("xlat map --ignore-case --table t --invert f").fails(1, "t:4: ").says("at t:2");
     dir.sh("xlat map --ignore-case --keep-case --table t f").prints("xzY");
+}
+
+#[test]
+fn an_invalid_byte_that_could_hide_a_key_is_an_error() {
+    let dir = Dir::new().with("f", b"\xA9 Bob\n\x93Ann\x94 M\xFCller\n");
+    for mode in ["", "--check", "--count"] {
+        let beside = dir.sh(&format!("xlat map -w {mode} --pair Ann P1 f"));
+        beside.fails(1, "f:2:2: the byte 0x93").says("--from").says("--invalid");
+        dir.sh(&format!("xlat map --ignore-case {mode} --pair Müller P2 f")).fails(1, "f:1:1: ");
+    }
+    dir.sh("xlat map -w --pair Bob P3 f").prints(b"\xA9 P3\n\x93Ann\x94 M\xFCller\n");
+    let pairs = "-w --pair Ann P1 --pair Müller Pü";
+    dir.sh(&format!("xlat map {pairs} --from cp1252 f")).prints(b"\xA9 Bob\n\x93P1\x94 P\xFC\n");
+    dir.sh(&format!("xlat map {pairs} --stray cp1252 f")).prints("© Bob\n“P1” Pü\n");
+    dir.sh(&format!("xlat map {pairs} --invalid drop f")).prints(" Bob\nP1 Mller\n");
+    for lenient in ["--invalid keep", "--raw"] {
+        dir.sh(&format!("xlat map {pairs} {lenient} f | cmp - f")).prints("");
+    }
 }
 
 #[test]
@@ -44,6 +62,8 @@ fn a_count_has_one_line_that_reads_back_as_a_pair() {
     dir.sh(&format!(r"xlat map --count --pair '{key}' '\\\n\0' --pair '\u{{A0}}' '' f"))
         .prints(format!("1\t{key}\t{}\n1\t\u{A0}\t\n", r"\\\n\0"));
     dir.sh("xlat map --count --pair z y f").prints("");
+    dir.sh("printf -- -a | xlat map --count --pair - =1 --pair a @")
+        .prints("1\t-\t\\x3D1\n1\ta\t@\n");
 }
 
 #[test]

@@ -34,20 +34,31 @@ fn run_suggestion(dir: &Dir, scan: &str) -> (String, String) {
 
 #[test]
 fn the_suggested_command_gives_a_clean_file() {
-    let cases: [(&[u8], &str, &str); 6] = [
-        (VENDOR.as_bytes(), "", "id,name\n1,José Ruiz\n2,5-7 北京\n"),
-        (&utf16(VENDOR), "", "id,name\n1,José Ruiz\n2,5-7 北京\n"),
+    let cases: [(&[u8], &str, &str); 9] = [
+        (VENDOR.as_bytes(), "", "id,name\n1,José Ruiz\n2,5–7 北京\n"),
+        (&utf16(VENDOR), "", "id,name\n1,José Ruiz\n2,5–7 北京\n"),
         (b"caf\xE9\r\n", "", "café\n"),
+        (b"a\r\r\nb\r\r\n", "", "a\nb\n"),
+        (b"name,city\nAnn\0,Oslo\r\n", "", "name,city\nAnn,Oslo\n"),
+        (
+            &[&b"\xE9 \xE9 \xE9\n".repeat(9)[..], "café\n".as_bytes()].concat(),
+            "",
+            &("é é é\n".repeat(9) + "café\n"),
+        ),
         (b"\xE9t\xE9 \xC3\xA9\n", "", "été é\n"),
-        (b"\xE4\xE0\xA0\x96\r", "--from cp1251", "да -\n"),
+        (b"\xE4\xE0\xA0\x96\r", "--from cp1251", "да –\n"),
         (b"\xC8\x89\x25", "--from ibm037", "Hi\n"),
     ];
     for (content, options, cleaned) in cases {
         let dir = Dir::new().with("a.csv", content);
-        run_suggestion(&dir, &format!("xlat scan {options} a.csv"));
+        let (command, _) = run_suggestion(&dir, &format!("xlat scan {options} a.csv"));
         assert_eq!(fs::read(dir.path("a.csv")).unwrap(), content);
         dir.sh("cat a.clean.csv").prints(cleaned);
-        let report = dir.stdout("xlat scan a.clean.csv");
+        let in_place = command.replace("-o a.clean.csv", "--in-place");
+        // These three bytes of EBCDIC are plain UTF-8 by chance.
+        let force = if cleaned == "Hi\n" { "--force" } else { "" };
+        dir.sh(&format!("{in_place} {force} && cmp a.csv a.clean.csv")).prints("");
+        let report = dir.stdout("xlat scan --check a.clean.csv");
         assert!(report.starts_with("a.clean.csv: clean, ") && report.lines().count() == 1);
     }
 }
@@ -64,6 +75,50 @@ fn risky_steps_are_offered_apart() {
     assert!(dir.stdout("xlat scan g").contains("can break quoted fields:\n"));
     run_suggestion(&dir, "xlat scan g");
     dir.sh("cat g.clean").prints("\"b\"\n");
+}
+
+#[test]
+fn the_suggested_command_leaves_what_may_be_meant() {
+    for (content, cleaned, offer) in [
+        ("a–b\r\n", "a–b\n", "--dashes"),
+        ("שלום\u{200F} (1)\r\n", "שלום\u{200F} (1)\n", "--invisible"),
+        ("ไทย\u{200B}ไทย\r\n", "ไทย\u{200B}ไทย\n", "--invisible"),
+        ("a,\"b\rc\"\r\nd\r\r\n", "a,\"b\rc\"\nd\n", "--lf"),
+    ] {
+        let dir = Dir::new().with("f", content);
+        assert!(dir.stdout("xlat scan f").contains(&format!("Adding {offer} ")));
+        run_suggestion(&dir, "xlat scan f");
+        dir.sh("cat f.clean").prints(cleaned);
+    }
+}
+
+#[test]
+fn check_fails_unless_every_file_is_clean() {
+    let clean = [
+        "“Grüße” – it’s 1–2\n",
+        "за\u{301}мок\n",
+        "❤\u{FE0F} 👩\u{200D}💻 1\u{FE0F}\u{20E3}\n",
+        "می\u{200C}روم\u{200F}\n",
+        "क्\u{200D}ष\n",
+    ];
+    let unclean = [
+        "\u{FEFF}id\n",
+        "id\r\n",
+        "/v1/\u{200D}items\n",
+        "Jose\u{301}\n",
+        "שלום\u{202E}txt\n",
+        "a\u{A0}b\n",
+        "a\0\n\0",
+        "%PDF-1.4\n",
+    ];
+    for (contents, status) in [(&clean[..], 0), (&unclean[..], 1)] {
+        for content in contents {
+            let dir = Dir::new().with("f", content).with("g", "plain\n");
+            dir.sh("xlat scan f g").success();
+            dir.sh("xlat scan --check f g").code(status).stderr("");
+            dir.sh("xlat scan --check --json f g").code(status).stderr("");
+        }
+    }
 }
 
 #[test]

@@ -86,16 +86,21 @@ fn converting_twice_is_refused() {
         [("cp1252", "é"), ("ibm037", "abc"), ("utf-16le", "abcd"), ("gbk", "中文")]
     {
         let dir = Dir::new().with("f", content);
-        for options in ["--in-place f", "-o f f", "-o f <f"] {
+        for options in ["--in-place f", "--in-place --backup f", "-o f f", "-o f <f"] {
             dir.sh(&format!("xlat text --from {from} {options}")).fails(1, "valid UTF-8 already");
             dir.holds(&[("f", content)]);
         }
-        dir.sh(&format!("xlat text --from {from} f >new")).prints("");
+        let to_stdout = dir.sh(&format!("xlat text --from {from} f"));
+        to_stdout.code(i32::from(!content.is_ascii()));
+        dir.sh(&format!("xlat text --from {from} --force f >new")).prints("");
         dir.sh(&format!("xlat text --from {from} --in-place --force f && cmp f new")).prints("");
     }
-    for (from, content, result) in
-        [("cp1252", "abc", "abc"), ("ibm037", "", ""), ("utf-16le", "a\0", "a")]
-    {
+    for (from, content, result) in [
+        ("cp1252", "abc", "abc"),
+        ("ibm037", "", ""),
+        ("utf-16le", "a\0", "a"),
+        ("utf-16le", "?\x04@\x04", "пр"),
+    ] {
         let dir = Dir::new().with("f", content);
         dir.sh(&format!("xlat text --from {from} --in-place f")).prints("");
         dir.holds(&[("f", result)]);
@@ -105,7 +110,7 @@ fn converting_twice_is_refused() {
 #[test]
 fn a_packed_file_needs_force_and_a_backup_is_not_enough() {
     let dir = Dir::new().with("f", "PK\x03\x04\r");
-    dir.sh("xlat text --lf --in-place --backup f").fails(1, "f:1:1: this is zip data");
+    dir.sh("xlat text --lf --in-place --backup f").fails(1, "f: this is zip data");
     dir.holds(&[("f", "PK\x03\x04\r")]);
     dir.sh("xlat text --lf --force f").prints("PK\x03\x04\n");
 }
@@ -125,5 +130,5 @@ fn a_live_stream_gets_each_line_as_it_ends() {
 fn every_listed_encoding_can_be_used() {
     let script = r#"xlat text --list-encodings | while read -r name _; do
         echo Hi | xlat text --to "$name" | xlat text --from "$name"; done | sort | uniq -c"#;
-    Dir::new().sh(&format!("{script} | xargs")).prints("55 Hi\n");
+    Dir::new().sh(&format!("{script} | xargs")).prints("58 Hi\n");
 }

@@ -68,7 +68,7 @@ fn names_ignore_case_and_separators_and_mean_what_whatwg_says() {
     }
     not_whatwg.dedup();
     assert_eq!(not_whatwg, ["utf-16", "ascii", "iso-8859-1", "iso-8859-9", "iso-8859-11"]);
-    for unknown in ["", "replacement", "iso-2022-kr", "x-user-defined", "utf-32"] {
+    for unknown in ["", "replacement", "iso-2022-kr", "x-user-defined", "utf-7"] {
         assert!(unknown.parse::<Encoding>().is_err(), "{unknown}");
     }
 }
@@ -158,6 +158,10 @@ const BYTES: &[&[u8]] = &[
     b"\x88\x62",
     b"\xEF\xBB\xBF",
     b"\xFE\xFF",
+    b"\xFF\xFE\0\0",
+    b"\0\0\xFE\xFF",
+    b"a\0\0\0",
+    b"\0\x01\xF6\0",
     b"\x1B$B",
     b"\x1B(B",
     b"\x1B",
@@ -196,7 +200,6 @@ proptest! {
         (name, invalid) in select(decodings()),
         input in joined(BYTES, 12),
     ) {
-        prop_assume!(!input.starts_with(b"\0\0\xFE\xFF"));
         check_decoding(name, invalid, &input);
     }
 }
@@ -267,12 +270,20 @@ fn a_character_that_an_encoding_lacks_follows_the_policy() {
 }
 
 #[test]
-fn every_character_goes_to_utf16_and_back() {
+fn every_character_goes_to_wide_text_and_back() {
     let text: String = ('\0'..=char::MAX).collect();
     let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
     let marked = [b"\xFF\xFE", &little[..]].concat();
-    for (name, bytes) in [("utf-16le", little), ("utf-16be", big), ("utf-16", marked)] {
+    let utf32 =
+        |order: fn(u32) -> [u8; 4]| Vec::from_iter(text.chars().map(u32::from).flat_map(order));
+    for (name, bytes) in [
+        ("utf-16le", little),
+        ("utf-16be", big),
+        ("utf-16", marked),
+        ("utf-32be", utf32(u32::to_be_bytes)),
+        ("utf-32", [&b"\xFF\xFE\0\0"[..], &utf32(u32::to_le_bytes)].concat()),
+    ] {
         check(&decoder(name, Invalid::Error), &bytes, &Outcome::ok(text.clone().into()));
         check(&encoder(name, Unmappable::Error), text.as_bytes(), &Outcome::ok(bytes));
     }
@@ -287,8 +298,8 @@ fn a_mark_is_written_once_even_for_no_text() {
 }
 
 #[test]
-fn packed_formats_and_utf32_are_refused_by_name_but_not_text_that_starts_alike() {
-    let refused: [(&str, &[u8]); 11] = [
+fn packed_formats_are_refused_by_name_but_not_text_that_starts_alike() {
+    let refused: [(&str, &[u8]); 9] = [
         ("gzip", b"\x1F\x8B\x08\0"),
         ("bzip2", b"BZh91AY&SY\0"),
         ("xz", b"\xFD7zXZ\0\0"),
@@ -298,8 +309,6 @@ fn packed_formats_and_utf32_are_refused_by_name_but_not_text_that_starts_alike()
         ("7z", b"7z\xBC\xAF\x27\x1C"),
         ("PNG", b"\x89PNG\r\n\x1A\n"),
         ("JPEG", b"\xFF\xD8\xFF\xE0"),
-        ("UTF-32", b"\xFF\xFE\0\0a\0\0\0"),
-        ("UTF-32", b"\0\0\xFE\xFF"),
     ];
     let filter = decoder("latin1", Invalid::Drop);
     for (name, input) in refused {

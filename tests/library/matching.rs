@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// Some fold to fewer bytes, some to more, and some are no word characters.
-const LETTERS: &str = "aaAAkK\u{212A}ßẞȺⱥσςΣǅǆ  .-«\u{301}😀";
+const LETTERS: &str = "aaAAkK\u{212A}ßẞȺⱥσςΣǅǆáÁ  .-«\u{301}😀";
 const TEXT: &[&[u8]] = &[
     b"a",
     b"A",
@@ -37,6 +37,7 @@ const TEXT: &[&[u8]] = &[
     "Ⱥ".as_bytes(),
     "ⱥ".as_bytes(),
     "Σ".as_bytes(),
+    "á".as_bytes(),
     "ǅ".as_bytes(),
     "«".as_bytes(),
     "\u{301}".as_bytes(),
@@ -67,6 +68,10 @@ fn check_ways(pairs: &[Pair], ways: Ways, input: &[u8]) {
     if ways.has_conflict(pairs) {
         return assert_eq!(map.compile().unwrap_err().kind(), TableErrorKind::Conflict);
     }
+    if str::from_utf8(input).is_err() {
+        check(&map.clone().compile().unwrap(), input, &ways.replace_strictly(pairs, input));
+    }
+    let map = map.keep_invalid(str::from_utf8(input).is_err());
     check(&map.clone().compile().unwrap(), input, &Outcome::ok(ways.replace(pairs, input)));
     let mut counter = map.counter().unwrap();
     counter.add(Cut { bytes: input, first: 1, later: input.len() / 9 + 1 }).unwrap();
@@ -103,6 +108,39 @@ proptest! {
     fn small_inputs(pairs in pairs(), ways in 0..8_u8, seed: u64) {
         let input = random_text(&pieces(&pairs), 25, &mut Rng::with_seed(seed));
         check_ways(&pairs, Ways::numbered(ways), &input);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn ascii_keys_beside_invalid_bytes(keys in prop::collection::vec("[ak .]{1,3}", 1..4), seed: u64) {
+        let pairs = numbered(keys);
+        let input = random_text(&pieces(&pairs), 25, &mut Rng::with_seed(seed));
+        check_ways(&pairs, Ways::numbered([1, 5][input.len() % 2]), &input);
+    }
+}
+
+#[test]
+fn an_invalid_byte_beside_a_word_is_found_at_the_edge_of_a_block() {
+    let pairs = pairs_of(&[("Ann", "P1")]);
+    for len in 8185..8195 {
+        for end in [&b"\x93Ann "[..], b" Ann\x94", b"\x93 Ann \x94"] {
+            check_ways(&pairs, WORDS, &[b"\xA9 Ann\n", &b".".repeat(len - 6)[..], end].concat());
+        }
+    }
+}
+
+#[test]
+fn a_key_matches_in_either_normal_form_even_if_that_is_past_the_longest_key() {
+    let (long, decomposed) = ("각".repeat(85), "\u{1100}\u{1161}\u{11A8}".repeat(85));
+    let pairs = pairs_of(&[("José", "P1"), ("Zoe\u{308}", "P2"), (&long, "P3")]);
+    let input = format!("Jose\u{301} Zoë José {decomposed}\n").repeat(40);
+    for ways in [1, 2, 5].map(Ways::numbered) {
+        let expected = Outcome::ok("P1 P2 P1 P3\n".repeat(40).into());
+        check(&map(&pairs, ways).compile().unwrap(), input.as_bytes(), &expected);
+        check_ways(&pairs, ways, input.as_bytes());
     }
 }
 

@@ -181,13 +181,14 @@ proptest! {
     #[test]
     fn a_printed_table_reads_back(
         pairs in prop::collection::btree_map(
-            "[a,;\t\"\r\n \u{FEFF}é]{1,3}|from|sep=", "[a,;\t\"\r\n ]{0,3}|to", 1..5,
+            "[a,;\t\"\r\n \u{FEFF}é]{1,3}|from|sep=", "[a=,;\t\"\r\n ]{0,3}|to| a", 1..5,
         ),
     ) {
         let mut table = Table::new();
         pairs.iter().for_each(|(key, value)| table.insert(key, value).unwrap());
         let printed = table.to_csv().unwrap();
         prop_assert_eq!(read(&printed).unwrap().to_csv().unwrap(), printed);
+        prop_assert_eq!(read(table.to_csv().unwrap()).unwrap(), table);
     }
 }
 
@@ -260,6 +261,22 @@ fn blanks_are_trimmed_and_escapes_read_on_request() {
 }
 
 #[test]
+fn a_header_says_that_cells_have_escapes() {
+    let file = "From (escaped);To (escaped)\r\n\\x41;\\u{E9}\r\n";
+    for options in [CsvOptions::new(), CsvOptions::new().header(true), columns("1,2")] {
+        assert_eq!(rows(read_with(file, &options)), "A,é\n");
+    }
+    assert_eq!(read_with(file, &CsvOptions::new().no_header()).unwrap().get("A"), None);
+    for header in ["to (escaped),from (escaped)", "from (escaped),to"] {
+        assert_refused(
+            read(format!("{header}\na,b")),
+            Kind::Syntax,
+            "t:1: this looks like a header",
+        );
+    }
+}
+
+#[test]
 fn empty_columns_are_ignored_where_nothing_else_fits() {
     assert_eq!(rows(read("from;to;;\r\na;b;;\r\nc;;;\r\n")), "a,b\nc,\n");
     assert_eq!(rows(read("a;b;\nc;d")), "a,b\nc,d\n");
@@ -294,6 +311,7 @@ fn lone_quotes_that_pair_up_are_refused_unless_the_delimiter_is_given() {
     let message = "t:2: quotes on two rows pair up";
     for file in [
         "a,b\n“,\"\n”,\"\n",
+        "from,to\n“,\"\n”,\"\n",
         "a;b\r\n“;\" \r\n”;\"\r\n",
         "From\tTo\n\"\t“\n\"\t”\n",
         "a;b;\n“;\";\n”;\";\n",
@@ -307,9 +325,8 @@ fn lone_quotes_that_pair_up_are_refused_unless_the_delimiter_is_given() {
     );
     let comma = CsvOptions::new().delimiter(Delimiter::Comma);
     let pair = "“,\"\n”,\"\n";
-    for table in
-        [read_with(pair, &comma), read(format!("sep=,\n{pair}")), read(format!("from,to\n{pair}"))]
-    {
+    let of_version_1 = read_with(format!("from,to\n{pair}"), &comma);
+    for table in [read_with(pair, &comma), read(format!("sep=,\n{pair}")), of_version_1] {
         assert_eq!(table.unwrap().to_csv().unwrap(), format!("sep=,\nfrom,to\n{pair}"));
     }
     assert_eq!(rows(read("a,\"b,\nc\"\nd,\"\n,\n\"")), "a,\"b,\nc\"\nd,\"\n,\n\"\n");
@@ -369,6 +386,7 @@ proptest! {
             prop_assert!(row.iter().all(|cell| !cell.starts_with(['=', '+', '-', '@', ' '])));
             prop_assert!(!row.concat().contains(|c: char| c.is_control() || c == '\u{FEFF}'), "{:?}", row);
         }
+        prop_assert_eq!(&read(&printed).unwrap(), &table);
         prop_assert_eq!(read_with(printed, &CsvOptions::new().escapes(true)).unwrap(), table);
     }
 }

@@ -1,9 +1,12 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use icu_casemap::CaseMapper;
+use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
 use icu_properties::props::{
     Alphabetic, BinaryProperty, Cased, EnumeratedProperty, GeneralCategory, Lowercase, Uppercase,
 };
+
+use super::{Fault, Outcome};
 
 pub fn replace(pairs: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)], mut input: &[u8]) -> Vec<u8> {
     let mut output = Vec::new();
@@ -27,6 +30,15 @@ pub struct Ways {
 }
 
 pub type Pair = (String, Vec<u8>);
+
+/// Some of the input, and what has matched it.
+struct Piece<'a> {
+    text: Vec<u8>,
+    pair: Option<&'a Pair>,
+    /// Whether the text is the key as written, or the NFC or NFD spelling of that.
+    is_as_spelled: bool,
+    touches_stray: bool,
+}
 
 /// A character, or a byte that is part of none.
 type Symbol = Result<char, u8>;
@@ -74,13 +86,32 @@ impl Ways {
         !self.keep_case && pairs.iter().any(|a| pairs.iter().any(|b| clash(a, b)))
     }
 
-    /// `input` in pieces, each with its pair if it is a match.
-    fn pieces<'a>(self, pairs: &'a [Pair], input: &[u8]) -> Vec<(Vec<u8>, Option<&'a Pair>)> {
-        let keys: Vec<_> = pairs.iter().map(|pair| self.compared(pair.0.as_bytes())).collect();
+    fn reads_text(self) -> bool {
+        self.words || self.ignore_case || self.keep_case
+    }
+
+    /// Each key, and then its NFC and NFD spellings, unless those equal a key.
+    fn spellings(self, pairs: &[Pair]) -> Vec<(String, &Pair)> {
+        let mut spellings = Vec::from_iter(pairs.iter().map(|pair| (pair.0.clone(), pair)));
+        for pair in pairs.iter().filter(|pair| self.reads_text() && !pair.0.is_ascii()) {
+            let composed = ComposingNormalizer::new_nfc().normalize(&pair.0);
+            for other in [composed, DecomposingNormalizer::new_nfd().normalize(&pair.0)] {
+                let compared = self.compared(other.as_bytes());
+                if pairs.iter().all(|pair| self.compared(pair.0.as_bytes()) != compared) {
+                    spellings.push((other.into(), pair));
+                }
+            }
+        }
+        spellings
+    }
+
+    fn pieces<'a>(self, pairs: &'a [Pair], input: &[u8], strays_are_words: bool) -> Vec<Piece<'a>> {
+        let spellings = self.spellings(pairs);
+        let keys: Vec<_> = spellings.iter().map(|(key, _)| self.compared(key.as_bytes())).collect();
         let original = symbols(input);
         let compared = self.compared(input);
         let is_edge = |neighbour: Option<&Symbol>| {
-            !self.words || neighbour.is_none_or(|symbol| symbol.is_ok_and(|c| !is_word(c)))
+            !self.words || neighbour.is_none_or(|symbol| !symbol.map_or(strays_are_words, is_word))
         };
         let mut pieces = Vec::new();
         let mut at = 0;
@@ -91,30 +122,58 @@ impl Ways {
                     && is_edge(original.get(at + key.len()))
             };
             let mut matching: Vec<_> =
-                keys.iter().zip(pairs).filter(|(key, _)| counts(key)).collect();
+                keys.iter().zip(&spellings).filter(|(key, _)| counts(key)).collect();
             let len = matching.iter().map(|(key, _)| key.len()).max().unwrap_or(1);
             matching.retain(|(key, _)| key.len() == len);
             let text = bytes(&original[at..at + len]);
-            let as_spelled = matching.iter().find(|(_, pair)| pair.0.as_bytes() == text);
-            pieces.push((text, as_spelled.or(matching.first()).map(|&(_, pair)| pair)));
+            let as_spelled = matching.iter().find(|(_, (key, _))| key.as_bytes() == text);
+            let neighbours = [original[..at].last(), original.get(at + len)];
+            pieces.push(Piece {
+                text,
+                pair: as_spelled.or(matching.first()).map(|(_, (_, pair))| *pair),
+                is_as_spelled: as_spelled.is_some(),
+                touches_stray: neighbours.into_iter().flatten().any(Result::is_err),
+            });
             at += len;
         }
         pieces
     }
 
-    pub fn replace(self, pairs: &[Pair], input: &[u8]) -> Vec<u8> {
-        let result = |(text, pair): (Vec<u8>, Option<&Pair>)| match pair {
-            Some((key, value)) if self.keep_case && key.as_bytes() != text => fitted(value, &text),
+    fn result(self, Piece { text, pair, is_as_spelled, .. }: &Piece) -> Vec<u8> {
+        match pair {
+            Some((_, value)) if self.keep_case && !is_as_spelled => fitted(value, text),
             Some((_, value)) => value.clone(),
-            None => text,
-        };
-        self.pieces(pairs, input).into_iter().flat_map(result).collect()
+            None => text.clone(),
+        }
+    }
+
+    /// Invalid bytes are kept.
+    pub fn replace(self, pairs: &[Pair], input: &[u8]) -> Vec<u8> {
+        self.pieces(pairs, input, true).iter().flat_map(|piece| self.result(piece)).collect()
+    }
+
+    /// Invalid bytes are a fault where they could hide a key.
+    pub fn replace_strictly(self, pairs: &[Pair], input: &[u8]) -> Outcome {
+        if self.reads_text() && pairs.iter().any(|pair| !pair.0.is_ascii()) {
+            let fault = str::from_utf8(input).err().map(|error| error.valid_up_to());
+            let output = self.replace(pairs, &input[..fault.unwrap_or(input.len())]);
+            return Outcome { output, fault: fault.map(Fault::At) };
+        }
+        let (mut output, mut at) = (Vec::new(), 0);
+        for piece in self.pieces(pairs, input, false) {
+            if self.words && piece.pair.is_some() && piece.touches_stray {
+                return Outcome { output, fault: Some(Fault::At(at)) };
+            }
+            output.extend(self.result(&piece));
+            at += piece.text.len();
+        }
+        Outcome::ok(output)
     }
 
     /// The most frequent first.
     pub fn counts<'a>(self, pairs: &'a [Pair], input: &[u8]) -> Vec<(u64, &'a [u8], &'a [u8])> {
         let mut counts = BTreeMap::<&Pair, u64>::new();
-        for pair in self.pieces(pairs, input).into_iter().filter_map(|piece| piece.1) {
+        for pair in self.pieces(pairs, input, true).into_iter().filter_map(|piece| piece.pair) {
             *counts.entry(pair).or_default() += 1;
         }
         let mut counts: Vec<_> = counts

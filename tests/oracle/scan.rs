@@ -38,11 +38,19 @@ impl From<Report> for Findings {
 }
 
 pub fn scan(encoding: &'static Encoding, all: bool, input: &[u8]) -> Findings {
-    let is_utf16 = encoding.name().starts_with("UTF-16");
-    let is_utf32 = !is_utf16 && input.starts_with(b"\xFF\xFE\0\0");
-    let mark = Encoding::for_bom(input).filter(|_| !is_utf32);
-    let (encoding, mark_len) = mark.unwrap_or((encoding, 0));
-    let items = decode(encoding, &input[mark_len..]);
+    let (bom, items) = match (super::decoding::utf32(encoding, input), Encoding::for_bom(input)) {
+        (Some((name, units)), _) => {
+            let items = |unit: Result<char, &[u8]>| match unit {
+                Ok(character) => vec![Item::Char(character)],
+                Err(bytes) => bytes.iter().copied().map(Item::Invalid).collect(),
+            };
+            (Some(name.to_owned()), units.into_iter().flat_map(items).collect())
+        }
+        (None, Some((marked, len))) => {
+            (Some(marked.name().to_lowercase()), decode(marked, &input[len..]))
+        }
+        (None, None) => (None, decode(encoding, input)),
+    };
 
     let mut found = BTreeMap::new();
     let (mut line, mut column) = (1, 1);
@@ -63,7 +71,7 @@ pub fn scan(encoding: &'static Encoding, all: bool, input: &[u8]) -> Findings {
     let crlf = count("\r\n");
     Findings {
         bytes: input.len() as u64,
-        bom: mark.map(|(encoding, _)| encoding.name().to_lowercase()),
+        bom,
         line_ends: [count("\n") - crlf, crlf, count("\r") - crlf],
         items: found.into_iter().collect(),
     }

@@ -103,8 +103,8 @@ impl fmt::Display for Cause {
                      leave out --from"
                 )?;
                 match encoding.is_single_byte() && encoding.reads_ascii() {
-                    true => write!(f, ", or read only the other bytes so with --stray {encoding}"),
-                    false => f.write_str(" (--stray reads a mix with a code page like cp1252)"),
+                    true => write!(f, ", or read only the other bytes with --stray {encoding}"),
+                    false => f.write_str(" (--stray is for UTF-8 mixed with a code page)"),
                 }
             }
         }

@@ -82,8 +82,9 @@ impl ScanJob {
         // Nothing is printed before the end, so the whole sample can be awaited.
         let sample = lookahead.sample(|_| true).with_context(|| input.name())?;
         let probe = Probe::of(sample, self.encoding);
-        let scanned =
-            self.scanner.scan_source(lookahead.into_source(), probe, threads, progress.counter());
-        scanned.map_err(|error| report::filter_error(error, &input.name(), output_name))
+        let totals = self.scanner.count(lookahead.into_source(), threads, progress.counter());
+        let totals =
+            totals.map_err(|error| report::filter_error(error, &input.name(), output_name))?;
+        Ok(totals.into_report(probe))
     }
 }
