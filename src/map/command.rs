@@ -144,9 +144,8 @@ impl Map {
         }
         let replacement =
             if self.keeps_case { Replacement::ValueInItsCase } else { Replacement::Value };
-        let needs_utf8 = self.needs_utf8();
-        let (matcher, _) = self.into_matcher()?;
-        Ok(checking_utf8_if(needs_utf8, strings::compile_matcher(matcher, replacement)))
+        let Matching { matcher, utf8_check, .. } = self.into_matching()?;
+        Ok(after(utf8_check, strings::compile_matcher(matcher, replacement)))
     }
 
     /// Builds what counts the matches, in place of replacing them.
@@ -162,11 +161,10 @@ impl Map {
     ///
     /// Those of [`Map::compile`].
     pub fn counter(self) -> Result<Counter, TableError> {
-        let needs_utf8 = self.needs_utf8();
-        let (matcher, aliases) = self.into_matcher()?;
+        let Matching { matcher, aliases, utf8_check } = self.into_matching()?;
         let pairs = Arc::clone(&matcher.pairs);
-        let filter = strings::compile_matcher(matcher, Replacement::IdAlone);
-        Ok(Counter::new(checking_utf8_if(needs_utf8, filter), pairs, aliases))
+        let filter = after(utf8_check, strings::compile_matcher(matcher, Replacement::IdAlone));
+        Ok(Counter::new(filter, pairs, aliases))
     }
 
     fn folds_case(&self) -> bool {
@@ -177,26 +175,19 @@ impl Map {
         self.matches_words || self.folds_case()
     }
 
-    /// Whether any invalid byte could be a letter of a key, in another encoding.
-    fn needs_utf8(&self) -> bool {
-        let has_key_beyond_ascii = || self.table.iter().any(|(key, _)| !key.is_ascii());
-        self.reads_text() && !self.keeps_invalid && has_key_beyond_ascii()
-    }
-
-    fn edges(&self) -> Edges {
-        if !self.matches_words {
-            Edges::Anywhere
-        } else if self.keeps_invalid || self.needs_utf8() {
-            Edges::Words(Strays::AreWordCharacters)
-        } else {
-            Edges::Words(Strays::AreFaultsBesideMatch)
-        }
-    }
-
-    fn into_matcher(mut self) -> Result<(Matcher, Aliases), TableError> {
-        let edges = self.edges();
+    fn into_matching(mut self) -> Result<Matching, TableError> {
+        let is_beyond_ascii =
+            self.reads_text() && self.table.iter().any(|(key, _)| !key.is_ascii());
+        // Any invalid byte could then be a letter of a key, in another encoding.
+        let check = Decoding { bom_rule: BomRule::Ignore, allows_packed: true, ..Decoding::STRICT };
+        let utf8_check = (is_beyond_ascii && !self.keeps_invalid).then(|| check.compile());
+        let edges = match (self.matches_words, self.keeps_invalid || is_beyond_ascii) {
+            (false, _) => Edges::Anywhere,
+            (true, true) => Edges::Words(Strays::AreWordCharacters),
+            (true, false) => Edges::Words(Strays::AreFaultsBesideMatch),
+        };
         let mut aliases = Aliases::default();
-        if self.reads_text() {
+        if is_beyond_ascii {
             self.table.check_keys_are_utf8("so as a key it has no case and no words")?;
             aliases = Aliases::add_to(&mut self.table.dictionary).ok_or_else(|| {
                 let message = "with the NFC and NFD spellings of its keys, it is over 4 GiB";
@@ -204,7 +195,8 @@ impl Map {
             })?;
         }
         if !self.folds_case() {
-            return Ok((Matcher::exact(self.table.dictionary, edges), aliases));
+            let matcher = Matcher::exact(self.table.dictionary, edges);
+            return Ok(Matching { matcher, aliases, utf8_check });
         }
         let Table { dictionary, places, .. } = self.table;
         let keeps_case = self.keeps_case;
@@ -225,11 +217,22 @@ impl Map {
                 TableError::new(TableErrorKind::Conflict, places.locate(pairs, later.id), message);
             Err(error.with_remedy(TableRemedy::KeepCase))
         };
-        Ok((Matcher::ignoring_case(dictionary, &aliases, edges, check)?, aliases))
+        let matcher = Matcher::ignoring_case(dictionary, &aliases, edges, check)?;
+        Ok(Matching { matcher, aliases, utf8_check })
     }
 }
 
-fn checking_utf8_if(is_needed: bool, filter: Filter) -> Filter {
-    let check = Decoding { bom_rule: BomRule::Ignore, allows_packed: true, ..Decoding::STRICT };
-    if is_needed { check.compile().then(filter) } else { filter }
+/// What replacing and counting are both built from.
+struct Matching {
+    matcher: Matcher,
+    aliases: Aliases,
+    /// It must see the input before the matcher does.
+    utf8_check: Option<Filter>,
+}
+
+fn after(first: Option<Filter>, next: Filter) -> Filter {
+    match first {
+        Some(first) => first.then(next),
+        None => next,
+    }
 }

@@ -4,8 +4,11 @@
 //! *tells* only if it is an ordinary word as UTF-8, and is none in the named encoding. A line is
 //! UTF-8 if its telling characters are at least as many as its stray bytes.
 
+use std::array::from_fn;
+
 use bstr::ByteSlice;
 use icu_properties::props::{EnumeratedProperty, GeneralCategory, GeneralCategoryGroup, Script};
+use memchr::{memchr2, memrchr2};
 
 use crate::{
     encoding::{Encoding, Scheme},
@@ -23,13 +26,13 @@ const SURE_CONTINUATION_BYTES: usize = 4;
 const SURE_CHARACTERS: usize = 5;
 
 /// In an East Asian encoding, one character in ten is valid UTF-8 by itself. So there, short words
-/// tell only if they are in one of so many lines that go beyond ASCII.
+/// tell only if they are in one of so many lines that could be UTF-8.
 const EAST_ASIAN_LINES_PER_SHORT_WORD: u64 = 20;
 
 /// What the lines so far say.
 pub(crate) struct Utf8Evidence {
     named: Named,
-    /// The lines that go beyond ASCII.
+    /// The lines that have a [candidate](find_candidate).
     lines: u64,
     /// The UTF-8 lines with a word of [`SURE_CONTINUATION_BYTES`], and those with only shorter ones.
     lines_with_long_words: u64,
@@ -69,12 +72,12 @@ impl Utf8Evidence {
 
     /// Takes the next part of the input. A line that is in two parts counts as two lines.
     pub(crate) fn add(&mut self, mut text: &[u8]) {
-        while let Some(first) = text.find_non_ascii_byte() {
-            let letters_before = text[..first].iter().rev().take_while(|&&byte| is_in_word(byte));
-            let rest = &text[first - letters_before.count()..];
-            let line;
-            (line, text) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
-            self.add_line(line);
+        self.has_strays = self.has_strays || str::from_utf8(text).is_err();
+        while let Some(at) = find_candidate(text) {
+            let start = memrchr2(b'\n', b'\r', &text[..at]).map_or(0, |line_end| line_end + 1);
+            let end = memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |len| at + len);
+            self.add_line(&text[start..end]);
+            text = &text[end..];
         }
     }
 
@@ -90,9 +93,7 @@ impl Utf8Evidence {
 
     fn add_line(&mut self, line: &[u8]) {
         self.lines += 1;
-        let strays = count_strays_if_few(line);
-        self.has_strays |= strays != Some(0);
-        let Some(strays) = strays else { return };
+        let Some(strays) = count_strays_if_few(line) else { return };
         let mut telling = 0;
         let mut has_long_word = false;
         let words = line.split(|&byte| !is_in_word(byte)).filter(|word| !word.is_ascii());
@@ -133,6 +134,39 @@ impl Utf8Evidence {
         }
         is_word_that_can_be_utf8(&self.reading)
     }
+}
+
+/// The first place where the bytes beyond ASCII start as a character of UTF-8 does. A line with no
+/// such place has no valid word, and in another encoding most lines have none.
+fn find_candidate(text: &[u8]) -> Option<usize> {
+    const BLOCK: usize = 32;
+    let byte = |index: usize| text.get(index).copied().unwrap_or(b' ');
+    let is_candidate =
+        |&at: &usize| starts_run(byte(at.wrapping_sub(1)), byte(at), byte(at + 1), byte(at + 2));
+    // This only skips ahead. It has no branch within a block, and so is compiled to vectors.
+    let has_candidate = |block: &[u8; BLOCK + 3]| {
+        let verdicts: [u8; BLOCK] =
+            from_fn(|at| starts_run(block[at], block[at + 1], block[at + 2], block[at + 3]).into());
+        verdicts != [0; BLOCK]
+    };
+    if is_candidate(&0) {
+        return Some(0);
+    }
+    let mut skipped = 0;
+    while text[skipped..].first_chunk().is_some_and(|block| !has_candidate(block)) {
+        skipped += BLOCK;
+    }
+    (skipped + 1..text.len()).find(is_candidate)
+}
+
+#[inline(always)]
+fn starts_run(before: u8, first: u8, second: u8, third: u8) -> bool {
+    // A range would be matched with a branch.
+    let is_continuation = |byte: u8| byte & 0xC0 == 0x80;
+    (before < 0x80)
+        & (first >= 0xC2)
+        & is_continuation(second)
+        & ((first < 0xE0) != is_continuation(third))
 }
 
 fn is_in_word(byte: u8) -> bool {

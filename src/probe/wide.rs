@@ -82,7 +82,7 @@ fn count(units: &[u16], test: impl Fn(u16) -> bool) -> usize {
 fn is_alphabetic(units: &[u16]) -> bool {
     let runs = units.chunk_by(|&a, &b| has_telling_high_byte(a) && has_telling_high_byte(b));
     let in_runs: usize = runs.map(<[u16]>::len).filter(|&len| len > 1).sum();
-    in_runs * 3 >= units.len()
+    in_runs * 3 >= units.len() && in_runs > 2 * count(units, is_two_ascii_characters)
 }
 
 /// The high bytes of these scripts are tab, LF and CR, which count only beside a wide blank.

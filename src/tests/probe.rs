@@ -81,7 +81,8 @@ fn wide_text_is_known_with_or_without_a_mark() {
 
 #[test]
 fn narrow_text_with_nuls_or_delimiters_is_not_wide() {
-    let samples: [&[u8]; 8] = [
+    let samples: [&[u8]; 9] = [
+        b"a\0b\0cd",
         b"Ann\0\0\0\0\0\0\0\0Bob\0\0\0\0\0\0\0\0\n",
         b"a\0\0\0",
         b"one name\0\n\0another\0",
@@ -147,6 +148,10 @@ fn utf8_is_seen_under_any_other_name() {
         ("日本語", "shift_jis"),
     ] {
         assert!(is_surely_utf8(text.as_bytes(), named), "{text} as {named}");
+    }
+    for offset in 0..100 {
+        let text = format!("{0}é{0}", "\n".repeat(offset));
+        assert!(is_surely_utf8(text.as_bytes(), "cp1252"), "at {offset}");
     }
     let legacy = b"d\xE9j\xE0 vu\n".repeat(1000);
     assert!(is_surely_utf8(&[&legacy, "un café\n".as_bytes(), &legacy].concat(), "cp1252"));

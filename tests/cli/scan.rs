@@ -232,6 +232,8 @@ fn what_is_no_text_is_named_and_gets_no_clean_up() {
     assert_eq!(run_suggestion(&dir, "xlat scan host").0, "xlat scan --from ibm037 host");
     dir.sh("printf 'Съешь же ещё этих мягких булок' | xlat text --to cp1251 >ru").success();
     assert!(dir.stdout("xlat scan ru").contains("  xlat text --from "));
+    dir.sh("echo café >done").success();
+    assert_eq!(run_suggestion(&dir, "xlat scan --from cp1252 done").0, "xlat scan done");
     let report = dir.stdout(r#"head -c 99999 "$(command -v xlat)" | xlat scan"#);
     assert!(report.contains("binary data") && !report.contains("xlat text"), "{report}");
 }

@@ -26,11 +26,11 @@ pub(crate) fn would_garble(path: &Path, probe: Probe, named: Encoding) -> io::Re
         return Ok(false);
     }
     if let Some(mut evidence) = Utf8Evidence::against(named) {
-        all_pieces(path, |piece| {
+        let is_unsure_after = |piece: &[u8]| {
             evidence.add(piece);
-            true
-        })?;
-        return Ok(evidence.is_sure());
+            !evidence.is_sure()
+        };
+        return Ok(!all_pieces(path, is_unsure_after)?);
     }
     if named.reads_ascii() || matches!(probe.kind, Kind::Wide(_)) {
         return Ok(false);

@@ -77,7 +77,8 @@ impl fmt::Display for Cause {
                 write!(f, "this is {format} data, not text; {fix}")
             }
             Cause::Binary => f.write_str(
-                "this holds NUL bytes, as binary data does; if it is text, delete them too",
+                "this holds NUL bytes, as binary data does; \
+                 if it is text, delete them in the same command",
             ),
             Cause::MarkedWide(encoding) => {
                 let name = encoding.to_string().to_uppercase();

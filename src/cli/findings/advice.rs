@@ -130,6 +130,13 @@ impl Advisor<'_> {
 
     fn clean_up(&mut self) {
         let summary = self.summary;
+        if summary.encoding.reads_ascii() && self.has_utf8_lines(summary.encoding) {
+            self.say(format!(
+                "It has UTF-8, which {} garbles. Scan it without --from:",
+                summary.encoding
+            ));
+            return self.advice.push(Advice::Run(self.commands.reading("xlat scan")));
+        }
         let has_invalid = summary.has(Trouble::Invalid);
         let has_repairs = summary.needs_conversion() || !repairs(summary).is_empty();
         if !has_invalid && (!has_repairs || nuls_may_delimit(summary)) {
@@ -151,7 +158,8 @@ impl Advisor<'_> {
     /// Whether `xlat text --from` would refuse to replace the input. That takes a second reading.
     fn has_utf8_lines(&self, named: Encoding) -> bool {
         let probe = self.summary.report.probe;
-        self.commands.path().is_some_and(|path| would_garble(path, probe, named).unwrap_or(false))
+        let would_garble = |path| would_garble(path, probe, named).unwrap_or(false);
+        self.summary.chars_beyond_ascii() > 0 && self.commands.path().is_some_and(would_garble)
     }
 
     /// For an input that gets no repair.
@@ -189,7 +197,7 @@ impl Advisor<'_> {
         // In a code page, a few neighbouring bytes are valid UTF-8 by chance.
         let has_utf8 = is_marked
             || valid > invalid / 20
-            || valid > 0 && self.has_utf8_lines("cp1252".parse().expect("it is an encoding"));
+            || self.has_utf8_lines("cp1252".parse().expect("it is an encoding"));
         let again = if self.commands.read_stdin() { "give it the same input, and " } else { "" };
         let example = if has_utf8 { "--stray cp1252" } else { "--from cp1252" };
         self.say(format!(
