@@ -25,7 +25,7 @@ const SURE_CONTINUATION_BYTES: usize = 4;
 /// Nor is any input with no stray byte, and so many different characters beyond ASCII.
 const SURE_CHARACTERS: usize = 5;
 
-/// In an East Asian encoding, one character in ten is valid UTF-8 by itself. So there, short words
+/// In an East Asian encoding, many a character is valid UTF-8 by itself. So there, short words
 /// tell only if they are in one of so many lines that could be UTF-8.
 const EAST_ASIAN_LINES_PER_SHORT_WORD: u64 = 20;
 

@@ -105,6 +105,7 @@ fn check_fails_unless_every_file_is_clean() {
         "\u{FEFF}id\n",
         "id\r\n",
         "/v1/\u{200D}items\n",
+        "© a\u{200D}b\n",
         "Jose\u{301}\n",
         "שלום\u{202E}txt\n",
         "a\u{A0}b\n",

@@ -2,7 +2,7 @@
 
 use super::{
     command_line::Commands,
-    summary::{Finding, Summary, What},
+    summary::Summary,
     trouble::{LINE_BREAKS, Trouble},
 };
 use crate::{
@@ -256,23 +256,17 @@ fn offers(summary: &Summary<'_>) -> Vec<Offer> {
     if summary.has_char(special::is_invisible) && summary.needs.are_at_risk() {
         offer("--invisible", "deletes the invisible marks, but its script may need them");
     }
-    if summary
-        .has_char(|c| special::is_unwanted_control(c) && (c != '\0' || nuls_may_delimit(summary)))
-    {
+    let is_not_repaired = |c| c != '\0' || nuls_may_delimit(summary);
+    if summary.has_char(|c| special::is_unwanted_control(c) && is_not_repaired(c)) {
         offer("--controls", "deletes the controls, but some may be delimiters");
     }
-    let is_left_over = |finding: &&Finding| summary.is_fault(finding);
-    let left_over =
-        summary.of_kind(Trouble::Invisible).filter(is_left_over).find_map(|finding| match finding
-            .what
-        {
-            What::Char(character) if !special::is_invisible(character) => {
-                Some(u32::from(character))
-            }
-            _ => None,
-        });
-    if let Some(code) = left_over {
-        offer(&format!(r"--pair '\u{{{code:X}}}' ''"), "deletes one that --invisible leaves");
+    let is_left_over = |&c: &char| {
+        let is_invisible = Trouble::of(c) == Some(Trouble::Invisible);
+        is_invisible && !special::is_invisible(c) && !summary.needs.contains(c)
+    };
+    if let Some(left_over) = summary.report.chars().map(|(c, _)| c).find(is_left_over) {
+        let pair = format!(r"--pair '\u{{{:X}}}' ''", u32::from(left_over));
+        offer(&pair, "deletes a character that --invisible leaves");
     }
     let breaks = LINE_BREAKS.into_iter().filter(|&found| summary.has_char(|c| c == found));
     let pairs = Vec::from_iter(breaks.map(|c| format!(r"--pair '\u{:04X}' '\n'", u32::from(c))));

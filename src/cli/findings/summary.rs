@@ -149,7 +149,7 @@ impl<'a> Summary<'a> {
     }
 
     /// Whether it makes a file unclean. The other findings are right in many texts.
-    pub(super) fn is_fault(&self, finding: &Finding) -> bool {
+    fn is_fault(&self, finding: &Finding) -> bool {
         match (finding.trouble, finding.what) {
             (Trouble::Quote | Trouble::Dash, _) => false,
             (Trouble::Combining, _) => self.report.has_composable_accent,

@@ -63,7 +63,9 @@ pub(super) struct InvisibleNeeds {
     word_breaks: bool,
     /// The selectors that choose the shape of a Chinese or Mongolian character.
     shape_selectors: bool,
-    emoji: bool,
+    emoji_selectors: bool,
+    /// Signs such as `©` are emoji too, but only pictures are joined.
+    emoji_joiners: bool,
     /// The flag of Scotland, for one, is a black flag and tags.
     flag_tags: bool,
 }
@@ -82,7 +84,8 @@ impl InvisibleNeeds {
         self.word_breaks |= has_no_spaces;
         self.joiners |= is_right_to_left || has_no_spaces || is_indic || script == S::Mongolian;
         self.shape_selectors |= [S::Han, S::Mongolian, S::Myanmar].contains(&script);
-        self.emoji |= Emoji::for_char(character) || character == KEYCAP;
+        self.emoji_selectors |= Emoji::for_char(character) || character == KEYCAP;
+        self.emoji_joiners |= Emoji::for_char(character) && character >= '☀';
         self.flag_tags |= character == '🏴';
     }
 
@@ -91,9 +94,9 @@ impl InvisibleNeeds {
         match u32::from(character) {
             0x200B => self.word_breaks,
             0x200C => self.joiners,
-            0x200D => self.joiners || self.emoji,
+            0x200D => self.joiners || self.emoji_joiners,
             0x61C | 0x200E | 0x200F | 0x202A..=0x202C | 0x2066..=0x2069 => self.direction_marks,
-            0xFE0E | 0xFE0F => self.emoji,
+            0xFE0E | 0xFE0F => self.emoji_selectors,
             0x180B..=0x180F | 0xFE00..=0xFE0D | 0xE0100..=0xE01EF => self.shape_selectors,
             0xE0020..=0xE007F => self.flag_tags,
             _ => false,
