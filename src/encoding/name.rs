@@ -121,7 +121,7 @@ impl Encoding {
         match self.scheme() {
             Scheme::Utf8 | Scheme::EastAsian(_) => true,
             Scheme::Utf16(_) | Scheme::Utf32(_) => false,
-            Scheme::Page(page) => page.characters()[usize::from(b'a')] == Some('a'),
+            Scheme::Page(page) => !matches!(page, Page::Ebcdic(_) | Page::EbcdicWithLf(_)),
         }
     }
 

@@ -30,6 +30,7 @@ const SURE_CHARACTERS: usize = 5;
 const EAST_ASIAN_LINES_PER_SHORT_WORD: u64 = 20;
 
 /// What the lines so far say.
+#[derive(Clone)]
 pub(crate) struct Utf8Evidence {
     named: Named,
     /// The lines that have a [candidate](find_candidate).
@@ -44,6 +45,7 @@ pub(crate) struct Utf8Evidence {
     reading: String,
 }
 
+#[derive(Clone)]
 enum Named {
     Page(Box<[Option<char>; 256]>),
     EastAsian(&'static encoding_rs::Encoding),
@@ -161,12 +163,10 @@ fn find_candidate(text: &[u8]) -> Option<usize> {
 
 #[inline(always)]
 fn starts_run(before: u8, first: u8, second: u8, third: u8) -> bool {
-    // A range would be matched with a branch.
-    let is_continuation = |byte: u8| byte & 0xC0 == 0x80;
     (before < 0x80)
         & (first >= 0xC2)
-        & is_continuation(second)
-        & ((first < 0xE0) != is_continuation(third))
+        & utf8::is_continuation(second)
+        & ((first < 0xE0) != utf8::is_continuation(third))
 }
 
 fn is_in_word(byte: u8) -> bool {

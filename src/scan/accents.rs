@@ -4,7 +4,7 @@
 
 use memchr::memmem;
 
-use crate::unicode::normal::Form;
+use crate::{stream::keep_last, unicode::normal::Form};
 
 /// So many bytes before an accent are looked at, which is a letter and a few other accents.
 const CONTEXT_LEN: usize = 16;
@@ -23,7 +23,7 @@ impl AccentCheck {
         let spelling = accent.encode_utf8(&mut spelling).as_bytes();
         memmem::find_iter(chunk, spelling).any(|at| {
             self.context.clone_from(&self.earlier);
-            keep_end(&mut self.context, &chunk[..at]);
+            keep_last(&mut self.context, &chunk[..at], CONTEXT_LEN);
             // Nothing before an ASCII character counts, so that any of those can be a fence.
             let start = self.context.iter().rposition(u8::is_ascii).unwrap_or(0);
             self.context.extend_from_slice(spelling);
@@ -34,12 +34,6 @@ impl AccentCheck {
     }
 
     pub(super) fn move_past(&mut self, chunk: &[u8]) {
-        keep_end(&mut self.earlier, chunk);
+        keep_last(&mut self.earlier, chunk, CONTEXT_LEN);
     }
-}
-
-/// Appends `text`, and keeps only a context's length at the end.
-fn keep_end(end: &mut Vec<u8>, text: &[u8]) {
-    end.extend_from_slice(&text[text.len().saturating_sub(CONTEXT_LEN)..]);
-    end.drain(..end.len().saturating_sub(CONTEXT_LEN));
 }

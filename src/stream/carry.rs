@@ -1,4 +1,4 @@
-//! Keeping the bytes that a stage has left unconsumed, until more come.
+//! Keeping the last bytes of a stream until more come, such as those that a stage has not consumed.
 
 use super::error::Error;
 
@@ -60,4 +60,10 @@ impl Carry {
         self.held.clear();
         Ok(())
     }
+}
+
+/// Makes `end` the last `max_len` bytes of a stream that has gone on with `bytes`.
+pub(crate) fn keep_last(end: &mut Vec<u8>, bytes: &[u8], max_len: usize) {
+    end.extend_from_slice(&bytes[bytes.len().saturating_sub(max_len)..]);
+    end.drain(..end.len().saturating_sub(max_len));
 }

@@ -32,6 +32,7 @@ pub use self::{
     filter::Filter,
 };
 pub(crate) use self::{
+    carry::keep_last,
     chunk::{Chunk, End},
     cost::Cost,
     error::{DataRemedy, Problem},

@@ -37,7 +37,11 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
     let keeps_invalid = args.raw || args.invalid == Some(Invalid::Keep);
     let decodes_all =
         args.stray.is_some() || !keeps_invalid && (args.from.is_some() || args.invalid.is_some());
-    let fits_text = table.check_utf8("so it cannot stand in decoded text (--raw works on bytes)");
+    let fits_text = if args.raw {
+        Ok(())
+    } else {
+        table.check_utf8("so it cannot stand in decoded text (--raw works on bytes)")
+    };
     if decodes_all {
         fits_text.clone()?;
     }
@@ -54,15 +58,13 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
     };
 
     // What has been decoded is written back as it came. Counts are not text, and stay as they are.
-    let decoded = |bom: Option<Bom>| {
-        let to_utf8 = decoding.compile().then(on_bytes.clone());
-        match bom {
-            _ if args.count => to_utf8,
-            Some(bom) => with_bom_kept(to_utf8, bom),
-            None => encoding::encode(to_utf8, from, Unmappable::Error),
-        }
+    let to_utf8 = decoding.compile().then(on_bytes.clone());
+    let decoded = |bom: Option<Bom>| match bom {
+        _ if args.count => to_utf8.clone(),
+        Some(bom) => with_bom_kept(to_utf8.clone(), bom),
+        None => encoding::encode(to_utf8.clone(), from, Unmappable::Error),
     };
-    let unmarked = if decodes_all { decoded(None) } else { on_bytes.clone() };
+    let unmarked = if decodes_all { decoded(None) } else { on_bytes };
     let mut job = args.data.into_job(unmarked, guard);
     job.is_raw = args.raw;
     for bom in Bom::ALL.into_iter().filter(|bom| !args.raw && (decodes_all || bom.is_wide())) {

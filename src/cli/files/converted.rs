@@ -10,6 +10,7 @@ use bstr::ByteSlice;
 
 use crate::{
     probe::{Kind, Probe, SAMPLE_LEN, Utf8Evidence},
+    stream::keep_last,
     text::Encoding,
     unicode::utf8,
 };
@@ -63,6 +64,8 @@ fn all_pieces(path: &Path, mut test: impl FnMut(&[u8]) -> bool) -> io::Result<bo
 /// The bytes of a stream that are judged: a sample's length from the first that is not ASCII.
 pub(super) struct Window {
     pub(super) named: Encoding,
+    /// It has seen nothing. The window is judged afresh whenever it has grown.
+    blank_evidence: Utf8Evidence,
     /// The end of the ASCII so far.
     before: Vec<u8>,
     bytes: Vec<u8>,
@@ -71,8 +74,8 @@ pub(super) struct Window {
 impl Window {
     /// `None` if a stream cannot be converted twice from the `named` encoding.
     pub(super) fn against(named: Encoding) -> Option<Window> {
-        Utf8Evidence::against(named)?;
-        Some(Window { named, before: Vec::new(), bytes: Vec::new() })
+        let blank_evidence = Utf8Evidence::against(named)?;
+        Some(Window { named, blank_evidence, before: Vec::new(), bytes: Vec::new() })
     }
 
     /// Takes the next bytes of the stream.
@@ -80,8 +83,7 @@ impl Window {
         if self.bytes.is_empty() {
             let ascii;
             (ascii, bytes) = bytes.split_at(bytes.find_non_ascii_byte().unwrap_or(bytes.len()));
-            self.before.extend_from_slice(&ascii[ascii.len().saturating_sub(WORD_START_LEN)..]);
-            self.before.drain(..self.before.len().saturating_sub(WORD_START_LEN));
+            keep_last(&mut self.before, ascii, WORD_START_LEN);
         }
         self.bytes.extend(bytes.iter().take(SAMPLE_LEN - self.bytes.len()));
     }
@@ -99,10 +101,12 @@ impl Window {
     }
 
     pub(super) fn is_utf8(&self) -> bool {
+        if !self.has_begun() {
+            return false;
+        }
         let whole = &self.bytes[..self.bytes.len() - utf8::cut_char_len(&self.bytes)];
-        Utf8Evidence::against(self.named).is_some_and(|mut evidence| {
-            evidence.add(&[&self.before, whole].concat());
-            evidence.is_sure()
-        })
+        let mut evidence = self.blank_evidence.clone();
+        evidence.add(&[&self.before, whole].concat());
+        evidence.is_sure()
     }
 }

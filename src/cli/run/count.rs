@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use super::{
     job::{Job, Target},
-    transfer::{self, Transfer},
+    transfer::Transfer,
 };
 use crate::{
     cli::{files::Destination, progress::Progress, report},
@@ -38,7 +38,6 @@ pub(super) fn run(job: &Job, mut counter: Counter) -> Result<()> {
             }
         }
     }
-    transfer::check_command(job)?;
     // The bar is gone before the first line is printed.
     {
         let progress = &Progress::start(job.settings.progress, &job.inputs);

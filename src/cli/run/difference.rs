@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 
 use crate::{
     cli::files::Original,
-    stream::{LineEnds, Position},
+    stream::{LineEnds, Position, keep_last},
     unicode::{display::Escaped, utf8},
 };
 
@@ -38,9 +38,8 @@ impl Difference {
         let mut same_part = original.same_part()?;
         while let bytes @ [_, ..] = same_part.fill_buf()? {
             position = position.advanced_by(Position::after(bytes, LineEnds::Lf));
-            common.extend_from_slice(last_bytes(bytes, SHOWN_BEFORE));
             let in_line = (position.column - 1).min(SHOWN_BEFORE as u64);
-            common.drain(..common.len() - in_line as usize);
+            keep_last(&mut common, bytes, in_line as usize);
             let len = bytes.len();
             same_part.consume(len);
         }
@@ -71,10 +70,6 @@ impl Difference {
         let text = line.replace(r"\", r"\\");
         format!("{}{}{}", dots(is_cut_before), Escaped(&text), dots(is_cut_after))
     }
-}
-
-fn last_bytes(bytes: &[u8], max_len: usize) -> &[u8] {
-    &bytes[bytes.len().saturating_sub(max_len)..]
 }
 
 impl Write for Difference {

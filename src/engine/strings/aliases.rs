@@ -49,7 +49,11 @@ impl Aliases {
 
     /// The pair of the table that `id` is, or is an alias of.
     pub(crate) fn original(&self, id: PairId) -> PairId {
-        let found = self.originals.binary_search_by_key(&id, |&(alias, _)| alias);
-        found.map_or(id, |index| self.originals[index].1)
+        if !self.contains(id) {
+            return id;
+        }
+        let (_, original) =
+            self.originals[self.originals.partition_point(|&(alias, _)| alias < id)];
+        original
     }
 }
