@@ -81,6 +81,6 @@ fn row_error(location: Location, fault: &RowFault, delimiter: DelimiterByte) -> 
     }
 }
 
-fn syntax_error(location: Location, message: impl Into<String>) -> TableError {
+pub(super) fn syntax_error(location: Location, message: impl Into<String>) -> TableError {
     TableError::new(TableErrorKind::Syntax, location, message)
 }

@@ -3,7 +3,7 @@
 use super::{
     csv_options::{CsvOptions, FirstRow},
     delimiter::{Delimiter, DelimiterByte},
-    diagnosis::WRITE_LONE_QUOTE,
+    diagnosis::{WRITE_LONE_QUOTE, syntax_error},
     error::{Location, TableError, TableErrorKind, TableRemedy},
     sheet_text::SheetFile,
     survey::Survey,
@@ -102,5 +102,5 @@ fn refuse(
     message: impl Into<String>,
     remedy: TableRemedy,
 ) -> Result<(), TableError> {
-    Err(TableError::new(TableErrorKind::Syntax, location, message).with_remedy(remedy))
+    Err(syntax_error(location, message).with_remedy(remedy))
 }

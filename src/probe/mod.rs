@@ -47,6 +47,16 @@ pub(crate) enum Kind {
     Text,
 }
 
+#[cfg(any(feature = "cli", test))]
+impl Kind {
+    pub(crate) fn format(self) -> Option<Format> {
+        match self {
+            Kind::Format(format) => Some(format),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Iso2022 {
     Japanese,

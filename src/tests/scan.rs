@@ -4,7 +4,7 @@ use std::{io::Read, num::NonZeroUsize, sync::atomic::AtomicU64};
 
 use super::threads::{SIZES, file_of};
 use crate::{
-    probe::{Kind, Probe},
+    probe::Probe,
     scan::Scanner,
     stream::driver::{Opened, Threads},
 };
@@ -47,10 +47,7 @@ fn a_format_that_is_not_decoded_is_named_however_it_arrives() {
         for cut in 0..bytes.len() {
             let (first, rest) = bytes.split_at(cut);
             let report = Scanner::new().scan(first.chain(rest)).unwrap();
-            let found = match report.probe.kind {
-                Kind::Format(format) => Some(format.name),
-                _ => None,
-            };
+            let found = report.probe.kind.format().map(|format| format.name);
             assert_eq!((found, report.bom()), (format, None));
         }
     }

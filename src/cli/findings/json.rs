@@ -11,17 +11,13 @@ use std::{
 use super::character;
 use crate::{
     cli::files::Input,
-    probe::Kind,
     scan::{LineEnds, Occurrences, Report},
 };
 
 pub(super) fn write(input: &Input, report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let file = input.path().map_or("-".into(), |path| path.to_string_lossy());
     let bom = report.bom().map(|encoding| encoding.to_string());
-    let format = match report.probe.kind {
-        Kind::Format(format) => Some(format.name),
-        _ => None,
-    };
+    let format = report.probe.kind.format().map(|format| format.name);
     let LineEnds { lf, crlf, cr } = report.line_ends();
     write!(out, r#"{{"file": {}, "bytes": {}, "#, Text(&file), report.bytes())?;
     write!(out, r#""bom": {}, "format": {}, "#, OrNull(bom.as_deref()), OrNull(format))?;

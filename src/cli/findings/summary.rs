@@ -90,10 +90,7 @@ impl<'a> Summary<'a> {
     }
 
     pub(super) fn format(&self) -> Option<Format> {
-        match self.misread {
-            Some(Kind::Format(format)) => Some(format),
-            _ => None,
-        }
+        self.misread?.format()
     }
 
     pub(super) fn of_kind(&self, trouble: Trouble) -> impl Iterator<Item = &Finding> {

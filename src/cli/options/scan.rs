@@ -24,7 +24,7 @@ pub(crate) struct ScanArgs {
     /// Exit 1 unless every file is clean
     #[arg(long)]
     pub(crate) check: bool,
-    /// List what an archive or another known format holds, as it stands
+    /// Report on the bytes of a known format too, as they stand
     #[arg(long)]
     pub(crate) raw: bool,
     /// Show a progress bar: auto, always or never
