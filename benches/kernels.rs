@@ -10,8 +10,8 @@ use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_mai
 use xlat::{
     Backend,
     kernels::{
-        self, ByteMap, ByteOrder, ByteSet, Collapse, DecimalTable, Expansions, Fingerprints, Grams,
-        Marks, Needle, Offsets, Repeat, RunRule, Utf16Units,
+        self, Bitmap, ByteMap, ByteOrder, ByteSet, Collapse, DecimalTable, Expansions,
+        Fingerprints, Grams, Needle, Offsets, Repeat, RunRule, Utf16Units,
     },
 };
 
@@ -158,18 +158,22 @@ fn sieves(c: &mut Criterion) {
         fingerprints.add(bucket, key.as_bytes());
         grams.add(key.as_bytes());
     }
-    let mut bench_sieve = |name, mark: &dyn Fn(Backend, &[u8], &mut Marks)| {
+    let mut bench_prefilter = |name, find: &dyn Fn(Backend, &[u8], &mut Bitmap)| {
         bench(c, name, &text, |backend, bytes, _| {
-            let mut marks = Marks::default();
-            mark(backend, bytes, &mut marks);
-            marks.count(backend)
+            let mut candidates = Bitmap::default();
+            find(backend, bytes, &mut candidates);
+            candidates.count(backend)
         });
     };
-    bench_sieve("sieve/needle", &|backend, block, marks| needle.mark(backend, block, marks));
-    bench_sieve("sieve/fingerprints", &|backend, block, marks| {
-        fingerprints.mark(backend, block, marks)
+    bench_prefilter("prefilter/needle", &|backend, block, candidates| {
+        needle.find(backend, block, candidates)
     });
-    bench_sieve("sieve/grams", &|backend, block, marks| grams.mark(backend, block, marks));
+    bench_prefilter("prefilter/fingerprints", &|backend, block, candidates| {
+        fingerprints.find(backend, block, candidates)
+    });
+    bench_prefilter("prefilter/grams", &|backend, block, candidates| {
+        grams.find(backend, block, candidates)
+    });
 }
 
 criterion_group!(benches, map, sets, codecs, text, sieves);

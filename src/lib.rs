@@ -16,6 +16,9 @@
 
 #![warn(missing_docs, missing_debug_implementations, clippy::missing_errors_doc)]
 
+#[macro_use]
+mod macros;
+
 mod codecs;
 mod decode;
 mod encoding;
@@ -30,12 +33,16 @@ pub mod text;
 pub mod tr;
 mod unicode;
 
-// These two are public only for this package's program and benchmarks, and may change at any time.
+// What is hidden is public only for this package's program, tests and benchmarks. It may change at
+// any time.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
 pub mod kernels;
+
+#[doc(hidden)]
+pub use crate::engine::strategy;
 
 pub use crate::{
     codecs::{digits, keypad, letters},

@@ -16,7 +16,8 @@ use std::{
 };
 
 /// The pages whose examples need a program that a system may lack.
-const NEEDS: [(&str, &str); 2] = [("guide.md", "git"), ("parallel.md", "parallel")];
+const NEEDS: [(&str, &str); 3] =
+    [("guide.md", "git"), ("guide.md", "gzip"), ("parallel.md", "parallel")];
 
 struct Example {
     command: String,

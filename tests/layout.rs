@@ -22,7 +22,7 @@ const LAYERS: [&[&str]; 10] = [
     &["tests"],
 ];
 
-/// Such as `["stream", "driver", "run"]`.
+/// Such as `["engine", "chars", "dense"]`.
 type ModulePath = Vec<String>;
 
 /// What one source file says of other files.
@@ -148,5 +148,11 @@ fn no_files_form_a_circle() {
             used.remove(&file);
         }
     }
-    assert!(imports.is_empty(), "these files are in a circle, or use one: {imports:#?}");
+    // So are the files that only use a circle, to keep the message short.
+    while let Some(file) =
+        imports.keys().find(|file| imports.values().all(|used| !used.contains(*file)))
+    {
+        imports.remove(&file.clone());
+    }
+    assert!(imports.is_empty(), "these files are in a circle: {imports:?}");
 }

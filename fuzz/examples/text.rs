@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let mut text = Text::new().decode_from(name.parse().unwrap()).invalid(invalid);
     let library = encoding_rs::Encoding::for_label(name.as_bytes()).unwrap();
     let (mut output, fault) = decoding::decode(library, invalid, &input);
-    for &step in chosen.iter().filter_map(|&index| steps::ALL.get(usize::from(index % 20))) {
+    for &step in chosen.iter().filter_map(|&index| xlat::text::Step::ALL.get(usize::from(index % 20))) {
         if steps::has_long_run(&output) {
             break;
         }

@@ -2,12 +2,20 @@
 //!
 //! A codec's stage follows the format from one token to the next, and hands each stretch of plain
 //! text or digits to the kernels a block at a time.
+//!
+//! The size of a codec's unit of work.
 
-mod block;
 pub mod digits;
 pub mod keypad;
 pub mod letters;
-mod permutation;
-mod random;
-mod separators;
-mod title;
+pub(crate) mod permutation;
+pub(crate) mod worksheet;
+
+/// Input bytes for each round of a codec's kernels, so that all of them work in the first-level
+/// cache. It is a multiple of every kernel's stride.
+pub(crate) const BLOCK: usize = 6 * 1024;
+
+/// The block of `bytes` that starts at `start`. The last is shorter.
+pub(crate) fn block_at(bytes: &[u8], start: usize) -> &[u8] {
+    &bytes[start..bytes.len().min(start + BLOCK)]
+}

@@ -2,21 +2,25 @@
 
 use std::fmt::Display;
 
+use super::tag;
 use crate::{
-    encoding::{OnInvalid, tag},
-    stream::{DataErrorKind, DataRemedy, Error, Locator, Output, Problem},
+    encoding::OnInvalid,
+    stream::{DataErrorKind, Error, Locator, Output, Problem},
 };
 
-pub(super) const REPLACEMENT: &[u8] = "\u{FFFD}".as_bytes();
+pub(crate) const REPLACEMENT: &[u8] = "\u{FFFD}".as_bytes();
+
+/// The remedy of naming the encoding, for bytes that are invalid in another one than UTF-8.
+pub(crate) enum NameEncoding {}
 
 impl OnInvalid {
     /// Whether invalid bytes are a fault, outside UTF-8.
-    pub(super) fn is_fault(self) -> bool {
+    pub(crate) fn is_fault(self) -> bool {
         matches!(self, OnInvalid::Error | OnInvalid::Keep)
     }
 
     /// For one invalid part, which starts where `locator` stands. It is not UTF-8.
-    pub(super) fn handle(
+    pub(crate) fn handle(
         self,
         bytes: &[u8],
         encoding: impl Display,
@@ -28,14 +32,14 @@ impl OnInvalid {
             OnInvalid::Replace | OnInvalid::KeepOrReplace => out.put(REPLACEMENT),
             OnInvalid::Tag => bytes.iter().try_for_each(|&byte| out.put(&tag::of(byte))),
             OnInvalid::Error | OnInvalid::Keep => {
-                let problem = not_valid(bytes, encoding).with_remedy(DataRemedy::ChooseForInvalid);
+                let problem = not_valid(bytes, encoding).with_remedy::<NameEncoding>();
                 Err(problem.at(locator.position()).into())
             }
         }
     }
 }
 
-pub(super) fn not_valid(bytes: &[u8], encoding: impl Display) -> Problem {
+pub(crate) fn not_valid(bytes: &[u8], encoding: impl Display) -> Problem {
     let numbers: Vec<String> = bytes.iter().map(|byte| format!("{byte:#04X}")).collect();
     let message = match &numbers[..] {
         [number] => format!("the byte {number} is not valid {encoding}"),

@@ -4,15 +4,14 @@
 //! decoder of one scheme. While invalid bytes are a fault, a decoder counts the lines and columns
 //! of what it writes.
 
-mod east_asian;
-mod invalid;
-mod page;
-mod saved;
-mod source;
-mod utf8;
-mod wide;
+pub(crate) mod invalid;
+pub(crate) mod legacy;
+pub(crate) mod saved;
+pub(crate) mod stage;
+pub(crate) mod tag;
+pub(crate) mod unicode;
 
 pub(crate) use self::{
     saved::{SavedText, SavedTextError},
-    source::{BomRule, Decoding},
+    stage::{BomRule, Decoding},
 };

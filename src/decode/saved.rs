@@ -2,11 +2,11 @@
 
 use std::io::{self, Chain, Cursor, Read};
 
-use super::source::Decoding;
+use super::stage::Decoding;
 use crate::{encoding::Bom, probe, stream::Reader};
 
 pub(crate) struct SavedText<R> {
-    decoded: Reader<Chain<Cursor<Vec<u8>>, Source<R>>>,
+    decoded: Reader<Chain<Cursor<Vec<u8>>, LimitedReader<R>>>,
     /// Whether a UTF-8 byte order mark has been dropped.
     pub(crate) has_utf8_bom: bool,
 }
@@ -35,7 +35,7 @@ impl<R: Read> SavedText<R> {
         decoding: Decoding,
         max_len: u64,
     ) -> Result<Self, SavedTextError> {
-        let mut source = Source { reader, len: 0, max_len };
+        let mut source = LimitedReader { reader, len: 0, max_len };
         let mut start = Vec::new();
         source.by_ref().take(Bom::MAX_LEN as u64).read_to_end(&mut start)?;
         let has_utf8_bom = probe::bom(&start, decoding.encoding) == Some(Bom::Utf8);
@@ -49,20 +49,20 @@ impl<R: Read> SavedText<R> {
     }
 
     /// The bytes of the file that have been read.
-    pub(crate) fn into_file_len(self) -> u64 {
+    pub(crate) fn into_len(self) -> u64 {
         let (_, source) = self.decoded.into_inner().into_inner();
         source.len
     }
 }
 
 /// Counts what is read. Each of its errors holds a [`SavedTextError`].
-struct Source<R> {
+struct LimitedReader<R> {
     reader: R,
     len: u64,
     max_len: u64,
 }
 
-impl<R: Read> Read for Source<R> {
+impl<R: Read> Read for LimitedReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let wrap = |error: io::Error| io::Error::new(error.kind(), SavedTextError::Read(error));
         let len = self.reader.read(buffer).map_err(wrap)?;

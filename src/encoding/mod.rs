@@ -1,21 +1,15 @@
 //! The encodings: their names and tables, and writing text in them.
 
-mod bom;
-mod ebcdic;
-mod encode;
-mod name;
-mod page;
-mod policy;
-pub(crate) mod tag;
+pub(crate) mod code_page;
+pub(crate) mod encode;
+pub(crate) mod table;
 
 pub(crate) use self::{
-    bom::Bom,
-    encode::{encode, with_bom},
-    name::Scheme,
-    page::Page,
-    policy::OnInvalid,
+    code_page::CodePage,
+    encode::{OnInvalid, encoder, with_bom},
+    table::{Bom, Scheme},
 };
 pub use self::{
-    name::{Encoding, UnknownEncodingError},
-    policy::{Invalid, Unmappable},
+    encode::{Invalid, Unmappable},
+    table::{Encoding, UnknownEncodingError},
 };

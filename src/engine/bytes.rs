@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     kernels::{self, ByteMap, ByteSet},
-    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, Output, Plan, Properties, Stage},
 };
 
 /// Each of the three is one kernel over a chunk that stays in cache. One with no work is skipped.
@@ -41,20 +41,8 @@ impl Plan for BytePlan {
         Box::new(ByteStage { plan: self, last_output: None })
     }
 
-    fn max_growth(&self) -> usize {
-        1
-    }
-
-    fn cost(&self) -> Cost {
-        Cost::Light
-    }
-
-    fn only_permutes_bytes(&self) -> bool {
-        let mut is_result = [false; 256];
-        for byte in 0..=u8::MAX {
-            is_result[usize::from(self.map.get(byte))] = true;
-        }
-        self.delete.is_none() && self.squeeze.is_none() && !is_result.contains(&false)
+    fn properties(&self) -> Properties {
+        Properties::new(1, Cost::Light)
     }
 
     /// Only a squeeze remembers anything. A byte that stays, and is not squeezed, ends any run.

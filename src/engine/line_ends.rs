@@ -6,7 +6,7 @@ use memchr::{memchr, memmem::Finder};
 
 use crate::{
     kernels,
-    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, Output, Plan, Properties, Stage},
 };
 
 /// The most CRs that are one line end with the LF after them. A program that writes CRLF through
@@ -19,9 +19,9 @@ pub(crate) fn spellings(max_crs: usize) -> impl Iterator<Item = String> {
     with_lf.chain(["\r", "\n"].map(String::from))
 }
 
-pub(super) struct LfPlan {
+pub(crate) struct LfPlan {
     /// The most CRs that are one line end with an LF.
-    pub(super) max_crs: usize,
+    pub(crate) max_crs: usize,
 }
 
 impl Plan for LfPlan {
@@ -29,16 +29,8 @@ impl Plan for LfPlan {
         Box::new(LfStage { max_extra_crs: self.max_crs - 1, last_input: 0 })
     }
 
-    fn max_growth(&self) -> usize {
-        1
-    }
-
-    fn cost(&self) -> Cost {
-        Cost::Light
-    }
-
-    fn max_held(&self) -> usize {
-        self.max_crs - 1
+    fn properties(&self) -> Properties {
+        Properties { max_held: self.max_crs - 1, ..Properties::new(1, Cost::Light) }
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {

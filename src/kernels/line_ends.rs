@@ -3,9 +3,8 @@
 use fearless_simd::prelude::*;
 
 use super::{
-    advance::Advance,
     backend::{Backend, vectorized},
-    vector::{Vector, lanes, load, pack, preceding, splat},
+    vector::{Advance, Vector, lanes, load, pack, preceding, splat},
 };
 
 /// Turns each CR into an LF, removes each LF that follows a CR, and returns the new length.

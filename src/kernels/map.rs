@@ -18,11 +18,11 @@ const UNROLL: usize = 4;
 #[derive(Clone, Debug)]
 pub struct ByteMap {
     table: [u8; 256],
-    method: Method,
+    method: MapKernel,
 }
 
 #[derive(Clone, Debug)]
-enum Method {
+enum MapKernel {
     /// Ranges move as wholes, as in most of `tr`'s tables: `base` is added to each byte, and so is
     /// the `extra` of each threshold that the byte is above.
     Shifts { base: u8, thresholds: Vec<Threshold> },
@@ -46,14 +46,14 @@ struct Patch {
     difference: NibbleTable,
 }
 
-impl Method {
-    fn cheapest_for(table: &[u8; 256]) -> Method {
+impl MapKernel {
+    fn cheapest_for(table: &[u8; 256]) -> MapKernel {
         let others = [
-            Method::patches(table, 0xFF, 0),
-            Method::patches(table, 0, table[255]),
-            Method::all_rows(table),
+            MapKernel::patches(table, 0xFF, 0),
+            MapKernel::patches(table, 0, table[255]),
+            MapKernel::all_rows(table),
         ];
-        let mut cheapest = Method::shifts(table);
+        let mut cheapest = MapKernel::shifts(table);
         for other in others {
             if other.cost() < cheapest.cost() {
                 cheapest = other;
@@ -65,38 +65,38 @@ impl Method {
     /// Instructions for each vector.
     fn cost(&self) -> usize {
         match self {
-            Method::Shifts { thresholds, .. } => 1 + 3 * thresholds.len(),
-            Method::Patches { patches, .. } => 2 + 4 * patches.len(),
-            Method::AllRows(_) => 39,
+            MapKernel::Shifts { thresholds, .. } => 1 + 3 * thresholds.len(),
+            MapKernel::Patches { patches, .. } => 2 + 4 * patches.len(),
+            MapKernel::AllRows(_) => 39,
         }
     }
 
-    fn shifts(table: &[u8; 256]) -> Method {
+    fn shifts(table: &[u8; 256]) -> MapKernel {
         let shift = |byte: i8| table[usize::from(byte as u8)].wrapping_sub(byte as u8);
         let thresholds = (i8::MIN..i8::MAX)
             .map(|above| Threshold { above, extra: shift(above + 1).wrapping_sub(shift(above)) })
             .filter(|threshold| threshold.extra != 0)
             .collect();
-        Method::Shifts { base: shift(i8::MIN), thresholds }
+        MapKernel::Shifts { base: shift(i8::MIN), thresholds }
     }
 
-    fn patches(table: &[u8; 256], keep: u8, fill: u8) -> Method {
+    fn patches(table: &[u8; 256], keep: u8, fill: u8) -> MapKernel {
         let difference = |byte: u8| table[usize::from(byte)] ^ (byte & keep | fill);
         let patches = (0..=u8::MAX)
             .step_by(16)
             .map(|first| Patch { first, difference: from_fn(|i| difference(first + i as u8)) })
             .filter(|patch| patch.difference != [0; 16])
             .collect();
-        Method::Patches { keep, fill, patches }
+        MapKernel::Patches { keep, fill, patches }
     }
 
-    fn all_rows(table: &[u8; 256]) -> Method {
+    fn all_rows(table: &[u8; 256]) -> MapKernel {
         let entry = |row: usize, column: usize| {
             let is_last_of_half = row % 8 == 7;
             let next = if is_last_of_half { 0 } else { table[(row + 1) * 16 + column] };
             table[row * 16 + column] ^ next
         };
-        Method::AllRows(Box::new(from_fn(|row| from_fn(|column| entry(row, column)))))
+        MapKernel::AllRows(Box::new(from_fn(|row| from_fn(|column| entry(row, column)))))
     }
 }
 
@@ -104,7 +104,7 @@ impl ByteMap {
     /// The table of `map`.
     pub fn new(map: impl Fn(u8) -> u8) -> ByteMap {
         let table: [u8; 256] = from_fn(|byte| map(byte as u8));
-        ByteMap { table, method: Method::cheapest_for(&table) }
+        ByteMap { table, method: MapKernel::cheapest_for(&table) }
     }
 
     /// What `byte` becomes.
@@ -115,7 +115,7 @@ impl ByteMap {
 
     /// Whether every byte stays as it is.
     pub fn is_identity(&self) -> bool {
-        matches!(&self.method, Method::Shifts { base: 0, thresholds } if thresholds.is_empty())
+        matches!(&self.method, MapKernel::Shifts { base: 0, thresholds } if thresholds.is_empty())
     }
 
     /// Replaces each of `bytes` by its entry.
@@ -139,43 +139,50 @@ impl ByteMap {
     }
 
     #[inline(always)]
-    fn apply_vectors<S: Simd>(&self, simd: S, source: Source<'_>, bytes: &mut [u8]) -> usize {
+    fn apply_vectors<S: Simd>(
+        &self,
+        simd: S,
+        separate: SeparateInput<'_>,
+        bytes: &mut [u8],
+    ) -> usize {
         let stride = if has_vbmi::<S>() { lanes::<S>() } else { UNROLL * lanes::<S>() };
         let done = bytes.len() - bytes.len() % stride;
         let bytes = &mut bytes[..done];
         if has_vbmi::<S>() {
-            permute(simd, &self.table, source, bytes);
+            permute(simd, &self.table, separate, bytes);
             return done;
         }
         match &self.method {
-            Method::Shifts { base, thresholds } => shift(simd, *base, thresholds, source, bytes),
-            Method::Patches { keep, fill, patches } => {
-                patch(simd, *keep, *fill, patches, source, bytes)
+            MapKernel::Shifts { base, thresholds } => {
+                shift(simd, *base, thresholds, separate, bytes)
             }
-            Method::AllRows(rows) => shuffle_all_rows(simd, rows, source, bytes),
+            MapKernel::Patches { keep, fill, patches } => {
+                patch(simd, *keep, *fill, patches, separate, bytes)
+            }
+            MapKernel::AllRows(rows) => shuffle_all_rows(simd, rows, separate, bytes),
         }
         done
     }
 }
 
 /// The input, unless that is in the bytes that are written.
-type Source<'a> = Option<&'a [u8]>;
+type SeparateInput<'a> = Option<&'a [u8]>;
 
 /// The input for `piece`, which has this `index` among pieces of its length.
 #[inline(always)]
-fn input_for<'a>(source: Source<'a>, index: usize, piece: &'a [u8]) -> &'a [u8] {
-    source.map_or(piece, |source| &source[index * piece.len()..])
+fn input_for<'a>(separate: SeparateInput<'a>, index: usize, piece: &'a [u8]) -> &'a [u8] {
+    separate.map_or(piece, |separate| &separate[index * piece.len()..])
 }
 
 /// One permute looks up 128 entries, and the byte's top bit chooses between two permutes.
 #[inline(always)]
-fn permute<S: Simd>(simd: S, table: &[u8; 256], source: Source<'_>, bytes: &mut [u8]) {
+fn permute<S: Simd>(simd: S, table: &[u8; 256], separate: SeparateInput<'_>, bytes: &mut [u8]) {
     let from_0 = load(simd, table);
     let from_64 = load(simd, &table[64..]);
     let from_128 = load(simd, &table[128..]);
     let from_192 = load(simd, &table[192..]);
     for (index, vector) in bytes.chunks_exact_mut(lanes::<S>()).enumerate() {
-        let input = load(simd, input_for(source, index, vector));
+        let input = load(simd, input_for(separate, index, vector));
         let index = input & 0x7F;
         let low = from_0.concat_swizzle_dyn(from_64, index);
         let high = from_128.concat_swizzle_dyn(from_192, index);
@@ -190,13 +197,13 @@ fn shift<S: Simd>(
     simd: S,
     base: u8,
     thresholds: &[Threshold],
-    source: Source<'_>,
+    separate: SeparateInput<'_>,
     bytes: &mut [u8],
 ) {
     let base = splat(simd, base);
     let zero = splat(simd, 0);
     for (index, group) in bytes.chunks_exact_mut(UNROLL * lanes::<S>()).enumerate() {
-        let input = load_group(simd, input_for(source, index, group));
+        let input = load_group(simd, input_for(separate, index, group));
         let mut output = input;
         for output in &mut output {
             *output += base;
@@ -219,13 +226,13 @@ fn patch<S: Simd>(
     keep: u8,
     fill: u8,
     patches: &[Patch],
-    source: Source<'_>,
+    separate: SeparateInput<'_>,
     bytes: &mut [u8],
 ) {
     let keep = splat(simd, keep);
     let fill = splat(simd, fill);
     for (index, group) in bytes.chunks_exact_mut(UNROLL * lanes::<S>()).enumerate() {
-        let input = load_group(simd, input_for(source, index, group));
+        let input = load_group(simd, input_for(separate, index, group));
         let mut output = input;
         for output in &mut output {
             *output = *output & keep | fill;
@@ -249,7 +256,7 @@ fn patch<S: Simd>(
 fn shuffle_all_rows<S: Simd>(
     simd: S,
     rows: &[NibbleTable; 16],
-    source: Source<'_>,
+    separate: SeparateInput<'_>,
     bytes: &mut [u8],
 ) {
     let mut shuffles = [Shuffle::new(simd, &rows[0]); 16];
@@ -257,7 +264,7 @@ fn shuffle_all_rows<S: Simd>(
         *shuffle = Shuffle::new(simd, row);
     }
     for (index, vector) in bytes.chunks_exact_mut(lanes::<S>()).enumerate() {
-        let input = load(simd, input_for(source, index, vector));
+        let input = load(simd, input_for(separate, index, vector));
         let mut index = input & 0x7F;
         let mut low = splat(simd, 0);
         let mut high = splat(simd, 0);

@@ -4,57 +4,38 @@
 //! vectors and says how far it came; a scalar loop finishes from there, and is the whole of the
 //! scalar back end. Only the kernel for ranges leaves that loop to its caller. A validating kernel returns the length of the valid prefix.
 
-mod advance;
-mod backend;
-mod collapse;
-mod compact;
-mod decimal;
-mod expansions;
-mod fingerprints;
-mod from_utf8;
-mod grams;
-mod line_ends;
-mod map;
-mod marks;
-mod needle;
-mod nibbles;
-mod offsets;
-mod pairs;
-mod patterns;
-mod ranges;
-mod repeat;
-mod set;
-mod splice;
+pub(crate) mod backend;
+pub(crate) mod bitmap;
+pub mod digits;
+pub(crate) mod from_utf8;
+pub(crate) mod line_ends;
+pub(crate) mod map;
+pub(crate) mod offsets;
+pub(crate) mod prefilters;
+pub(crate) mod ranges;
+pub(crate) mod runs;
+pub(crate) mod set;
+pub(crate) mod splice;
 #[cfg(test)]
 mod tests;
-mod to_utf8;
-mod two_bytes;
-mod validate;
-mod vector;
+pub(crate) mod to_utf8;
+pub(crate) mod two_bytes;
+pub(crate) mod vector;
 
 pub use self::{
-    advance::Advance,
     backend::{Backend, BackendError},
-    collapse::{Collapse, RunRule},
-    compact::{delete, squeeze},
-    decimal::DecimalTable,
-    expansions::Expansions,
-    fingerprints::Fingerprints,
-    from_utf8::{ByteOrder, STRAY_UNIT_HIGH, find_strays, utf8_to_utf16},
-    grams::Grams,
+    bitmap::Bitmap,
+    digits::{DecimalTable, split_nibbles},
+    from_utf8::{ByteOrder, STRAY_UNIT_HIGH, find_strays, is_utf8, utf8_to_utf16},
     line_ends::{LineEndBytes, count_line_ends, unify_line_ends},
     map::ByteMap,
-    marks::Marks,
-    needle::Needle,
-    nibbles::split_nibbles,
-    offsets::Offsets,
-    patterns::{Pattern, Patterns},
-    ranges::{ResultLen, UnitRange, can_replace_in_ranges, replace_in_ranges},
-    repeat::Repeat,
-    set::ByteSet,
-    splice::Splicer,
+    offsets::{Offsets, Pattern, Patterns},
+    prefilters::{Fingerprints, Grams, Needle},
+    ranges::{ResultLen, UnitRange, are_ranges_fast, replace_in_ranges},
+    runs::{Collapse, Repeat, RunRule},
+    set::{ByteSet, delete, squeeze},
+    splice::{Expansions, Splicer},
     to_utf8::{CodeUnits, SplitUnits, Utf16Units, units_to_utf8, utf8_room},
     two_bytes::{TwoByteRow, replace_two_bytes},
-    validate::is_utf8,
-    vector::NibbleTable,
+    vector::{Advance, NibbleTable},
 };

@@ -1,15 +1,14 @@
 //! Replacing UTF-16 code units by short strings, with tables for a few ranges of them.
 //!
-//! Only AVX-512 has this kernel. The other back ends need eight shuffles for a table of this size,
-//! which is about what a scalar look-up of each unit costs.
+//! The kernel pays only with AVX-512, where one instruction looks up a table of this size. The other
+//! vector back ends look up lane by lane, so that any machine can test the kernel and its callers.
 
 use fearless_simd::prelude::*;
 
 use super::{
-    advance::Advance,
     backend::{Backend, vectorized},
     to_utf8::{CodeUnits, Utf16Units},
-    vector::{Mask, Vector, has_vbmi, lanes, load, pack, pack_four, splat},
+    vector::{Advance, Mask, Vector, has_vbmi, lanes, load, pack, pack_four, splat},
 };
 
 /// It fills up a result that is shorter than the others.
@@ -19,7 +18,7 @@ const NO_BYTE: u8 = 0;
 const NO_RESULT: u8 = 1;
 
 /// For each unit of a range, one byte of its result.
-type Table = [u8; UnitRange::LEN];
+type ResultBytes = [u8; UnitRange::LEN];
 
 /// The longest results that the kernel writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,8 +43,8 @@ impl ResultLen {
 #[derive(Clone, Debug)]
 pub struct UnitRange {
     number: u8,
-    for_one: Table,
-    for_four: [Table; 4],
+    for_one: ResultBytes,
+    for_four: [ResultBytes; 4],
 }
 
 impl UnitRange {
@@ -92,8 +91,8 @@ impl UnitRange {
     }
 }
 
-/// Whether [`replace_in_ranges`] does anything on `backend`.
-pub fn can_replace_in_ranges(backend: Backend) -> bool {
+/// Whether [`replace_in_ranges`] is worth running on `backend`.
+pub fn are_ranges_fast(backend: Backend) -> bool {
     #[inline(always)]
     fn is_wide<S: Simd>(_: S) -> bool {
         has_vbmi::<S>()
@@ -127,7 +126,7 @@ fn replace<S: Simd, const LEN: usize>(
     out: &mut [u8],
 ) -> Advance {
     let mut done = Advance::default();
-    while has_vbmi::<S>() && done.read + lanes::<S>() <= units.count() {
+    while done.read + lanes::<S>() <= units.count() {
         let mut places = look_up::<S, LEN>(simd, ranges, units.load(simd, done.read));
         let lacking = places[0].simd_eq(NO_RESULT).to_bitmask();
         let out = &mut out[done.written..][..LEN * lanes::<S>()];
@@ -161,7 +160,11 @@ fn look_up<S: Simd, const LEN: usize>(
         let is_in_range = numbers.simd_eq(range.number);
         let tables = if LEN == 1 { std::slice::from_ref(&range.for_one) } else { &range.for_four };
         for (place, table) in places.iter_mut().zip(tables) {
-            let bytes = load(simd, table).concat_swizzle_dyn(load(simd, &table[64..]), indices);
+            let bytes = if has_vbmi::<S>() {
+                load(simd, table).concat_swizzle_dyn(load(simd, &table[64..]), indices)
+            } else {
+                Vector::<S>::from_fn(simd, |lane| table[usize::from(indices.as_slice()[lane])])
+            };
             *place = is_in_range.select(bytes, *place);
         }
     }

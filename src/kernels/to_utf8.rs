@@ -5,11 +5,9 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::{
-    advance::Advance,
     backend::{Backend, vectorized},
     from_utf8::ByteOrder,
-    pairs::write_pairs,
-    vector::{Vector, has_vbmi, lanes, load, pack, pack_four, splat, store},
+    vector::{Advance, Vector, has_vbmi, lanes, load, pack, pack_four, splat, store, write_pairs},
 };
 
 /// Vectors that share one test for ASCII, so that the branch is predictable in most languages.

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::{
     backend::{Backend, vectorized},
     offsets::{MASK_LEN, Offsets, push_set_bits},
-    set::{ByteSet, Probe, probing},
+    set::{ByteSet, Classifier, classifying},
     vector::{NibbleTable, Shuffle, Vector, lanes, load, preceding, splat, store},
 };
 
@@ -65,8 +65,8 @@ pub fn replace_two_bytes<'a>(
 ) -> &'a [u16] {
     debug_assert!(block.len() <= Offsets::BLOCK && out.len() == block.len());
     let list = offsets.slots();
-    let Progress { len, carried, mut left } = probing!(backend, starts, |simd, probe| {
-        replace_in_vectors(simd, probe, rows, block, out, list)
+    let Replaced { len, carried, mut left } = classifying!(backend, starts, |simd, classifier| {
+        replace_in_vectors(simd, classifier, rows, block, out, list)
     });
     out[len..].copy_from_slice(&block[len..]);
     if let Some(second) = out.get_mut(len) {
@@ -80,7 +80,7 @@ pub fn replace_two_bytes<'a>(
 }
 
 #[derive(Default)]
-struct Progress {
+struct Replaced {
     len: usize,
     /// What to XOR into the byte after `len`, which may be the second of a character.
     carried: u8,
@@ -92,20 +92,20 @@ struct Progress {
 #[inline(always)]
 fn replace_in_vectors<S: Simd>(
     simd: S,
-    probe: impl Probe<S>,
+    classifier: impl Classifier<S>,
     rows: &[TwoByteRow; 2],
     block: &[u8],
     out: &mut [u8],
     list: &mut [u16],
-) -> Progress {
+) -> Replaced {
     let rows = [LoadedRow::new(simd, &rows[0]), LoadedRow::new(simd, &rows[1])];
-    let mut progress = Progress::default();
+    let mut done = Replaced::default();
     let mut earlier_difference = splat(simd, 0);
     // The start and the bits of each group with something left. A branch on that is unpredictable.
     let mut groups_left = [(0, 0); Offsets::BLOCK / MASK_LEN];
     let mut group_count = 0;
     for out in out.as_chunks_mut::<MASK_LEN>().0 {
-        let Some(group) = block.get(progress.len..=progress.len + MASK_LEN) else { break };
+        let Some(group) = block.get(done.len..=done.len + MASK_LEN) else { break };
         let mut left = 0;
         for at in (0..MASK_LEN).step_by(lanes::<S>()) {
             let first = load(simd, &group[at..]);
@@ -115,18 +115,18 @@ fn replace_in_vectors<S: Simd>(
             let difference = entries.saturating_sub(1);
             let of_byte_before = preceding::<S>(earlier_difference, difference);
             store::<S>(first ^ difference >> 6 ^ of_byte_before & 0x3F, &mut out[at..]);
-            left |= (entries.simd_eq(0) & probe.members(first)).to_bitmask() << at;
+            left |= (entries.simd_eq(0) & classifier.members(first)).to_bitmask() << at;
             earlier_difference = difference;
         }
-        groups_left[group_count] = (progress.len, left);
+        groups_left[group_count] = (done.len, left);
         group_count += usize::from(left != 0);
-        progress.len += MASK_LEN;
+        done.len += MASK_LEN;
     }
     for &(start, left) in &groups_left[..group_count] {
-        progress.left += push_set_bits(simd, left, start, &mut list[progress.left..]);
+        done.left += push_set_bits(simd, left, start, &mut list[done.left..]);
     }
-    progress.carried = earlier_difference.as_slice()[lanes::<S>() - 1] & 0x3F;
-    progress
+    done.carried = earlier_difference.as_slice()[lanes::<S>() - 1] & 0x3F;
+    done
 }
 
 /// A [`TwoByteRow`] held in registers.

@@ -1,4 +1,8 @@
 //! The few vector operations that the kernels share, at the back end's own width.
+//!
+//! Writing up to two bytes for each lane of a vector.
+//!
+//! The result of a kernel whose output is not as long as its input.
 
 use fearless_simd::{prelude::*, u8x16};
 
@@ -7,46 +11,46 @@ pub type NibbleTable = [u8; 16];
 
 /// A vector of 16, 32 or 64 bytes.
 #[cfg(not(xlat_wide))]
-pub(super) type Vector<S> = <S as Simd>::u8s;
+pub(crate) type Vector<S> = <S as Simd>::u8s;
 
 /// With `--cfg xlat_wide`, every back end emulates the widest vector, so that any machine can test
 /// the code that only AVX-512 runs.
 #[cfg(xlat_wide)]
-pub(super) type Vector<S> = fearless_simd::u8x64<S>;
+pub(crate) type Vector<S> = fearless_simd::u8x64<S>;
 
-pub(super) type Mask<S> = <Vector<S> as SimdBase<S>>::Mask;
+pub(crate) type Mask<S> = <Vector<S> as SimdBase<S>>::Mask;
 
 #[inline(always)]
-pub(super) const fn lanes<S: Simd>() -> usize {
+pub(crate) const fn lanes<S: Simd>() -> usize {
     Vector::<S>::LEN
 }
 
 /// Whether this is AVX-512, where one instruction permutes or compresses a whole vector.
 #[inline(always)]
-pub(super) const fn has_vbmi<S: Simd>() -> bool {
+pub(crate) const fn has_vbmi<S: Simd>() -> bool {
     lanes::<S>() == 64
 }
 
 /// Loads the first vector of `bytes`.
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, bytes: &[u8]) -> Vector<S> {
+pub(crate) fn load<S: Simd>(simd: S, bytes: &[u8]) -> Vector<S> {
     Vector::<S>::from_slice(simd, &bytes[..lanes::<S>()])
 }
 
 /// Overwrites the first vector of `bytes`.
 #[inline(always)]
-pub(super) fn store<S: Simd>(vector: Vector<S>, bytes: &mut [u8]) {
+pub(crate) fn store<S: Simd>(vector: Vector<S>, bytes: &mut [u8]) {
     vector.store_slice(&mut bytes[..lanes::<S>()]);
 }
 
 #[inline(always)]
-pub(super) fn splat<S: Simd>(simd: S, byte: u8) -> Vector<S> {
+pub(crate) fn splat<S: Simd>(simd: S, byte: u8) -> Vector<S> {
     Vector::<S>::splat(simd, byte)
 }
 
 /// The lanes of `current`, each replaced by the one before it; the first comes from `earlier`.
 #[inline(always)]
-pub(super) fn preceding<S: Simd>(earlier: Vector<S>, current: Vector<S>) -> Vector<S> {
+pub(crate) fn preceding<S: Simd>(earlier: Vector<S>, current: Vector<S>) -> Vector<S> {
     match lanes::<S>() {
         16 => earlier.slide::<15>(current),
         32 => earlier.slide::<31>(current),
@@ -56,11 +60,11 @@ pub(super) fn preceding<S: Simd>(earlier: Vector<S>, current: Vector<S>) -> Vect
 
 /// A [`NibbleTable`] held in a register.
 #[derive(Clone, Copy)]
-pub(super) struct Shuffle<S: Simd>(Vector<S>);
+pub(crate) struct Shuffle<S: Simd>(Vector<S>);
 
 impl<S: Simd> Shuffle<S> {
     #[inline(always)]
-    pub(super) fn new(simd: S, table: &NibbleTable) -> Self {
+    pub(crate) fn new(simd: S, table: &NibbleTable) -> Self {
         Shuffle(Vector::<S>::block_splat(u8x16::from_slice(simd, table)))
     }
 
@@ -69,7 +73,7 @@ impl<S: Simd> Shuffle<S> {
     /// That is what x86's instruction does. `fearless_simd` does not promise it, so `Cargo.toml`
     /// holds that crate to one minor version, and a test tries every index on every back end.
     #[inline(always)]
-    pub(super) fn get(self, index: Vector<S>) -> Vector<S> {
+    pub(crate) fn get(self, index: Vector<S>) -> Vector<S> {
         // NEON gives 0 from 16 up, so the three bits in between are cleared.
         let index = if cfg!(target_arch = "aarch64") { index & 0x8F } else { index };
         self.0.swizzle_dyn_within_blocks(index)
@@ -98,7 +102,7 @@ static SET_BITS: [[u8; 257 * 8]; 2] = {
 /// A block that starts with the indices of the set bits of `mask`. They are from 0 to 7 if `half`
 /// is 0, and from 8 to 15 if it is 1.
 #[inline(always)]
-pub(super) fn set_bit_indices<S: Simd>(simd: S, half: usize, mask: u8) -> u8x16<S> {
+pub(crate) fn set_bit_indices<S: Simd>(simd: S, half: usize, mask: u8) -> u8x16<S> {
     u8x16::from_slice(simd, &SET_BITS[half][usize::from(mask) * 8..][..16])
 }
 
@@ -110,7 +114,7 @@ pub(super) fn set_bit_indices<S: Simd>(simd: S, half: usize, mask: u8) -> u8x16<
 /// at 0 as `ac......`, and then `ijklmnop` at 2 as `j.......`. There is no branch, so the speed is
 /// the same at every density. Joining the halves for one wider store measures no faster.
 #[inline(always)]
-pub(super) fn pack<S: Simd>(simd: S, vector: Vector<S>, keep: Mask<S>, out: &mut [u8]) -> usize {
+pub(crate) fn pack<S: Simd>(simd: S, vector: Vector<S>, keep: Mask<S>, out: &mut [u8]) -> usize {
     let out = &mut out[..lanes::<S>()];
     let bits = keep.to_bitmask();
     if has_vbmi::<S>() {
@@ -132,7 +136,7 @@ pub(super) fn pack<S: Simd>(simd: S, vector: Vector<S>, keep: Mask<S>, out: &mut
 /// Writes the four bytes of each lane, one from each of `places`, but none that is `no_byte`.
 /// Returns the length. Four vectors of `out` may be overwritten.
 #[inline(always)]
-pub(super) fn pack_four<S: Simd>(
+pub(crate) fn pack_four<S: Simd>(
     simd: S,
     [first, second, third, fourth]: [Vector<S>; 4],
     no_byte: u8,
@@ -148,4 +152,70 @@ pub(super) fn pack_four<S: Simd>(
         }
     }
     written
+}
+
+/// For 0 or 1 bytes kept of an unselected pair, and for each selection of eight pairs: the indices
+/// of the bytes that are written.
+static INDICES: [[[u8; 16]; 256]; 2] = [indices(0), indices(1)];
+
+const fn indices(kept: usize) -> [[u8; 16]; 256] {
+    let mut table = [[0; 16]; 256];
+    let mut selection = 0;
+    while selection < 256 {
+        let mut len = 0;
+        let mut index = 0;
+        while index < 16 {
+            let is_selected = selection >> (index / 2) & 1 == 1;
+            if is_selected || index % 2 < kept {
+                table[selection][len] = index as u8;
+                len += 1;
+            }
+            index += 1;
+        }
+        selection += 1;
+    }
+    table
+}
+
+/// Lane by lane, writes the pair of `first` and `second` if its bit in `selected` is set, and
+/// otherwise only `KEPT` bytes of it. Returns the length. Two vectors of `out` are overwritten.
+///
+/// With `abc`, `xyz` and the bits 0b101, that is `axcz` if `KEPT` is 0, and `axbcz` if it is 1.
+#[inline(always)]
+pub(crate) fn write_pairs<S: Simd, const KEPT: usize>(
+    simd: S,
+    [first, second]: [Vector<S>; 2],
+    selected: u64,
+    out: &mut [u8],
+) -> usize {
+    let out = &mut out[..2 * lanes::<S>()];
+    // Where whole pairs go, both vectors lose the same lanes, and can do so before they are woven.
+    if has_vbmi::<S>() && KEPT == 0 {
+        let keep = Mask::<S>::from_bitmask(simd, selected);
+        let (front, back) = first.compress(keep).interleave(second.compress(keep));
+        store::<S>(front, out);
+        store::<S>(back, &mut out[lanes::<S>()..]);
+        return 2 * selected.count_ones() as usize;
+    }
+    let halves: [Vector<S>; 2] = first.interleave(second).into();
+    let mut written = 0;
+    let blocks_in_half = lanes::<S>() / 16;
+    for index in 0..2 * blocks_in_half {
+        let half = halves[index / blocks_in_half];
+        let block = u8x16::from_slice(simd, &half.as_slice()[index % blocks_in_half * 16..][..16]);
+        let selection = usize::from((selected >> (8 * index)) as u8);
+        let shuffle = u8x16::from_slice(simd, &INDICES[KEPT][selection]);
+        block.swizzle_dyn_within_blocks(shuffle).store_slice(&mut out[written..written + 16]);
+        written += 8 * KEPT + (2 - KEPT) * selection.count_ones() as usize;
+    }
+    written
+}
+
+/// How far a kernel came in its input and its output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Advance {
+    /// Input bytes consumed.
+    pub read: usize,
+    /// Output bytes produced.
+    pub written: usize,
 }

@@ -5,46 +5,37 @@ use std::{fmt, str::FromStr};
 use super::error::ParseNameError;
 use crate::engine::line_ends::{self, MAX_CRS};
 
-/// A built-in table. It displays as its name, and parses from that.
-///
-/// ```
-/// use xlat::map::Builtin;
-///
-/// assert_eq!(Builtin::Rot13.to_string(), "rot13");
-/// assert_eq!("rot13".parse(), Ok(Builtin::Rot13));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Builtin {
-    /// Rotates the Latin letters by 13.
-    Rot13,
-    /// Rotates the visible ASCII characters by 47.
-    Rot47,
-    /// Mirrors the Latin alphabet.
-    Atbash,
-    /// The IUPAC complement of nucleotides. Case is kept, and U becomes A.
-    Dna,
-    /// Makes every line end CRLF. Up to four CRs before an LF are one line end with it.
-    Crlf,
-    /// Makes every line end LF. Up to four CRs before an LF are one line end with it.
-    Lf,
-    /// Makes the quotation marks U+2018 to U+201F straight.
-    Quotes,
-}
-
-impl Builtin {
-    /// Every built-in table.
+listed_enum! {
+    /// A built-in table. It displays as its name, and parses from that.
     ///
     /// ```
     /// use xlat::map::Builtin;
     ///
-    /// assert_eq!(Builtin::ALL.iter().find(|b| b.to_string() == "lf"), Some(&Builtin::Lf));
+    /// assert_eq!(Builtin::Rot13.to_string(), "rot13");
+    /// assert_eq!("rot13".parse(), Ok(Builtin::Rot13));
+    /// assert!(Builtin::ALL.contains(&Builtin::Lf));
     /// ```
-    pub const ALL: &[Builtin] = {
-        use Builtin::*;
-        &[Rot13, Rot47, Atbash, Dna, Crlf, Lf, Quotes]
-    };
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum Builtin {
+        /// Rotates the Latin letters by 13.
+        Rot13,
+        /// Rotates the visible ASCII characters by 47.
+        Rot47,
+        /// Mirrors the Latin alphabet.
+        Atbash,
+        /// The IUPAC complement of nucleotides. Case is kept, and U becomes A.
+        Dna,
+        /// Makes every line end CRLF. Up to four CRs before an LF are one line end with it.
+        Crlf,
+        /// Makes every line end LF. Up to four CRs before an LF are one line end with it.
+        Lf,
+        /// Makes the quotation marks U+2018 to U+201F straight.
+        Quotes,
+    }
+}
 
+impl Builtin {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Builtin::Rot13 => "rot13",
@@ -58,7 +49,7 @@ impl Builtin {
     }
 
     /// Each key with its value.
-    pub(super) fn pairs(self) -> Vec<(String, String)> {
+    pub(crate) fn pairs(self) -> Vec<(String, String)> {
         match self {
             Builtin::Rot13 => in_both_cases(zip('A'..='Z', ('A'..='Z').cycle().skip(13))),
             Builtin::Rot47 => zip('!'..='~', ('!'..='~').cycle().skip(47)),

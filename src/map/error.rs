@@ -9,6 +9,9 @@ use std::{
 
 use crate::unicode::display::Quoted;
 
+/// The most bytes of all the files and pairs of a table.
+pub(crate) const MAX_TABLE_SIZE: u64 = 1024 * 1024 * 1024;
+
 /// A pair or a table that is refused. The message starts with its place, such as `FILE:LINE`.
 ///
 /// ```
@@ -37,7 +40,7 @@ pub struct TableError {
     location: Location,
     message: String,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program gives advice"))]
-    remedy: Option<TableRemedy>,
+    pub(crate) remedy: Option<TableRemedy>,
     /// It is shared, since an `io::Error` cannot be cloned.
     source: Option<Arc<io::Error>>,
 }
@@ -47,7 +50,7 @@ impl UnwindSafe for TableError {}
 impl RefUnwindSafe for TableError {}
 
 impl TableError {
-    pub(super) fn new(
+    pub(crate) fn new(
         kind: TableErrorKind,
         location: Location,
         message: impl Into<String>,
@@ -55,20 +58,27 @@ impl TableError {
         TableError { kind, location, message: message.into(), remedy: None, source: None }
     }
 
-    pub(super) fn unreadable(location: Location, source: io::Error) -> TableError {
+    pub(crate) fn unreadable(location: Location, source: io::Error) -> TableError {
         let error = TableError::new(TableErrorKind::Read, location, "cannot read the table");
         TableError { source: Some(Arc::new(source)), ..error }
     }
 
-    pub(super) fn with_remedy(self, remedy: TableRemedy) -> TableError {
-        TableError { remedy: Some(remedy), ..self }
+    pub(crate) fn syntax(location: Location, message: impl Into<String>) -> TableError {
+        TableError::new(TableErrorKind::Syntax, location, message)
     }
 
-    /// The same error, with the words that `advise` has for its remedy after its message.
-    #[cfg(feature = "cli")]
-    pub(crate) fn with_advice(mut self, advise: fn(TableRemedy) -> &'static str) -> TableError {
-        self.message += self.remedy.map_or("", advise);
-        self
+    /// The error for the file or pair at `location`, which takes the table past `max_size`.
+    pub(crate) fn too_large(location: Location, max_size: u64) -> TableError {
+        let error = |message| TableError::new(TableErrorKind::Limit, location, message);
+        match max_size {
+            MAX_TABLE_SIZE => error("the table is over 1 GiB".to_owned()),
+            _ => error(format!("the table is over {} MiB", max_size >> 20))
+                .with_remedy(TableRemedy::RaiseLimit),
+        }
+    }
+
+    pub(crate) fn with_remedy(self, remedy: TableRemedy) -> TableError {
+        TableError { remedy: Some(remedy), ..self }
     }
 
     /// What sort of fault it is.
@@ -140,35 +150,34 @@ pub(crate) enum TableRemedy {
     SkipTitleOrNameDelimiter,
     KeepFirstRow,
     SkipOrKeepFirstRow,
-    /// Between two that fit.
+    /// Choose between two delimiters that fit.
     ChooseDelimiter,
-    /// One that has not been tried.
+    /// Name a delimiter that has not been tried.
     NameDelimiter,
-    /// To say that a reading is meant.
+    /// Name the delimiter, to say that the file is meant as it reads.
     ConfirmDelimiter,
     ChooseColumns,
-    /// By the header's names, which skips it.
+    /// Choose the columns by the header's names, which skips the header.
     NameColumns,
     TrimOrConfirmDelimiter,
     ConvertToUtf8,
-    /// For which a table may be larger.
-    MatchWords,
+    RaiseLimit,
     KeepCase,
 }
 
 /// What a message starts with: a file, a line of one, a built-in table or a single pair.
 #[derive(Clone, Debug)]
-pub(super) struct Location {
+pub(crate) struct Location {
     name: String,
     line: Option<u64>,
 }
 
 impl Location {
-    pub(super) fn whole(name: impl Into<String>) -> Location {
+    pub(crate) fn whole(name: impl Into<String>) -> Location {
         Location { name: name.into(), line: None }
     }
 
-    pub(super) fn line(file: &str, line: u64) -> Location {
+    pub(crate) fn line(file: &str, line: u64) -> Location {
         Location { name: file.to_owned(), line: Some(line) }
     }
 }
@@ -195,14 +204,14 @@ pub struct ParseNameError {
 }
 
 impl ParseNameError {
-    pub(super) fn new(what: &str, name: &str, choices: &[impl ToString]) -> ParseNameError {
+    pub(crate) fn new(what: &str, name: &str, choices: &[impl ToString]) -> ParseNameError {
         let choices: Vec<String> = choices.iter().map(ToString::to_string).collect();
         let name = Quoted(name.as_bytes());
         let message = format!("there is no {what} {name}; choose from {}", choices.join(", "));
         ParseNameError { message }
     }
 
-    pub(super) fn expected(what: &str, found: &str) -> ParseNameError {
+    pub(crate) fn expected(what: &str, found: &str) -> ParseNameError {
         ParseNameError { message: format!("found {}, expected {what}", Quoted(found.as_bytes())) }
     }
 }

@@ -11,41 +11,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod builtin;
-mod cells;
-mod columns;
-mod command;
-mod counter;
-mod csv_options;
-mod delimiter;
-mod diagnosis;
-mod error;
-mod header;
-mod inverse;
-mod iter;
-mod limits;
-mod lines;
-mod loader;
-mod misreadings;
-mod places;
-mod print;
-mod row;
-mod rows;
-mod sheet;
-mod sheet_text;
-mod survey;
-mod table;
-mod unescape;
+pub(crate) mod builtin;
+pub(crate) mod command;
+pub(crate) mod csv;
+pub(crate) mod error;
+pub(crate) mod pair;
+pub(crate) mod places;
+pub(crate) mod table;
 
 pub use self::{
     builtin::Builtin,
-    command::Map,
-    counter::Counter,
-    csv_options::CsvOptions,
-    delimiter::Delimiter,
+    command::{Counter, Map},
+    csv::{cells::Delimiter, options::CsvOptions},
     error::{ParseNameError, TableError, TableErrorKind},
-    iter::Iter,
-    table::Table,
+    table::{Iter, Table},
 };
-#[cfg(feature = "cli")]
-pub(crate) use self::{error::TableRemedy, limits::SizeLimit};

@@ -1,25 +1,26 @@
 //! Collecting pairs, and checking them against the limits and each other.
+//!
+//! Going through a table's pairs.
+//!
+//! Swapping the columns of a table.
 
-use std::{fmt, io::Read, sync::Arc};
+use std::{fmt, io::Read, iter::FusedIterator, sync::Arc};
 
 use bstr::ByteSlice;
 
 use super::{
     builtin::Builtin,
-    csv_options::CsvOptions,
-    error::{Location, TableError, TableErrorKind as Kind},
-    inverse::invert,
-    iter::Iter,
-    limits::{self, SizeLimit},
+    csv::{options::CsvOptions, read::read_pairs, window::TableFile, write},
+    error::{Location, MAX_TABLE_SIZE, TableError, TableErrorKind},
+    pair::{self, unescape},
     places::Places,
-    print, sheet,
-    sheet_text::SheetText,
-    unescape::unescape,
 };
 use crate::{
-    engine::strings::{self, CharPairs, Dictionary, Keep, Pair, PairId, Pairs},
+    engine::strings::{
+        self, CharPairs, Dictionary, Keep, MAX_KEY_LEN, Pair, PairId, PairIter, Pairs,
+    },
     stream::Filter,
-    unicode::{display::Excerpt, spelled},
+    unicode::{display::Excerpt, escape},
 };
 
 /// Keys and the values that replace them.
@@ -38,13 +39,19 @@ use crate::{
 /// assert_eq!(table.compile().apply(b"Hi!")?, b"Uv?!");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Table {
-    pub(super) dictionary: Dictionary,
-    pub(super) places: Places,
+    pub(crate) dictionary: Dictionary,
+    pub(crate) places: Places,
     /// The bytes of its files, and of the pairs that are in none.
-    size: u64,
-    size_limit: SizeLimit,
+    pub(crate) size: u64,
+    pub(crate) max_size: u64,
+}
+
+impl Default for Table {
+    fn default() -> Table {
+        Table::new()
+    }
 }
 
 impl Table {
@@ -55,12 +62,12 @@ impl Table {
     /// # Ok::<(), xlat::Error>(())
     /// ```
     pub fn new() -> Table {
-        Table::default()
-    }
-
-    #[cfg(feature = "cli")]
-    pub(crate) fn with_limit(size_limit: SizeLimit) -> Table {
-        Table { size_limit, ..Table::new() }
+        Table {
+            dictionary: Dictionary::default(),
+            places: Places::default(),
+            size: 0,
+            max_size: MAX_TABLE_SIZE,
+        }
     }
 
     /// The number of pairs.
@@ -132,8 +139,8 @@ impl Table {
         let value = value.as_ref();
         self.places.count_single_pair();
         let here = || self.places.latest_single_pair();
-        limits::check_pair(key, value)
-            .map_err(|message| TableError::new(Kind::Limit, here(), message))?;
+        pair::check_pair(key, value)
+            .map_err(|message| TableError::new(TableErrorKind::Limit, here(), message))?;
         if let Some(earlier) = self.dictionary.find(key)
             && !self.places.is_builtin(earlier.id)
         {
@@ -162,8 +169,9 @@ impl Table {
         key: impl AsRef<[u8]>,
         value: impl AsRef<[u8]>,
     ) -> Result<(), TableError> {
-        let fault =
-            |message| TableError::new(Kind::Syntax, self.places.next_single_pair(), message);
+        let fault = |message| {
+            TableError::new(TableErrorKind::Syntax, self.places.next_single_pair(), message)
+        };
         let key = unescape(key.as_ref()).map_err(fault)?;
         let value = unescape(value.as_ref()).map_err(fault)?;
         self.insert(key, value)
@@ -193,19 +201,12 @@ impl Table {
         reader: impl Read,
         options: &CsvOptions,
     ) -> Result<(), TableError> {
-        let room = self.size_limit.max_len() - self.size;
-        let mut text = SheetText::open(name, reader, room, self.size_limit)?;
-        let loaded = sheet::load(&mut text, options)?;
-        self.size += text.into_file_len();
+        let mut file = TableFile::open(name, reader, self.max_size - self.size, self.max_size)?;
+        let loaded = read_pairs(&mut file, options)?;
+        self.size += file.into_len();
         self.places.add_file(self.pairs().next_id(), name, loaded.lines);
         self.append(loaded.pairs)?;
         loaded.refusal.map_or(Ok(()), Err)
-    }
-
-    /// Refuses a file of `len` bytes that is too large, without reading it.
-    #[cfg(feature = "cli")]
-    pub(crate) fn check_room_for(&self, name: &str, len: u64) -> Result<(), TableError> {
-        self.size_with(len, || Location::whole(name)).map(drop)
     }
 
     /// Adds the pairs of a built-in table, but for the keys that other pairs have.
@@ -267,8 +268,8 @@ impl Table {
     pub fn to_csv(&self) -> Result<String, TableError> {
         self.check_utf8("so no plain table file can hold it")?;
         let has_formula =
-            self.iter().any(|(key, value)| spelled::is_formula(key) || spelled::is_formula(value));
-        Ok(if has_formula { self.to_escaped_csv() } else { print::plain_csv(self.iter()) })
+            self.iter().any(|(key, value)| escape::is_formula(key) || escape::is_formula(value));
+        Ok(if has_formula { self.to_escaped_csv() } else { write::plain_csv(self.pairs()) })
     }
 
     /// The table as a file whose header says that its cells have [escapes](CsvOptions::escapes). It
@@ -281,7 +282,7 @@ impl Table {
     /// # Ok::<(), xlat::map::TableError>(())
     /// ```
     pub fn to_escaped_csv(&self) -> String {
-        print::escaped_csv(self.iter())
+        write::escaped_csv(self.pairs())
     }
 
     /// Builds the filter, whose keys match anywhere, inside words too. [`Map`](crate::map::Map) has
@@ -312,7 +313,7 @@ impl Table {
         })
     }
 
-    pub(super) fn check_keys_are_utf8(&self, consequence: &str) -> Result<(), TableError> {
+    pub(crate) fn check_keys_are_utf8(&self, consequence: &str) -> Result<(), TableError> {
         let mut pairs = self.pairs().iter();
         pairs.try_for_each(|pair| self.check_cell_is_utf8(pair.id, pair.key, consequence))
     }
@@ -328,7 +329,7 @@ impl Table {
             return Ok(());
         }
         let message = format!("{} is not UTF-8, {consequence}", Excerpt(cell));
-        Err(TableError::new(Kind::Encoding, self.locate(id), message))
+        Err(TableError::new(TableErrorKind::Encoding, self.locate(id), message))
     }
 
     /// `added` have their places already.
@@ -348,10 +349,14 @@ impl Table {
     }
 
     /// The size with `len` more bytes, which come from `location`.
-    fn size_with(&self, len: u64, location: impl Fn() -> Location) -> Result<u64, TableError> {
+    pub(crate) fn size_with(
+        &self,
+        len: u64,
+        location: impl Fn() -> Location,
+    ) -> Result<u64, TableError> {
         let size = self.size.saturating_add(len);
-        if size > self.size_limit.max_len() {
-            return Err(self.size_limit.error(location()));
+        if size > self.max_size {
+            return Err(TableError::too_large(location(), self.max_size));
         }
         Ok(size)
     }
@@ -383,7 +388,7 @@ fn check_same_value(
         Excerpt(earlier.value),
         places.locate(pairs, earlier.id),
     );
-    Err(TableError::new(Kind::Conflict, location(), message))
+    Err(TableError::new(TableErrorKind::Conflict, location(), message))
 }
 
 impl fmt::Debug for Table {
@@ -408,4 +413,86 @@ impl<'a> IntoIterator for &'a Table {
     fn into_iter(self) -> Iter<'a> {
         self.iter()
     }
+}
+
+/// The keys and values of a [`Table`](crate::map::Table), in the order of insertion.
+///
+/// ```
+/// let mut table = xlat::map::Table::new();
+/// table.insert_builtin(xlat::map::Builtin::Lf)?;
+/// for (_line_end, value) in &table {
+///     assert_eq!(value, b"\n");
+/// }
+/// assert_eq!(table.iter().len(), 5);
+/// # Ok::<(), xlat::map::TableError>(())
+/// ```
+#[derive(Clone)]
+pub struct Iter<'a> {
+    pairs: PairIter<'a>,
+    len: usize,
+}
+
+impl<'a> Iter<'a> {
+    pub(crate) fn new(pairs: &'a Pairs) -> Iter<'a> {
+        Iter { pairs: pairs.iter(), len: pairs.len() }
+    }
+}
+
+impl<'a> Iterator for Iter<'a> {
+    type Item = (&'a [u8], &'a [u8]);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let pair = self.pairs.next()?;
+        self.len -= 1;
+        Some((pair.key, pair.value))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.len, Some(self.len))
+    }
+}
+
+impl ExactSizeIterator for Iter<'_> {}
+
+impl FusedIterator for Iter<'_> {}
+
+impl fmt::Debug for Iter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Iter").field("len", &self.len()).finish_non_exhaustive()
+    }
+}
+
+/// Each pair keeps its id, and so its place. The error is for the first pair at fault.
+pub(crate) fn invert(mut pairs: Pairs, places: &Places) -> Result<Dictionary, TableError> {
+    let refuse = |kind, pairs: &Pairs, pair: Pair<'_>, reason: String| {
+        let message = format!("the table has no inverse: {reason}");
+        TableError::new(kind, places.locate(pairs, pair.id), message)
+    };
+    let mut refusal = None;
+    if let Some((pair, reason)) = pairs.iter().find_map(|pair| Some((pair, unfit_value(pair)?))) {
+        refusal = Some(refuse(TableErrorKind::Limit, &pairs, pair, reason));
+        pairs.truncate(pair.id);
+    }
+    pairs.swap_columns();
+    let mut inverse = Dictionary::default();
+    inverse.append(pairs, |pairs, earlier, later| {
+        let reason = format!(
+            "{} becomes {}, and so does {} at {}",
+            Excerpt(later.value),
+            Excerpt(later.key),
+            Excerpt(earlier.value),
+            places.locate(pairs, earlier.id),
+        );
+        Err(refuse(TableErrorKind::Conflict, pairs, later, reason))
+    })?;
+    refusal.map_or(Ok(inverse), Err)
+}
+
+/// Why the value of `pair` cannot be a key.
+fn unfit_value(pair: Pair<'_>) -> Option<String> {
+    if pair.value.is_empty() {
+        return Some(format!("{} becomes nothing", Excerpt(pair.key)));
+    }
+    (pair.value.len() > MAX_KEY_LEN)
+        .then(|| format!("the value is over the {MAX_KEY_LEN} bytes of a key"))
 }

@@ -3,20 +3,15 @@
 //! This is the only place that looks for a byte order mark, a signature or the look of an encoding.
 //! It says what an input is, and its callers decide what to do about that.
 
-mod signature;
-mod statistics;
-#[cfg(feature = "cli")]
-mod utf8_evidence;
-mod wide;
+pub(crate) mod signature;
+pub(crate) mod statistics;
+pub(crate) mod wide;
 
 use memchr::memmem;
 
-#[cfg(feature = "cli")]
-pub(crate) use self::{signature::Container, utf8_evidence::Utf8Evidence};
+pub use self::signature::Format;
 pub(crate) use self::{
-    signature::{
-        Format, MAX_PACKED_SIGNATURE_LEN, bom, may_become_bom, may_become_packed, packed_format,
-    },
+    signature::{MAX_PACKED_SIGNATURE_LEN, bom, may_become_bom, may_become_packed, packed_format},
     statistics::Controls,
 };
 use crate::encoding::{Bom, Encoding};
@@ -27,40 +22,51 @@ pub(crate) const SAMPLE_LEN: usize = 8 * 1024;
 /// What a sample says of its input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Probe {
-    pub(crate) kind: Kind,
+    pub(crate) content: Content,
     pub(crate) bom: Option<Bom>,
     pub(crate) has_nul: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    /// It has the signature of a format that is no text.
-    Format(Format),
-    /// UTF-16 or UTF-32, by its byte order mark or by its look.
-    Wide(Encoding),
-    /// Seven-bit text whose escape sequences switch to another script.
-    Iso2022(Iso2022),
-    Ebcdic,
-    /// It has no signature, but far more control bytes than a text has.
-    Binary,
-    /// ASCII, UTF-8, or another encoding that shares ASCII. It may have a few NULs.
+/// What an input is, judged from its first 8 KiB.
+///
+/// ```
+/// use xlat::{scan::{Content, Scanner}, text::Encoding};
+///
+/// let report = Scanner::new().scan(&b"h\0e\0l\0l\0o\0"[..])?;
+/// assert_eq!(report.content(), Content::Wide(Encoding::UTF_16LE));
+/// # Ok::<(), xlat::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Content {
+    /// Text in ASCII, in UTF-8, or in another encoding that shares ASCII. It may have a few NULs.
     Text,
+    /// Text in this form of UTF-16 or UTF-32, by its byte order mark or by its look.
+    Wide(Encoding),
+    /// Text with the escape sequences of ISO-2022-JP.
+    Iso2022Jp,
+    /// Text with the escape sequences of ISO-2022-KR.
+    Iso2022Kr,
+    /// Text in one of the code pages of EBCDIC.
+    Ebcdic,
+    /// Data with the signature of a format that is no text.
+    Format(Format),
+    /// Data with no signature, but with far more control bytes than a text has.
+    Binary,
 }
 
-#[cfg(any(feature = "cli", test))]
-impl Kind {
-    pub(crate) fn format(self) -> Option<Format> {
+impl Content {
+    /// The format, if the input has the signature of one.
+    ///
+    /// ```
+    /// assert_eq!(xlat::scan::Content::Text.format(), None);
+    /// ```
+    pub fn format(self) -> Option<Format> {
         match self {
-            Kind::Format(format) => Some(format),
+            Content::Format(format) => Some(format),
             _ => None,
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Iso2022 {
-    Japanese,
-    Korean,
 }
 
 impl Probe {
@@ -70,35 +76,35 @@ impl Probe {
         let sample = &start[..start.len().min(SAMPLE_LEN)];
         let controls = Controls::of_bytes(sample);
         let bom = bom(sample, named);
-        Probe { kind: kind(sample, bom, controls), bom, has_nul: controls.has_nul() }
+        Probe { content: content(sample, bom, controls), bom, has_nul: controls.has_nul() }
     }
 }
 
 /// The surer signs come first.
-fn kind(sample: &[u8], bom: Option<Bom>, controls: Controls) -> Kind {
+fn content(sample: &[u8], bom: Option<Bom>, controls: Controls) -> Content {
     if let Some(bom) = bom.filter(|bom| bom.is_wide()) {
-        return Kind::Wide(Encoding::of_bom(bom));
+        return Content::Wide(bom.encoding());
     }
     if let Some(format) = signature::sure_format(sample) {
-        return Kind::Format(format);
+        return Content::Format(format);
     }
     if bom.is_none()
         && controls.any()
         && let Some(encoding) = wide::encoding_by_look(sample)
     {
-        return Kind::Wide(encoding);
+        return Content::Wide(encoding);
     }
     let looks_binary = controls.look_binary(sample.len() as u64, || !is_utf8(sample));
     if (looks_binary || statistics::starts_as_binary(sample))
         && let Some(format) = signature::likely_format(sample)
     {
-        return Kind::Format(format);
+        return Content::Format(format);
     }
     match iso_2022(sample) {
-        Some(variant) => Kind::Iso2022(variant),
-        None if bom.is_none() && statistics::looks_like_ebcdic(sample) => Kind::Ebcdic,
-        None if looks_binary => Kind::Binary,
-        None => Kind::Text,
+        Some(content) => content,
+        None if bom.is_none() && statistics::looks_like_ebcdic(sample) => Content::Ebcdic,
+        None if looks_binary => Content::Binary,
+        None => Content::Text,
     }
 }
 
@@ -108,10 +114,10 @@ fn is_utf8(sample: &[u8]) -> bool {
 }
 
 /// The `ESC ( B` with which these encodings switch back is no sign, since terminals use it too.
-fn iso_2022(sample: &[u8]) -> Option<Iso2022> {
+fn iso_2022(sample: &[u8]) -> Option<Content> {
     let variant = |escape: usize| match sample[escape + 2..] {
-        [b'B' | b'@', ..] => Some(Iso2022::Japanese),
-        [b')', b'C', ..] => Some(Iso2022::Korean),
+        [b'B' | b'@', ..] => Some(Content::Iso2022Jp),
+        [b')', b'C', ..] => Some(Content::Iso2022Kr),
         _ => None,
     };
     memmem::find_iter(sample, b"\x1B$").find_map(variant).filter(|_| sample.is_ascii())

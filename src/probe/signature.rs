@@ -10,15 +10,21 @@ use infer::MatcherType;
 
 use crate::encoding::{Bom, Encoding};
 
-/// A file format that is no text. It displays as its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Format {
+/// A file format that is no text. It displays as its name, such as `gzip` or `image/gif`.
+///
+/// ```
+/// let report = xlat::scan::Scanner::new().scan(&b"%PDF-1.7\n"[..])?;
+/// assert_eq!(report.content().format().unwrap().to_string(), "PDF");
+/// # Ok::<(), xlat::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Format {
     pub(crate) name: &'static str,
     pub(crate) container: Option<Container>,
 }
 
 /// How a format holds other files, which may be text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Container {
     /// One file, which the program of the format's name unpacks.
     Compressed,
@@ -99,7 +105,7 @@ fn agree(signature: &[u8], start: &[u8]) -> bool {
 }
 
 /// The format of `sample`, if it has a signature with which no text starts.
-pub(super) fn sure_format(sample: &[u8]) -> Option<Format> {
+pub(crate) fn sure_format(sample: &[u8]) -> Option<Format> {
     const TAR_MAGIC_OFFSET: usize = 257;
     let starts = |signature: &[u8]| sample.starts_with(signature);
     let after_tar_name = sample.get(TAR_MAGIC_OFFSET..).unwrap_or_default();
@@ -122,7 +128,7 @@ pub(super) fn sure_format(sample: &[u8]) -> Option<Format> {
 }
 
 /// The format of a `sample` that is binary. Its name is a media type, such as `image/gif`.
-pub(super) fn likely_format(sample: &[u8]) -> Option<Format> {
+pub(crate) fn likely_format(sample: &[u8]) -> Option<Format> {
     let found = infer::get(sample).filter(|found| found.matcher_type() != MatcherType::Text)?;
     Some(other(found.mime_type()))
 }

@@ -12,7 +12,7 @@ pub(crate) struct Controls {
 }
 
 impl Controls {
-    pub(super) fn of_bytes(bytes: &[u8]) -> Controls {
+    pub(crate) fn of_bytes(bytes: &[u8]) -> Controls {
         let mut controls = Controls::default();
         // Most samples have none, and this loop is compiled to vectors.
         if bytes.iter().fold(false, |any, &byte| any | is_control(byte)) {
@@ -29,11 +29,11 @@ impl Controls {
         }
     }
 
-    pub(super) fn any(self) -> bool {
+    pub(crate) fn any(self) -> bool {
         self.count > 0
     }
 
-    pub(super) fn has_nul(self) -> bool {
+    pub(crate) fn has_nul(self) -> bool {
         self.kinds & 1 != 0
     }
 
@@ -55,13 +55,13 @@ fn is_control(byte: u8) -> bool {
 }
 
 /// Whether the first bytes have a NUL and another control, as the numbers in a header do.
-pub(super) fn starts_as_binary(sample: &[u8]) -> bool {
+pub(crate) fn starts_as_binary(sample: &[u8]) -> bool {
     let controls = Controls::of_bytes(&sample[..sample.len().min(HEADER_LEN)]);
     controls.has_nul() && controls.kinds.count_ones() >= 2
 }
 
 /// EBCDIC has no 0x0A, and its letters and digits are bytes from 0x81 up whose low half is 0 to 9.
-pub(super) fn looks_like_ebcdic(sample: &[u8]) -> bool {
+pub(crate) fn looks_like_ebcdic(sample: &[u8]) -> bool {
     if sample.contains(&b'\n') {
         return false;
     }

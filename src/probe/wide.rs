@@ -6,10 +6,7 @@
 
 use icu_properties::props::{EnumeratedProperty, GeneralCategory};
 
-use crate::{
-    encoding::{Bom, Encoding},
-    kernels::ByteOrder,
-};
+use crate::{encoding::Encoding, kernels::ByteOrder};
 
 /// At most one unit in so many may be no character of a text.
 const UNITS_PER_IMPLAUSIBLE: usize = 50;
@@ -22,21 +19,24 @@ const MIN_UNITS_TO_BE_CUT: usize = 8;
 const MIN_UNITS_OF_OTHER_SCRIPTS: usize = 4;
 
 /// `sample` has a control byte.
-pub(super) fn encoding_by_look(sample: &[u8]) -> Option<Encoding> {
-    let utf32 =
-        [(Bom::Utf32Le, u32::from_le_bytes as fn(_) -> _), (Bom::Utf32Be, u32::from_be_bytes)];
-    for (bom, number) in utf32 {
+pub(crate) fn encoding_by_look(sample: &[u8]) -> Option<Encoding> {
+    let utf32 = [
+        (Encoding::UTF_32LE, u32::from_le_bytes as fn(_) -> _),
+        (Encoding::UTF_32BE, u32::from_be_bytes),
+    ];
+    for (encoding, number) in utf32 {
         if let Some(units) = code_units(sample, number)
             && is_plausible(units.len(), units.iter().copied().map(char::from_u32))
         {
-            return Some(Encoding::of_bom(bom));
+            return Some(encoding);
         }
     }
     // Of two that are equally strong, `max_by_key` takes the last.
-    let utf16 = [(Bom::Utf16Be, ByteOrder::Big), (Bom::Utf16Le, ByteOrder::Little)];
-    let candidates = utf16.map(|(bom, order)| Some((bom, utf16_strength(sample, order)?)));
-    let (bom, _) = candidates.into_iter().flatten().max_by_key(|&(_, strength)| strength)?;
-    Some(Encoding::of_bom(bom))
+    let utf16 = [(Encoding::UTF_16BE, ByteOrder::Big), (Encoding::UTF_16LE, ByteOrder::Little)];
+    let candidates =
+        utf16.map(|(encoding, order)| Some((encoding, utf16_strength(sample, order)?)));
+    let (encoding, _) = candidates.into_iter().flatten().max_by_key(|&(_, strength)| strength)?;
+    Some(encoding)
 }
 
 /// The units of `sample` without the NULs that end it, if they are at least two.

@@ -1,19 +1,25 @@
 //! Counting the items of one chunk.
+//!
+//! Picking the items to count out of a block of decoded text.
 
 use std::{collections::HashMap, mem};
 
 use foldhash::fast::RandomState;
 
 use super::record::Item;
-use crate::{encoding::tag, unicode::utf8};
+use crate::{
+    decode::tag,
+    kernels::{self, Backend, ByteOrder, ByteSet, Offsets},
+    unicode::utf8,
+};
 
 /// A UTF-16 code unit, with its low byte first.
-pub(super) type CodeUnit = [u8; 2];
+pub(crate) type CodeUnit = [u8; 2];
 
 /// Units that are loaded together. Some CPUs make each load wait for the addresses of earlier stores.
 const GROUP: usize = 8;
 
-pub(super) struct Counts {
+pub(crate) struct Counts {
     /// By the item's number. Those of the surrogates stay 0.
     common: Box<[u32; Item::COMMON]>,
     /// The characters of four bytes.
@@ -25,15 +31,15 @@ pub(super) struct Counts {
 }
 
 /// An item of the chunk.
-pub(super) struct Counted {
-    pub(super) item: Item,
-    pub(super) count: u32,
+pub(crate) struct Counted {
+    pub(crate) item: Item,
+    pub(crate) count: u32,
     /// Whether an earlier chunk has surely had it.
-    pub(super) is_known: bool,
+    pub(crate) is_known: bool,
 }
 
 impl Counts {
-    pub(super) fn new() -> Counts {
+    pub(crate) fn new() -> Counts {
         Counts {
             common: bytemuck::zeroed_box(),
             rare: HashMap::default(),
@@ -43,7 +49,7 @@ impl Counts {
     }
 
     /// `units` are whole characters and tags. Each byte of a tag is the unit of a stray byte.
-    pub(super) fn add(&mut self, mut units: &[CodeUnit]) {
+    pub(crate) fn add(&mut self, mut units: &[CodeUnit]) {
         while !units.is_empty() {
             units = &units[add_repeated(&mut self.common, units)..];
             if !units.is_empty() {
@@ -68,7 +74,7 @@ impl Counts {
 
     /// Counts the character or the tag that starts at each of the `offsets` of `text`.
     #[inline(never)]
-    pub(super) fn add_at(&mut self, text: &[u8], offsets: &[u16]) {
+    pub(crate) fn add_at(&mut self, text: &[u8], offsets: &[u16]) {
         for &offset in offsets {
             let rest = &text[usize::from(offset)..];
             if let Some((unit, _)) = utf8::decode_unit(rest)
@@ -94,7 +100,7 @@ impl Counts {
     }
 
     /// Takes the items in the order in which they came, and so gets ready for the next chunk.
-    pub(super) fn drain(&mut self) -> impl Iterator<Item = Counted> {
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = Counted> {
         self.order.drain(..).map(|item| {
             let Some(count) = self.common.get_mut(item.number()) else {
                 let count = self.rare.remove(&item).expect("it has been counted");
@@ -124,4 +130,59 @@ fn add_repeated(counts: &mut [u32; Item::COMMON], units: &[CodeUnit]) -> usize {
         }
     }
     done
+}
+
+/// With at most one item in this many bytes, listing them is faster than deleting the other bytes.
+const SPARSE: usize = 16;
+
+pub(crate) struct Picker {
+    /// The first bytes of the wanted items.
+    starts: ByteSet,
+    unwanted: ByteSet,
+    offsets: Offsets,
+    picked: Vec<u8>,
+    units: Vec<CodeUnit>,
+    /// Whether the last block was sparse. The next is taken to be like it.
+    is_sparse: bool,
+}
+
+impl Picker {
+    /// The longest block.
+    pub(crate) const BLOCK: usize = Offsets::BLOCK;
+
+    /// Picks every item but the ASCII characters for which `is_skipped` holds.
+    pub(crate) fn new(is_skipped: impl Fn(u8) -> bool) -> Picker {
+        let is_unwanted = |byte: u8| byte.is_ascii() && is_skipped(byte);
+        Picker {
+            starts: ByteSet::new(|byte| !is_unwanted(byte) && !utf8::is_continuation(byte)),
+            unwanted: ByteSet::new(is_unwanted),
+            offsets: Offsets::default(),
+            picked: vec![0; Picker::BLOCK],
+            units: vec![[0; 2]; Picker::BLOCK],
+            is_sparse: true,
+        }
+    }
+
+    /// Adds the wanted items of `block` to `counts`. `block` cuts no character and no tag.
+    pub(crate) fn count(&mut self, backend: Backend, block: &[u8], counts: &mut Counts) {
+        let found = if self.is_sparse {
+            let offsets = self.offsets.find(backend, &self.starts, block);
+            counts.add_at(block, offsets);
+            offsets.len()
+        } else {
+            let units = self.wanted_units(backend, block);
+            counts.add(units);
+            units.len()
+        };
+        self.is_sparse = found <= block.len() / SPARSE;
+    }
+
+    fn wanted_units(&mut self, backend: Backend, block: &[u8]) -> &[CodeUnit] {
+        let picked = &mut self.picked[..block.len()];
+        picked.copy_from_slice(block);
+        let picked_len = kernels::delete(backend, &self.unwanted, picked);
+        let room = self.units.as_flattened_mut();
+        let len = kernels::utf8_to_utf16(backend, ByteOrder::Little, &picked[..picked_len], room);
+        &self.units[..len / size_of::<CodeUnit>()]
+    }
 }

@@ -9,16 +9,14 @@
 //! # Ok::<(), xlat::Error>(())
 //! ```
 
-mod accents;
-mod counts;
-mod picker;
-mod record;
-mod report;
-mod scanner;
-mod stage;
-mod totals;
+pub(crate) mod counts;
+pub(crate) mod record;
+pub(crate) mod report;
+pub(crate) mod scanner;
+pub(crate) mod stage;
 
 pub use self::{
     report::{LineEnds, Occurrences, Report},
     scanner::Scanner,
 };
+pub use crate::probe::{Content, Format};

@@ -1,7 +1,10 @@
 //! What a scan has found.
 
 use super::record::Item;
-use crate::{encoding::Encoding, probe::Probe};
+use crate::{
+    encoding::{Bom, Encoding},
+    probe::{Content, Probe},
+};
 
 /// What one input holds. [`Scanner::scan`](super::Scanner::scan) makes it.
 ///
@@ -12,14 +15,14 @@ use crate::{encoding::Encoding, probe::Probe};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
-    pub(super) bytes: u64,
+    pub(crate) bytes: u64,
     pub(crate) probe: Probe,
-    pub(super) line_ends: LineEnds,
+    pub(crate) line_ends: LineEnds,
     pub(crate) long_line_ends: LongLineEnds,
     /// Whether NFC would change an accent that follows its letter.
     pub(crate) has_composable_accent: bool,
     /// In order.
-    pub(super) items: Vec<(Item, Occurrences)>,
+    pub(crate) items: Vec<(Item, Occurrences)>,
 }
 
 /// How many line ends there are of each kind. A CRLF counts neither as an LF nor as a CR.
@@ -89,7 +92,22 @@ impl Report {
     /// ```
     #[must_use]
     pub fn bom(&self) -> Option<Encoding> {
-        self.probe.bom.map(Encoding::of_bom)
+        self.probe.bom.map(Bom::encoding)
+    }
+
+    /// What the input is, judged from its first 8 KiB. Unless it is text in the encoding that it has
+    /// been read in, the counts say little.
+    ///
+    /// ```
+    /// use xlat::scan::{Content, Scanner};
+    ///
+    /// assert_eq!(Scanner::new().scan(&b"plain\n"[..])?.content(), Content::Text);
+    /// assert_eq!(Scanner::new().scan(&[0; 100][..])?.content(), Content::Binary);
+    /// # Ok::<(), xlat::Error>(())
+    /// ```
+    #[must_use]
+    pub fn content(&self) -> Content {
+        self.probe.content
     }
 
     /// The line ends of each kind.

@@ -1,26 +1,28 @@
 //! The stage that reads decoded text, and writes [`Record`]s of what each chunk holds.
+//!
+//! Finding out whether NFC would change an accent that follows its letter.
+//!
+//! Many do stay, such as the stress marks of Russian and some tones of Yoruba.
 
 use std::sync::Arc;
 
 use memchr::{memmem, memrchr};
 
 use super::{
-    accents::AccentCheck,
-    counts::{Counted, Counts},
-    picker::Picker,
+    counts::{Counted, Counts, Picker},
     record::{Distance, Record},
 };
 use crate::{
-    encoding::tag,
+    decode::tag,
     engine::line_ends::MAX_CRS,
     kernels::{self, LineEndBytes},
-    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
-    unicode::{special, utf8},
+    stream::{Chunk, Cost, Cuts, Error, Fence, Output, Plan, Properties, Stage, keep_last},
+    unicode::{normal::Form, special, utf8},
 };
 
-pub(super) struct CountPlan {
+pub(crate) struct CountPlan {
     /// Whether printable ASCII, tab, LF and CR are counted too.
-    pub(super) counts_all: bool,
+    pub(crate) counts_all: bool,
 }
 
 impl Plan for CountPlan {
@@ -28,21 +30,14 @@ impl Plan for CountPlan {
         Box::new(CountStage::new(self.counts_all))
     }
 
-    /// A chunk of one byte gives a record for that, and one for its end. Longer ones give less.
-    fn max_growth(&self) -> usize {
-        2 * Record::LEN
-    }
-
-    fn cost(&self) -> Cost {
-        Cost::Medium
-    }
-
-    fn max_held(&self) -> usize {
-        MAX_CRS.max(tag::LEN - 1)
-    }
-
-    fn wants_whole_characters(&self) -> bool {
-        true
+    fn properties(&self) -> Properties {
+        // A chunk of one byte gives a record for that, and one for its end. Longer ones give less.
+        let max_growth = 2 * Record::LEN;
+        Properties {
+            max_held: MAX_CRS.max(tag::LEN - 1),
+            cuts: Cuts::BetweenChars,
+            ..Properties::new(max_growth, Cost::Medium)
+        }
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {
@@ -162,4 +157,36 @@ fn last_line_width(text: &[u8]) -> u32 {
     let line = &text[memrchr(b'\n', text).map_or(0, |lf| lf + 1)..];
     let tags = bytecount::count(line, tag::START);
     (line.len() - tags * (tag::LEN - 1)) as u32
+}
+
+/// So many bytes before an accent are looked at, which is a letter and a few other accents.
+const CONTEXT_LEN: usize = 16;
+
+#[derive(Default)]
+pub(crate) struct AccentCheck {
+    /// The end of the earlier chunks.
+    earlier: Vec<u8>,
+    context: Vec<u8>,
+}
+
+impl AccentCheck {
+    /// Whether NFC would change `accent` at any of its places in `chunk`.
+    pub(crate) fn is_composable(&mut self, accent: char, chunk: &[u8]) -> bool {
+        let mut spelling = [0; 4];
+        let spelling = accent.encode_utf8(&mut spelling).as_bytes();
+        memmem::find_iter(chunk, spelling).any(|at| {
+            self.context.clone_from(&self.earlier);
+            keep_last(&mut self.context, &chunk[..at], CONTEXT_LEN);
+            // Nothing before an ASCII character counts, so that any of those can be a fence.
+            let start = self.context.iter().rposition(u8::is_ascii).unwrap_or(0);
+            self.context.extend_from_slice(spelling);
+            let text = self.context[start..].utf8_chunks().last().map_or("", |last| last.valid());
+            let before = &text[..text.len() - spelling.len()];
+            !Form::Composed.is_normal(text) && Form::Composed.is_normal(before)
+        })
+    }
+
+    pub(crate) fn move_past(&mut self, chunk: &[u8]) {
+        keep_last(&mut self.earlier, chunk, CONTEXT_LEN);
+    }
 }

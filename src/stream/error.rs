@@ -1,6 +1,6 @@
 //! What can go wrong while a filter runs.
 
-use std::{fmt, io, path::PathBuf};
+use std::{any::TypeId, fmt, io, path::PathBuf, string::FromUtf8Error};
 
 use super::position::Position;
 use crate::unicode::{
@@ -26,7 +26,7 @@ pub enum Error {
     /// The writer failed.
     #[error("cannot write the output")]
     Write(#[source] io::Error),
-    /// A large digits worksheet could not be kept for its second pass.
+    /// A filter reads its input twice, and the input could not be kept for the second time.
     #[error("cannot keep the input in {}; set TMPDIR to a directory with room", Escaped(dir.as_os_str().as_encoded_bytes()))]
     #[non_exhaustive]
     Spool {
@@ -38,6 +38,9 @@ pub enum Error {
     /// A file that is read twice was not the same the second time.
     #[error("the file changed while it was read")]
     Changed,
+    /// The output of [`Filter::apply_str`](crate::Filter::apply_str) is not UTF-8. The error has its bytes.
+    #[error("the output is not UTF-8")]
+    NotUtf8(#[source] FromUtf8Error),
 }
 
 /// The reader's and the writer's errors come back as they were. Any other is wrapped, and bad data
@@ -46,11 +49,12 @@ pub enum Error {
 /// ```
 /// use std::io;
 ///
-/// fn solve(worksheet: &[u8]) -> io::Result<Vec<u8>> {
-///     Ok(xlat::keypad::worksheet().apply(worksheet)?)
+/// fn validate(text: &[u8]) -> Result<Vec<u8>, io::Error> {
+///     let filter = xlat::text::Text::new().compile().unwrap();
+///     Ok(filter.apply(text)?)
 /// }
 ///
-/// let error = solve(b"no key").unwrap_err();
+/// let error = validate(b"caf\xE9").unwrap_err();
 /// assert_eq!(error.kind(), io::ErrorKind::InvalidData);
 /// assert!(matches!(error.downcast(), Ok(xlat::Error::Data(_))));
 /// ```
@@ -58,7 +62,7 @@ impl From<Error> for io::Error {
     fn from(error: Error) -> io::Error {
         let kind = match error {
             Error::Read(error) | Error::Write(error) => return error,
-            Error::Data(_) => io::ErrorKind::InvalidData,
+            Error::Data(_) | Error::NotUtf8(_) => io::ErrorKind::InvalidData,
             Error::Spool { ref source, .. } => source.kind(),
             Error::Changed => io::ErrorKind::Other,
         };
@@ -76,7 +80,7 @@ impl From<Error> for io::Error {
 #[error("{}:{}: {}", position.line, position.column, problem.message)]
 pub struct DataError {
     pub(crate) position: Position,
-    problem: Problem,
+    pub(crate) problem: Problem,
 }
 
 impl DataError {
@@ -108,15 +112,22 @@ impl DataError {
         self.position.column
     }
 
-    /// How many bytes of the input come before the fault. These are the bytes as they were given:
-    /// a byte order mark counts, and UTF-16 counts as UTF-16.
+    /// How many bytes of the input come before the fault. These are the bytes as they were given,
+    /// before any decoding, and a byte order mark counts.
+    ///
+    /// An [unmappable](DataErrorKind::Unmappable) character is found only after decoding, so it cannot
+    /// always be traced back. [`Text::unmappable`](crate::text::Text::unmappable) says when it is.
     ///
     /// ```
-    /// let input = "\u{FEFF}23456789\nhi!".as_bytes();
-    /// let Err(xlat::Error::Data(error)) = xlat::keypad::worksheet().apply(input) else {
-    ///     panic!("a phone cannot type this");
+    /// use xlat::text::{Encoding, Text};
+    ///
+    /// let input = b"\xFF\xFEa\0\xAC\x20";
+    /// let filter = Text::new().encode_to(Encoding::ISO_8859_1).compile()?;
+    /// let Err(xlat::Error::Data(error)) = filter.apply(input) else {
+    ///     panic!("Latin-1 has no euro sign");
     /// };
-    /// assert_eq!(&input[error.offset() as usize..], b"!");
+    /// assert_eq!(&input[error.offset() as usize..], b"\xAC\x20");
+    /// # Ok::<(), xlat::text::TextError>(())
     /// ```
     pub fn offset(&self) -> u64 {
         self.position.offset
@@ -127,10 +138,6 @@ impl DataError {
         self.problem.message += "; ";
         self.problem.message += note;
         self
-    }
-
-    pub(crate) fn remedy(&self) -> Option<DataRemedy> {
-        self.problem.remedy
     }
 }
 
@@ -154,10 +161,11 @@ impl From<DataError> for io::Error {
 /// ```
 /// use xlat::{DataErrorKind, Error};
 ///
-/// let Err(Error::Data(error)) = xlat::digits::worksheet().apply(b"2\n7\n0123456789") else {
-///     panic!("one digit is missing");
+/// let Err(Error::Data(error)) = xlat::text::Text::new().compile()?.apply(b"caf\xE9") else {
+///     panic!("this is not UTF-8");
 /// };
-/// assert_eq!(error.kind(), DataErrorKind::Count);
+/// assert_eq!(error.kind(), DataErrorKind::Encoding);
+/// # Ok::<(), xlat::text::TextError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -166,9 +174,9 @@ pub enum DataErrorKind {
     Syntax,
     /// A key that is no permutation of its alphabet.
     Key,
-    /// A digits worksheet whose count is not the number of its digits.
+    /// A count that is not the number of the things that it counts.
     Count,
-    /// Key presses or a pair of digits that stand for no letter.
+    /// A token that is well formed, but stands for nothing.
     Token,
     /// Input that is not in the encoding that the filter reads, or is no text at all.
     Encoding,
@@ -176,24 +184,12 @@ pub enum DataErrorKind {
     Unmappable,
 }
 
-/// A way to get past a fault. The program puts it into words, since only it knows its options.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum DataRemedy {
-    DropUnknown,
-    UseKeypadEncoder,
-    ConvertFromWide,
-    Unpack,
-    ChooseForInvalid,
-    ChooseForInvalidUtf8,
-    ChooseForUnmappable,
-}
-
-/// A fault that has not been placed yet.
+/// A fault that has no position yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Problem {
     kind: DataErrorKind,
     message: String,
-    remedy: Option<DataRemedy>,
+    pub(crate) remedy: Option<TypeId>,
 }
 
 impl Problem {
@@ -210,8 +206,10 @@ impl Problem {
         Problem::new(DataErrorKind::Syntax, format!("found {found}, expected {expected}"))
     }
 
-    pub(crate) fn with_remedy(self, remedy: DataRemedy) -> Problem {
-        Problem { remedy: Some(remedy), ..self }
+    /// Names a way past the fault, by a type that the caller's layer declares for it. The program
+    /// puts it into words, since only the program knows its options.
+    pub(crate) fn with_remedy<Remedy: 'static>(self) -> Problem {
+        Problem { remedy: Some(TypeId::of::<Remedy>()), ..self }
     }
 
     pub(crate) fn at(self, position: Position) -> DataError {

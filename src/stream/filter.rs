@@ -1,16 +1,9 @@
-//! The one type that every transformation has.
+//! The one type that every transformation has. The ways to run it are in the files beside this one.
 
-use std::{
-    fmt,
-    io::{Read, Write},
-    sync::Arc,
-};
+use std::{fmt, sync::Arc};
 
 use super::{
-    adapters::{Applier, Reader, Writer},
-    driver::{self, Failure, RunOptions, Sources},
-    error::Error,
-    pipeline::Pipeline,
+    chain::{Chain, ChainFences, Link},
     stage::Plan,
 };
 use crate::kernels::Backend;
@@ -23,8 +16,10 @@ use crate::kernels::Backend;
 /// | to transform | use |
 /// |---|---|
 /// | a slice | [`apply`](Filter::apply) |
+/// | a string | [`apply_str`](Filter::apply_str) |
 /// | many short slices | [`applier`](Filter::applier) |
 /// | all of a reader into a writer | [`copy`](Filter::copy) |
+/// | all of a file into a writer, on threads | [`copy_file`](Filter::copy_file) |
 /// | what is read | [`reader`](Filter::reader) |
 /// | what is written | [`writer`](Filter::writer) |
 ///
@@ -35,13 +30,15 @@ use crate::kernels::Backend;
 /// ```
 #[derive(Clone)]
 pub struct Filter {
-    pub(super) pipeline: Pipeline,
+    /// There is at least one.
+    pub(crate) plans: Arc<[Arc<dyn Plan>]>,
+    backend: Backend,
 }
 
 impl Filter {
     pub(crate) fn new(plan: impl Plan + 'static) -> Filter {
         let plan: Arc<dyn Plan> = Arc::new(plan);
-        Filter { pipeline: Pipeline { plans: [plan].into(), backend: Backend::best() } }
+        Filter { plans: [plan].into(), backend: Backend::best() }
     }
 
     /// Runs on `backend` in place of the best one. The output is the same.
@@ -53,7 +50,7 @@ impl Filter {
     /// ```
     #[must_use]
     pub fn with_backend(self, backend: Backend) -> Filter {
-        Filter { pipeline: Pipeline { backend, ..self.pipeline } }
+        Filter { backend, ..self }
     }
 
     /// The filter that gives this one's output to `next`, as a shell's pipe does. It runs on this
@@ -74,113 +71,46 @@ impl Filter {
     /// ```
     #[must_use]
     pub fn then(self, next: Filter) -> Filter {
-        let plans = self.pipeline.plans.iter().chain(&*next.pipeline.plans).cloned().collect();
-        Filter { pipeline: Pipeline { plans, ..self.pipeline } }
+        Filter { plans: self.plans.iter().chain(&*next.plans).cloned().collect(), ..self }
     }
 
-    /// Transforms a whole input that is in memory.
-    ///
-    /// ```
-    /// let output = xlat::digits::worksheet().apply(b"3\n0 2 0\n9 0 1 2 3 4 5 6 7 8\n")?;
-    /// assert_eq!(output, b"9 1 9\n");
-    /// # Ok::<(), xlat::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Data`] if the input is not what the filter reads.
-    pub fn apply(&self, input: &[u8]) -> Result<Vec<u8>, Error> {
-        let mut output = Vec::with_capacity(input.len());
-        self.applier().apply_into(input, &mut output)?;
-        Ok(output)
+    /// A new link for each plan.
+    pub(crate) fn links(&self) -> impl Iterator<Item = Link> {
+        let link = |plan: &Arc<dyn Plan>| {
+            Link::new(Arc::clone(plan).start(), plan.properties(), self.backend)
+        };
+        self.plans.iter().map(link)
     }
 
-    /// State for transforming many inputs, with the set-up of [`Filter::apply`] done once.
-    ///
-    /// ```
-    /// let mut upper = xlat::tr::Tr::translate("a-z", "A-Z").compile()?.applier();
-    /// let mut output = Vec::new();
-    /// for word in ["one", "two"] {
-    ///     upper.apply_into(word.as_bytes(), &mut output)?;
-    /// }
-    /// assert_eq!(output, b"ONETWO");
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    #[must_use]
-    pub fn applier(&self) -> Applier {
-        Applier::new(&self.pipeline)
+    /// The state for one stream. The filter must have no first pass.
+    pub(crate) fn start(&self) -> Chain {
+        debug_assert!(!self.has_first_pass());
+        Chain::new(self.links())
     }
 
-    /// Transforms all of `reader` into `writer`, in constant memory.
-    ///
-    /// Neither needs a buffer of its own. The writer is flushed before each read, so a live
-    /// stream never lags.
-    ///
-    /// ```
-    /// let filter = xlat::digits::decoder(&"9012345678".parse()?);
-    /// let mut output = Vec::new();
-    /// filter.copy(std::io::Cursor::new("919"), &mut output)?;
-    /// assert_eq!(output, b"020");
-    /// # Ok::<(), xlat::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// - [`Error::Data`] if the input is not what the filter reads. The writer then holds the
-    ///   output of the complete tokens before the fault.
-    /// - [`Error::Read`] or [`Error::Write`] if the reader or the writer fails.
-    /// - [`Error::Spool`] if a large digits worksheet cannot be kept for its second pass.
-    pub fn copy(&self, mut reader: impl Read, mut writer: impl Write) -> Result<(), Error> {
-        driver::copy(&self.pipeline, &mut reader, &mut writer)
+    /// The index of each plan that is a first pass.
+    pub(crate) fn first_passes(&self) -> impl Iterator<Item = usize> {
+        (0..self.plans.len()).filter(|&index| self.plans[index].properties().is_first_pass)
     }
 
-    /// A reader of the transformed bytes of `reader`, in constant memory.
-    ///
-    /// ```
-    /// use std::io::BufRead;
-    ///
-    /// let filter = xlat::tr::Tr::translate(",", r"\n").compile()?;
-    /// let lines: Vec<String> = filter.reader(&b"one,two"[..]).lines().collect::<Result<_, _>>()?;
-    /// assert_eq!(lines, ["one", "two"]);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn reader<R: Read>(&self, reader: R) -> Reader<R> {
-        Reader::new(&self.pipeline, reader)
+    pub(crate) fn has_first_pass(&self) -> bool {
+        self.first_passes().next().is_some()
     }
 
-    /// A writer that transforms bytes on their way to `writer`, in constant memory. Call
-    /// [`Writer::finish`] after the last.
-    ///
-    /// ```
-    /// use std::io::Write;
-    ///
-    /// let mut writer = xlat::keypad::worksheet().writer(Vec::new());
-    /// write!(writer, "{} {}", 23456789, "klor")?;
-    /// assert_eq!(writer.finish()?, b"55#555666777\n");
-    /// # Ok::<(), std::io::Error>(())
-    /// ```
-    pub fn writer<W: Write>(&self, writer: W) -> Writer<W> {
-        Writer::new(&self.pipeline, writer)
+    pub(crate) fn with_plan_replaced(&self, index: usize, plan: Arc<dyn Plan>) -> Filter {
+        let mut plans = self.plans.to_vec();
+        plans[index] = plan;
+        Filter { plans: plans.into(), backend: self.backend }
     }
 
-    /// Whether each byte becomes one of its own, so that nothing is lost, whatever the input is.
-    pub(crate) fn only_permutes_bytes(&self) -> bool {
-        self.pipeline.plans.iter().all(|plan| plan.only_permutes_bytes())
-    }
-
-    /// Transforms several sources as one stream, and shares long ones between threads.
-    pub(crate) fn run(
-        &self,
-        sources: &mut Sources<'_, '_>,
-        writer: &mut (dyn Write + Send),
-        options: RunOptions<'_>,
-    ) -> Result<(), Failure> {
-        driver::run(&self.pipeline, sources, writer, options)
+    pub(crate) fn fences(&self) -> ChainFences {
+        let of_plan = |plan: &Arc<dyn Plan>| std::array::from_fn(|byte| plan.fence(byte as u8));
+        ChainFences::new(self.plans.iter().map(of_plan).collect())
     }
 }
 
 impl fmt::Debug for Filter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Filter").field("backend", &self.pipeline.backend).finish_non_exhaustive()
+        f.debug_struct("Filter").field("backend", &self.backend).finish_non_exhaustive()
     }
 }

@@ -19,8 +19,8 @@ impl Position {
     }
 
     /// The place just after `text`, which is a source by itself.
-    pub(crate) fn after(text: &[u8], line_ends: LineEnds) -> Position {
-        Locator::new(line_ends).position_after(text)
+    pub(crate) fn after(text: &[u8], line_rule: LineRule) -> Position {
+        Locator::new(line_rule).position_after(text)
     }
 
     /// This place, moved on as far as `distance` is from the start of its source.
@@ -38,7 +38,7 @@ impl Position {
 
 /// What ends a line. A CRLF is one line end either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LineEnds {
+pub(crate) enum LineRule {
     Lf,
     LfOrCr,
 }
@@ -56,7 +56,7 @@ pub(crate) struct Origin {
 #[derive(Clone, Debug)]
 pub(crate) struct Locator {
     position: Position,
-    line_ends: LineEnds,
+    line_rule: LineRule,
     source_len: fn(&[u8]) -> usize,
     next_source: Option<NextSource>,
 }
@@ -69,18 +69,23 @@ struct NextSource {
 }
 
 impl Locator {
-    pub(super) fn new(line_ends: LineEnds) -> Locator {
+    pub(crate) fn new(line_rule: LineRule) -> Locator {
         let position = Position::start_of(0);
-        Locator { position, line_ends, source_len: <[u8]>::len, next_source: None }
+        Locator { position, line_rule, source_len: <[u8]>::len, next_source: None }
+    }
+
+    /// A locator for another thread, which counts from where that starts.
+    pub(crate) fn fork(&self) -> Locator {
+        Locator { source_len: self.source_len, ..Locator::new(self.line_rule) }
     }
 
     /// Starts to count again, and returns how far it had come.
-    pub(super) fn restart(&mut self) -> Position {
-        std::mem::replace(self, Locator::new(self.line_ends)).position
+    pub(crate) fn restart(&mut self) -> Position {
+        std::mem::replace(self, self.fork()).position
     }
 
     /// The source with the index `source` starts after `held` more bytes.
-    pub(super) fn start_source(&mut self, source: usize, held: usize) {
+    pub(crate) fn start_source(&mut self, source: usize, held: usize) {
         let start = Position::start_of(source);
         self.source_len = <[u8]>::len;
         if held == 0 {
@@ -92,12 +97,12 @@ impl Locator {
     }
 
     /// Whether bytes of an earlier source have yet to be counted.
-    pub(super) fn is_between_sources(&self) -> bool {
+    pub(crate) fn is_between_sources(&self) -> bool {
         self.next_source.is_some()
     }
 
     /// For the latest source, none of which has been counted yet.
-    pub(super) fn set_origin(&mut self, origin: Origin) {
+    pub(crate) fn set_origin(&mut self, origin: Origin) {
         let start = match &mut self.next_source {
             Some(next) => &mut next.start,
             None => &mut self.position,
@@ -108,7 +113,7 @@ impl Locator {
     }
 
     /// Moves past `bytes`, which do not end inside a CRLF.
-    pub(super) fn advance(&mut self, mut bytes: &[u8]) {
+    pub(crate) fn advance(&mut self, mut bytes: &[u8]) {
         if let Some(next) = &mut self.next_source {
             if let Some(of_next_source) = bytes.get(next.held..) {
                 bytes = of_next_source;
@@ -140,17 +145,17 @@ impl Locator {
     }
 
     /// Moves past bytes that another locator has counted, from its start to `distance`.
-    pub(super) fn skip(&mut self, distance: Position) {
+    pub(crate) fn skip(&mut self, distance: Position) {
         self.position = self.position_at(distance);
     }
 
     /// The place that is `distance` from here.
-    pub(super) fn position_at(&self, distance: Position) -> Position {
+    pub(crate) fn position_at(&self, distance: Position) -> Position {
         debug_assert!(self.next_source.is_none());
         self.position.advanced_by(distance)
     }
 
-    pub(super) fn position_after(&self, bytes: &[u8]) -> Position {
+    pub(crate) fn position_after(&self, bytes: &[u8]) -> Position {
         let mut locator = self.clone();
         locator.advance(bytes);
         locator.position
@@ -160,7 +165,7 @@ impl Locator {
     fn measure(&self, bytes: &[u8]) -> Position {
         let mut line_ends = bytecount::count(bytes, b'\n');
         let mut last_end = if line_ends > 0 { memrchr(b'\n', bytes) } else { None };
-        if self.line_ends == LineEnds::LfOrCr {
+        if self.line_rule == LineRule::LfOrCr {
             for cr in memchr_iter(b'\r', bytes).filter(|cr| bytes.get(cr + 1) != Some(&b'\n')) {
                 line_ends += 1;
                 last_end = last_end.max(Some(cr));

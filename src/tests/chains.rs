@@ -7,24 +7,23 @@ use fastrand::Rng;
 
 use super::{
     cases::Case,
-    pipes::UnevenPipe,
-    threads::{file_of, is_shared, run_on_files, run_on_sources},
+    threads::{file_of, is_shared, run_on_file},
 };
 use crate::{DataError, Error, Filter};
 
 /// `XLAT_CHAIN_CASES` asks for another number.
-fn case_count() -> u64 {
+pub(super) fn case_count() -> u64 {
     std::env::var("XLAT_CHAIN_CASES").map_or(4000, |count| count.parse().unwrap())
 }
 
 #[derive(Debug, PartialEq)]
-struct Outcome {
+pub(super) struct Outcome {
     output: BString,
     fault: Option<DataError>,
 }
 
 impl Outcome {
-    fn new(output: Vec<u8>, result: Result<(), Error>) -> Outcome {
+    pub(super) fn new(output: Vec<u8>, result: Result<(), Error>) -> Outcome {
         let fault = match result {
             Ok(()) => None,
             Err(Error::Data(fault)) => Some(fault),
@@ -97,7 +96,7 @@ fn piece_len(rng: &mut Rng) -> usize {
     if rng.bool() { rng.usize(1..4) } else { rng.usize(1..200) }
 }
 
-fn by_copy(filter: &Filter, reader: impl Read) -> Outcome {
+pub(super) fn by_copy(filter: &Filter, reader: impl Read) -> Outcome {
     let mut output = Vec::new();
     let result = filter.copy(reader, &mut output);
     Outcome::new(output, result)
@@ -129,16 +128,9 @@ fn by_used_applier(filter: &Filter, input: &[u8], rng: &mut Rng) -> Outcome {
     Outcome::new(output, result)
 }
 
-fn by_threads(filter: &Filter, parts: &[&[u8]], threads: usize) -> Outcome {
-    let files = parts.iter().map(|part| file_of(part)).collect();
-    let (output, result) = run_on_files(filter, files, threads);
-    Outcome::new(output, result.map_err(|failure| failure.error))
-}
-
-fn by_pipes(filter: &Filter, inputs: &[&[u8]], rng: &mut Rng) -> Outcome {
-    let pipes = inputs.iter().map(|input| UnevenPipe::open(*input, rng.fork())).collect();
-    let (output, result) = run_on_sources(filter, pipes, rng.usize(2..=4));
-    Outcome::new(output, result.map_err(|failure| failure.error))
+fn by_threads(filter: &Filter, input: &[u8], threads: usize) -> Outcome {
+    let (output, result) = run_on_file(filter, &file_of(input), threads);
+    Outcome::new(output, result)
 }
 
 #[test]
@@ -158,8 +150,7 @@ fn every_way_to_run_a_chain_gives_what_its_filters_give_one_after_another() {
             ("reader in pieces", by_reader(&chain, Trickle { bytes: input, rng: rng.fork() })),
             ("writer", by_writer(&chain, input, rng)),
             ("applier", by_used_applier(&chain, input, rng)),
-            ("threads", by_threads(&chain, &[input], rng.usize(2..=4))),
-            ("threads on a pipe", by_pipes(&chain, &[input], rng)),
+            ("threads", by_threads(&chain, input, rng.usize(2..=4))),
         ];
         for (way, outcome) in outcomes {
             assert_eq!(outcome, expected, "by {way}, seed {seed}: {case}");
@@ -172,21 +163,4 @@ fn every_way_to_run_a_chain_gives_what_its_filters_give_one_after_another() {
     let percent = |count| 100 * count / case_count();
     assert!((10..60).contains(&percent(faults)), "{faults} cases have a fault");
     assert!(!cfg!(unix) || percent(shared) >= 5, "{shared} chains ran on threads");
-}
-
-#[test]
-fn threads_change_nothing_about_several_files() {
-    for seed in 0..case_count() / 2 {
-        let rng = &mut Rng::with_seed(seed);
-        let case = Case::new(rng);
-        if case.has_two_passes() {
-            continue;
-        }
-        let chain = case.chain();
-        let (first, second) = case.input.split_at(rng.usize(..=case.input.len()));
-        let parts = [first, b"", second, &case.input];
-        let expected = by_threads(&chain, &parts, 1);
-        assert_eq!(by_threads(&chain, &parts, 3), expected, "{seed}: {case}");
-        assert_eq!(by_pipes(&chain, &parts, rng), expected, "on pipes, {seed}: {case}");
-    }
 }

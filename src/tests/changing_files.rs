@@ -6,7 +6,7 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering},
 };
 
-use super::threads::{SIZES, file_of, run_on_files, watcher};
+use super::threads::{SIZES, file_of, run_on_file, watcher};
 use crate::map::Table;
 
 const LEN: usize = 40 * SIZES.part;
@@ -33,7 +33,7 @@ fn copy_while_changed(parts: usize, change: impl Fn(&File) + Send + Sync + 'stat
     for letter in b'a'..=b'z' {
         table.insert([letter, b'!'], "").unwrap();
     }
-    let (output, result) = run_on_files(&changer.then(table.compile()), vec![file], 3);
+    let (output, result) = run_on_file(&changer.then(table.compile()), &file, 3);
     result.unwrap();
     output
 }

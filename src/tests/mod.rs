@@ -1,13 +1,15 @@
-//! Tests of whole chains that need the private API, to run threads on short files.
+//! Tests that need the private API, such as those that run threads on short files.
 
 mod cases;
 mod chains;
 #[cfg(unix)]
 mod changing_files;
+#[cfg(feature = "cli")]
+mod converted;
+#[cfg(feature = "cli")]
+mod driver;
 #[cfg(unix)]
 mod fences;
-mod pipes;
-#[cfg(feature = "cli")]
 mod probe;
 mod scan;
 mod threads;

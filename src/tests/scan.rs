@@ -1,12 +1,12 @@
 //! `scan` on threads, against one thread.
 
-use std::{io::Read, num::NonZeroUsize, sync::atomic::AtomicU64};
+use std::io::Read;
 
-use super::threads::{SIZES, file_of};
+use super::threads::{file_of, threads};
 use crate::{
     probe::Probe,
-    scan::Scanner,
-    stream::driver::{Opened, Threads},
+    scan::{Scanner, scanner::Totals},
+    stream::{io::WriterSink, threads::copy_regular_file},
 };
 
 /// The long run of `中` has no fence, so the threads' work on the parts after it is thrown away.
@@ -28,11 +28,14 @@ fn threads_give_the_same_report() {
         }
         let encoding = ["utf-8", "windows-1253", "gbk"][case % 3].parse().unwrap();
         let scanner = Scanner::new().decode_from(encoding).all(rng.bool());
-        let threads =
-            Threads { count: NonZeroUsize::new(rng.usize(2..=4)), has_pipe: false, sizes: SIZES };
-        let shared = scanner.count(Opened::File(file_of(&input)), threads, &AtomicU64::new(7));
-        let shared = shared.map(|totals| totals.into_report(Probe::of(&input, encoding)));
-        assert_eq!(shared.unwrap(), scanner.scan(&input[..]).unwrap(), "case {case}");
+        let mut totals = Totals::default();
+        let threads = threads(rng.usize(2..=4));
+        let mut sink = WriterSink::new(&mut totals);
+        let result =
+            copy_regular_file(&scanner.filter(), &file_of(&input), &mut sink, threads, &|_| {});
+        sink.close(result).unwrap();
+        let shared = totals.into_report(input.len() as u64, Probe::of(&input, encoding));
+        assert_eq!(shared, scanner.scan(&input[..]).unwrap(), "case {case}");
     }
 }
 
@@ -47,7 +50,7 @@ fn a_format_that_is_not_decoded_is_named_however_it_arrives() {
         for cut in 0..bytes.len() {
             let (first, rest) = bytes.split_at(cut);
             let report = Scanner::new().scan(first.chain(rest)).unwrap();
-            let found = report.probe.kind.format().map(|format| format.name);
+            let found = report.content().format().map(|format| format.name);
             assert_eq!((found, report.bom()), (format, None));
         }
     }

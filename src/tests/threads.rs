@@ -8,8 +8,8 @@ use std::{
 };
 
 use crate::stream::{
-    Chunk, Cost, Error, Fence, Filter, Output, Plan, Stage,
-    driver::{Failure, Opened, RunOptions, Sizes, Threads},
+    Chunk, Cost, Error, Fence, Filter, Output, Plan, Properties, Stage,
+    threads::{Sizes, Threads, copy_regular_file},
 };
 
 pub(super) const SIZES: Sizes = Sizes { min_input: 1, part: 48 };
@@ -21,23 +21,17 @@ pub(super) fn file_of(bytes: &[u8]) -> File {
     file
 }
 
-pub(super) fn run_on_files(
-    filter: &Filter,
-    files: Vec<File>,
-    threads: usize,
-) -> (Vec<u8>, Result<(), Failure>) {
-    run_on_sources(filter, files.into_iter().map(Opened::File).collect(), threads)
+pub(super) fn threads(count: usize) -> Threads {
+    Threads { count: NonZeroUsize::new(count), sizes: SIZES }
 }
 
-pub(super) fn run_on_sources(
+pub(super) fn run_on_file(
     filter: &Filter,
-    sources: Vec<Opened<'_>>,
-    threads: usize,
-) -> (Vec<u8>, Result<(), Failure>) {
-    let threads = Threads { count: NonZeroUsize::new(threads), has_pipe: false, sizes: SIZES };
-    let mut sources = sources.into_iter().map(Ok);
+    file: &File,
+    count: usize,
+) -> (Vec<u8>, Result<(), Error>) {
     let mut output = Vec::new();
-    let result = filter.run(&mut sources, &mut output, RunOptions { progress: None, threads });
+    let result = copy_regular_file(filter, file, &mut output, threads(count), &|_| {});
     (output, result)
 }
 
@@ -57,12 +51,8 @@ impl Plan for Watcher {
         Box::new(Arc::unwrap_or_clone(self))
     }
 
-    fn max_growth(&self) -> usize {
-        1
-    }
-
-    fn cost(&self) -> Cost {
-        Cost::Light
+    fn properties(&self) -> Properties {
+        Properties::new(1, Cost::Light)
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {
@@ -90,6 +80,6 @@ impl Stage for Watcher {
 pub(super) fn is_shared(filter: &Filter, input: &[u8]) -> bool {
     let (sender, parts) = std::sync::mpsc::channel();
     let watched = watcher(move || sender.send(()).unwrap()).then(filter.clone());
-    let _ = run_on_files(&watched, vec![file_of(input)], 2);
+    let _ = run_on_file(&watched, &file_of(input), 2);
     parts.try_recv().is_ok()
 }

@@ -8,15 +8,15 @@ use crate::{
     map::Builtin,
     stream::Problem,
     unicode::{
-        accents, ascii,
-        normal::Form,
+        ascii,
+        normal::{self, Form},
         special::{is_dash, is_invisible, is_space, is_unwanted_control},
         symbol::{self, Symbol, SymbolSet},
     },
 };
 
 #[derive(Clone, Copy)]
-pub(super) enum Change {
+pub(crate) enum Change {
     Quotes,
     Spaces,
     Dashes,
@@ -35,14 +35,14 @@ pub(super) enum Change {
 }
 
 /// A change, and the characters that are shielded from it.
-pub(super) struct ChangeMap {
+pub(crate) struct ChangeMap {
     change: Change,
     kept: SymbolSet,
 }
 
 impl ChangeMap {
     /// `kept` shields from the changes that lose something, not from those of case and form.
-    pub(super) fn new(change: Change, kept: &SymbolSet) -> ChangeMap {
+    pub(crate) fn new(change: Change, kept: &SymbolSet) -> ChangeMap {
         use Change::*;
         let kept = match change {
             Quotes | Spaces | Dashes | Invisible | Controls | Unaccent | Ascii => kept.clone(),
@@ -75,8 +75,8 @@ impl ChangeMap {
     }
 
     fn unaccented(&self, character: char) -> char {
-        let letter = accents::without_accents(character);
-        if self.kept.contains(&letter.into()) { letter } else { accents::without_stroke(letter) }
+        let letter = normal::without_accents(character);
+        if self.kept.contains(&letter.into()) { letter } else { normal::without_stroke(letter) }
     }
 }
 

@@ -1,16 +1,14 @@
 //! The encodings and steps of one conversion.
+//!
+//! Why a [`Text`](super::Text) does not compile.
 
-use super::{
-    error::{Cause, Conflict, MAX_STEPS, TextError},
-    stages::Stages,
-    step::Step,
-};
+use super::step::{Stages, Step};
 use crate::{
     decode::Decoding,
-    encoding::{self, Encoding, Invalid, OnInvalid, Unmappable},
-    map::Table,
+    encoding::{Encoding, Invalid, OnInvalid, Unmappable, encoder, with_bom},
+    map::{Table, TableError},
     stream::Filter,
-    tr,
+    tr::{self, SetError},
     unicode::symbol::SymbolSet,
 };
 
@@ -28,7 +26,7 @@ use crate::{
 #[must_use]
 pub struct Text {
     decoding: Decoding,
-    actions: Vec<Action>,
+    edits: Vec<Edit>,
     kept_sets: Vec<Vec<u8>>,
     output: Encoding,
     unmappable: Unmappable,
@@ -36,7 +34,7 @@ pub struct Text {
 }
 
 #[derive(Clone, Debug)]
-enum Action {
+enum Edit {
     Step(Step),
     Table(Box<Table>),
 }
@@ -57,7 +55,7 @@ impl Text {
     pub fn new() -> Text {
         Text {
             decoding: Decoding::STRICT,
-            actions: Vec::new(),
+            edits: Vec::new(),
             kept_sets: Vec::new(),
             output: Encoding::UTF_8,
             unmappable: Unmappable::Error,
@@ -98,7 +96,7 @@ impl Text {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn step(mut self, step: Step) -> Text {
-        self.actions.push(Action::Step(step));
+        self.edits.push(Edit::Step(step));
         self
     }
 
@@ -114,7 +112,7 @@ impl Text {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn table(mut self, table: Table) -> Text {
-        self.actions.push(Action::Table(Box::new(table)));
+        self.edits.push(Edit::Table(Box::new(table)));
         self
     }
 
@@ -159,8 +157,12 @@ impl Text {
         self
     }
 
-    /// `--unmappable`: what becomes of a character that the output's encoding lacks. The place of
-    /// such an error is counted in the UTF-8 that the steps give.
+    /// `--unmappable`: what becomes of a character that the output's encoding lacks.
+    ///
+    /// The line and the column of such an error are counted in the UTF-8 that the steps give. Its
+    /// [offset](crate::DataError::offset) counts the bytes of the input, unless characters may have
+    /// changed on the way: by a step, a table, [`stray`](Text::stray) or [`invalid`](Text::invalid), or
+    /// by decoding an East Asian encoding. Then it counts that UTF-8 too.
     ///
     /// ```
     /// use xlat::text::{Text, Unmappable};
@@ -214,8 +216,8 @@ impl Text {
         self.build().map_err(TextError)
     }
 
-    fn build(&self) -> Result<Filter, Cause> {
-        if self.actions.len() > MAX_STEPS {
+    fn build(&self) -> Result<Filter, Reason> {
+        if self.edits.len() > MAX_STEPS {
             return Err(Conflict::TooManySteps.into());
         }
         check_decoding(self.decoding, self.output)?;
@@ -224,21 +226,32 @@ impl Text {
             kept.extend(tr::characters_of(set)?);
         }
         let mut stages = Stages::new(self.decoding.compile(), &kept, self.decoding.invalid);
-        for action in &self.actions {
-            stages = match action {
-                Action::Step(step) => stages.step(*step),
-                Action::Table(table) => {
+        for edit in &self.edits {
+            stages = match edit {
+                Edit::Step(step) => stages.step(*step),
+                Edit::Table(table) => {
                     table.check_utf8("so it cannot stand in a text")?;
                     stages.table(table)
                 }
             };
         }
-        let mut filter = encoding::encode(stages.finish(), self.output, self.unmappable);
+        let mut filter = match encoder(self.output, self.unmappable) {
+            Some(encoder) if self.can_trace_unmappable() => self.decoding.before(encoder),
+            Some(encoder) => stages.finish().then(encoder),
+            None => stages.finish(),
+        };
         if self.writes_bom || self.output.needs_bom() {
-            let bom = self.output.bom().ok_or(Conflict::MarkOutsideUnicode)?;
-            filter = encoding::with_bom(filter, bom);
+            let bom = self.output.bom().ok_or(Conflict::BomOutsideUnicode)?;
+            filter = with_bom(filter, bom);
         }
         Ok(filter)
+    }
+
+    /// Whether the encoder can fail, and gets one character for each character of the input.
+    fn can_trace_unmappable(&self) -> bool {
+        let Decoding { invalid, stray, .. } = self.decoding;
+        let can_fail = self.unmappable == Unmappable::Error && !self.output.is_wide();
+        can_fail && self.edits.is_empty() && invalid == OnInvalid::Error && stray.is_none()
     }
 }
 
@@ -253,4 +266,84 @@ pub(crate) fn check_decoding(decoding: Decoding, output: Encoding) -> Result<(),
         Some(stray) if !stray.is_single_byte() => Err(Conflict::StrayNotSingleByte),
         _ => Ok(()),
     }
+}
+
+/// Each step may be a stage, which takes memory and a frame of the stack.
+pub(crate) const MAX_STEPS: usize = 100;
+
+/// Why a [`Text`](crate::text::Text) does not compile.
+///
+/// ```
+/// use xlat::text::{Text, TextErrorKind};
+///
+/// let error = Text::new().encode_to("cp1252".parse()?).bom(true).compile().unwrap_err();
+/// assert_eq!(error.kind(), TextErrorKind::Conflict);
+/// assert_eq!(error.to_string(), "only UTF-8, UTF-16 and UTF-32 have a byte order mark");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct TextError(pub(crate) Reason);
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum Reason {
+    #[error(transparent)]
+    Conflict(#[from] Conflict),
+    #[error(transparent)]
+    Set(#[from] SetError),
+    #[error(transparent)]
+    Table(#[from] TableError),
+}
+
+/// Settings that do not go together.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub(crate) enum Conflict {
+    #[error("invalid bytes can be kept only from UTF-8 to UTF-8")]
+    KeepOutsideUtf8,
+    #[error("only UTF-8, UTF-16 and UTF-32 have a byte order mark")]
+    BomOutsideUnicode,
+    #[error("only input in UTF-8 can be mixed with a second encoding")]
+    StrayOutsideUtf8,
+    #[error("the encoding that is mixed with UTF-8 must have one byte for each character")]
+    StrayNotSingleByte,
+    #[error("there are more than {MAX_STEPS} steps")]
+    TooManySteps,
+}
+
+impl TextError {
+    /// What sort of fault it is.
+    ///
+    /// ```
+    /// use xlat::text::{Text, TextErrorKind};
+    ///
+    /// assert_eq!(Text::new().keep("z-a").compile().unwrap_err().kind(), TextErrorKind::Set);
+    /// ```
+    pub fn kind(&self) -> TextErrorKind {
+        match self.0 {
+            Reason::Conflict(_) => TextErrorKind::Conflict,
+            Reason::Set(_) => TextErrorKind::Set,
+            Reason::Table(_) => TextErrorKind::Table,
+        }
+    }
+}
+
+/// The sorts of [`TextError`].
+///
+/// ```
+/// use xlat::text::{Text, TextErrorKind};
+///
+/// let mut table = xlat::map::Table::new();
+/// table.insert("a", b"\xFF")?;
+/// assert_eq!(Text::new().table(table).compile().unwrap_err().kind(), TextErrorKind::Table);
+/// # Ok::<(), xlat::map::TableError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TextErrorKind {
+    /// Two settings do not go together, or there are more than 100 steps.
+    Conflict,
+    /// A set to keep is not valid.
+    Set,
+    /// A table has a key or a value that is not UTF-8.
+    Table,
 }

@@ -10,20 +10,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod change;
-mod command;
-mod error;
-mod stages;
-mod step;
+pub(crate) mod change;
+pub(crate) mod command;
+pub(crate) mod step;
 
 pub use self::{
-    command::Text,
-    error::{TextError, TextErrorKind},
+    command::{Text, TextError, TextErrorKind},
     step::Step,
-};
-#[cfg(feature = "cli")]
-pub(crate) use self::{
-    command::check_decoding,
-    error::{Cause, Conflict},
 };
 pub use crate::encoding::{Encoding, Invalid, UnknownEncodingError, Unmappable};

@@ -1,12 +1,9 @@
 //! An operation and its sets, and the rules that they come to.
 
-#[cfg(feature = "cli")]
-use super::doubts::{self, SetDoubt};
 use super::{
-    error::{SetError, SetWarning},
-    item::Form,
-    operand::Operand,
+    error::{Operand, SetError, SetWarning},
     pairing::{self, Set1Kind, ShortSet2},
+    parse::Construct,
     sequence::Sequence,
 };
 use crate::{
@@ -28,11 +25,11 @@ const MISPLACED_FILL: &str = "[c*] fills only SET2, and only when translating; g
 #[must_use]
 pub struct Tr {
     operation: Operation,
-    set1: Operand,
-    set2: Operand,
+    pub(crate) set1: Operand,
+    pub(crate) set2: Operand,
     complement: bool,
     truncate: bool,
-    unit: Unit,
+    pub(crate) unit: Unit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -147,12 +144,6 @@ impl Tr {
         self.set1.warnings(self.unit).chain(self.set2.warnings(self.unit)).collect()
     }
 
-    /// The first thing in the sets that is almost surely a mistake, though GNU tr is silent on it.
-    #[cfg(feature = "cli")]
-    pub(crate) fn doubt(&self) -> Option<SetDoubt> {
-        [&self.set1, &self.set2].into_iter().find_map(|set| doubts::first_in(set, self.unit))
-    }
-
     /// Checks the sets, and builds the tables. A large repeat count costs nothing.
     ///
     /// ```
@@ -166,7 +157,7 @@ impl Tr {
     pub fn compile(&self) -> Result<Filter, SetError> {
         let mut set1 = Sequence::parse(&self.set1, self.unit)?;
         let mut set2 = Sequence::parse(&self.set2, self.unit)?;
-        set1.refuse(Form::is_fill, MISPLACED_FILL)?;
+        set1.refuse(Construct::is_fill, MISPLACED_FILL)?;
         let set1_kind = self.kind_of(&set1);
         if self.complement {
             set1 = set1.complement();
@@ -175,7 +166,7 @@ impl Tr {
         match self.operation {
             Operation::Squeeze => rules.squeeze = set1.members(),
             Operation::DeleteAndSqueeze => {
-                set2.refuse(Form::is_fill, MISPLACED_FILL)?;
+                set2.refuse(Construct::is_fill, MISPLACED_FILL)?;
                 rules.delete = set1.members();
                 rules.squeeze = set2.members();
             }
@@ -196,7 +187,7 @@ impl Tr {
         if !self.complement {
             return Set1Kind::AsWritten;
         }
-        let has_class = set1.items.iter().any(|item| item.form.is_class());
+        let has_class = set1.items.iter().any(|item| item.construct.is_class());
         if has_class { Set1Kind::ComplementOfClass } else { Set1Kind::Complement }
     }
 }
@@ -205,6 +196,6 @@ impl Tr {
 pub(crate) fn characters_of(set: &[u8]) -> Result<SymbolSet, SetError> {
     let operand = Operand { number: 1, text: set.to_vec() };
     let set = Sequence::parse(&operand, Unit::Char)?;
-    set.refuse(Form::is_fill, MISPLACED_FILL)?;
+    set.refuse(Construct::is_fill, MISPLACED_FILL)?;
     Ok(set.members())
 }

@@ -1,16 +1,27 @@
 //! Faults in a set, and warnings about one.
+//!
+//! A set as it was written, and pointing at a part of it.
 
 use std::{fmt, ops::Range};
 
+use unicode_width::UnicodeWidthStr;
+
+use crate::unicode::{
+    display::Escaped,
+    escape::{self, Spelling},
+    symbol::Unit,
+    utf8,
+};
+
 /// A message about a part of a set.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Remark {
+pub(crate) struct Remark {
     /// 1 or 2.
-    pub(super) set: u8,
-    pub(super) span: Range<usize>,
-    pub(super) message: String,
+    pub(crate) set: u8,
+    pub(crate) span: Range<usize>,
+    pub(crate) message: String,
     /// Two lines: the set, and carets under the part.
-    pub(super) picture: String,
+    pub(crate) picture: String,
 }
 
 impl fmt::Display for Remark {
@@ -30,23 +41,16 @@ impl fmt::Display for Remark {
 pub struct SetError {
     kind: SetErrorKind,
     remark: Remark,
-    remedy: Option<SetRemedy>,
+    pub(crate) remedy: Option<SetRemedy>,
 }
 
 impl SetError {
-    pub(super) fn new(kind: SetErrorKind, remark: Remark) -> SetError {
+    pub(crate) fn new(kind: SetErrorKind, remark: Remark) -> SetError {
         SetError { kind, remark, remedy: None }
     }
 
-    pub(super) fn with_remedy(self, remedy: SetRemedy) -> SetError {
+    pub(crate) fn with_remedy(self, remedy: SetRemedy) -> SetError {
         SetError { remedy: Some(remedy), ..self }
-    }
-
-    /// The same error, with the words that `advise` has for its remedy after its first line.
-    #[cfg(feature = "cli")]
-    pub(crate) fn with_advice(mut self, advise: fn(SetRemedy) -> &'static str) -> SetError {
-        self.remark.message += self.remedy.map_or("", advise);
-        self
     }
 
     /// What sort of fault it is.
@@ -113,10 +117,84 @@ pub(crate) enum SetRemedy {
 /// assert!(warnings[0].to_string().contains("backslash"));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SetWarning(pub(super) Remark);
+pub struct SetWarning(pub(crate) Remark);
 
 impl fmt::Display for SetWarning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+/// Bytes shown on either side of the part.
+const CONTEXT: usize = 32;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Operand {
+    /// 1 or 2.
+    pub(crate) number: u8,
+    pub(crate) text: Vec<u8>,
+}
+
+impl Operand {
+    pub(crate) fn whole(&self) -> Range<usize> {
+        0..self.text.len()
+    }
+
+    pub(crate) fn error(
+        &self,
+        kind: SetErrorKind,
+        span: &Range<usize>,
+        message: impl Into<String>,
+    ) -> SetError {
+        SetError::new(kind, self.remark(span.clone(), message))
+    }
+
+    /// Those that GNU tr gives too.
+    pub(crate) fn warnings(&self, unit: Unit) -> impl Iterator<Item = SetWarning> {
+        escape::tokens(&self.text, unit).filter_map(|token| {
+            let message = match token.spelling {
+                Spelling::TrailingBackslash => {
+                    r"a backslash at the end stands for itself; write \\ to be sure"
+                }
+                Spelling::LargeOctal => {
+                    r"this is above \377, so it is read as two octal digits and a plain digit"
+                }
+                _ => return None,
+            };
+            Some(SetWarning(self.remark(token.shown_span(), message)))
+        })
+    }
+
+    fn remark(&self, span: Range<usize>, message: impl Into<String>) -> Remark {
+        Remark { set: self.number, picture: self.picture(&span), span, message: message.into() }
+    }
+
+    /// The set around `span` on one line, and carets under `span` on the next.
+    fn picture(&self, span: &Range<usize>) -> String {
+        let shown = self.context_of(span);
+        let leading_dots = if shown.start > 0 { "..." } else { "" };
+        let trailing_dots = if shown.end < self.text.len() { "..." } else { "" };
+        let before = Escaped(&self.text[shown.start..span.start]);
+        let before = format!("  SET{}: {leading_dots}{before}", self.number);
+        let part = Escaped(&self.text[span.clone()]).to_string();
+        let after = Escaped(&self.text[span.end..shown.end]);
+        let indent = " ".repeat(before.width());
+        let carets = "^".repeat(part.width().max(1));
+        format!("{before}{part}{after}{trailing_dots}\n{indent}{carets}")
+    }
+
+    /// `span`, widened by the context, and then to whole characters.
+    fn context_of(&self, span: &Range<usize>) -> Range<usize> {
+        let is_inside_character =
+            |at: usize| self.text.get(at).is_some_and(|&byte| utf8::is_continuation(byte));
+        let mut start = span.start.saturating_sub(CONTEXT);
+        while start > 0 && is_inside_character(start) {
+            start -= 1;
+        }
+        let mut end = self.text.len().min(span.end + CONTEXT);
+        while is_inside_character(end) {
+            end += 1;
+        }
+        start..end
     }
 }

@@ -11,22 +11,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod command;
-#[cfg(feature = "cli")]
-mod doubts;
-mod error;
-mod fill;
-mod item;
-mod operand;
-mod pairing;
-mod parse;
-mod segment;
-mod sequence;
+pub(crate) mod command;
+pub(crate) mod error;
+pub(crate) mod pairing;
+pub(crate) mod parse;
+pub(crate) mod sequence;
 
 pub(crate) use self::command::characters_of;
 pub use self::{
     command::Tr,
     error::{SetError, SetErrorKind, SetWarning},
 };
-#[cfg(feature = "cli")]
-pub(crate) use self::{doubts::SetDoubt, error::SetRemedy};

@@ -1,21 +1,25 @@
 //! Laying SET2 beside SET1 to find what each symbol becomes.
+//!
+//! Giving `[c*]` the count that brings SET2 to the length of SET1.
+//!
+//! In Unicode the two case classes differ in size, so one in SET2 counts as long as its partner in
+//! SET1. Before the fill that is the class that starts where it does, and after it the one that
+//! ends where it does.
 
 use std::{collections::VecDeque, ops::Range};
 
 use super::{
     error::{SetError, SetErrorKind, SetRemedy},
-    fill,
-    item::{Form, Item},
-    segment::{Order, Segment, len_of, segments_of},
-    sequence::{CaseClass, Sequence},
+    parse::{Construct, SetItem},
+    sequence::{CaseClass, Order, Segment, Sequence, len_of, segments_of},
 };
 use crate::{
-    engine::chars::{Mapping, Target},
+    engine::chars::{Mapping, Translation},
     unicode::{case::Case, class::Class},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Set1Kind {
+pub(crate) enum Set1Kind {
     AsWritten,
     Complement,
     /// The complement of a set that was written with a class.
@@ -24,28 +28,28 @@ pub(super) enum Set1Kind {
 
 /// What a SET2 does that is shorter than SET1.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum ShortSet2 {
+pub(crate) enum ShortSet2 {
     IsPadded,
     CutsSet1,
 }
 
 /// Pairs the sets off, after giving SET2's fill its count.
-pub(super) fn pair(
+pub(crate) fn pair(
     set1: &Sequence<'_>,
     set2: &mut Sequence<'_>,
     set1_kind: Set1Kind,
     short_set2: ShortSet2,
 ) -> Result<Mapping, SetError> {
-    check_forms(set2)?;
+    check_constructs(set2)?;
     let set1_len = set1.len();
     let case_classes = set1.case_classes();
     let partners = (set1_kind == Set1Kind::AsWritten).then_some(&case_classes[..]);
-    fill::resolve(set2, set1_len, partners);
+    resolve(set2, set1_len, partners);
 
     let mut pairer = Pairer::new(set1);
     let mut set2_len: u64 = 0;
     for item in &set2.items {
-        if let Some(case) = item.form.case()
+        if let Some(case) = item.construct.case()
             && let Some(partners) = partners
             && set2_len <= set1_len
         {
@@ -57,10 +61,10 @@ pub(super) fn pair(
             pairer.map_case_class(partner.case, case);
             set2_len = partner.places.end;
         } else {
-            for segment in segments_of(&item.form, set2.unit) {
+            for segment in segments_of(&item.construct, set2.unit) {
                 pairer.map_to(segment);
             }
-            set2_len = set2_len.saturating_add(len_of(&item.form, set2.unit));
+            set2_len = set2_len.saturating_add(len_of(&item.construct, set2.unit));
         }
     }
     if set2_len < set1_len && short_set2 == ShortSet2::IsPadded {
@@ -78,17 +82,17 @@ pub(super) fn pair(
 }
 
 /// Refuses what cannot be translated to.
-fn check_forms(set2: &Sequence<'_>) -> Result<(), SetError> {
-    let mut fills = set2.items.iter().filter(|item| item.form.is_fill());
+fn check_constructs(set2: &Sequence<'_>) -> Result<(), SetError> {
+    let mut fills = set2.items.iter().filter(|item| item.construct.is_fill());
     if let Some(second) = fills.nth(1) {
         return Err(set2.not_allowed(second, "only one [c*] can fill SET2; give this one a count"));
     }
     set2.refuse(
-        |form| matches!(form, Form::Equivalence(_)),
+        |construct| matches!(construct, Construct::Equivalence(_)),
         "[=c=] cannot be translated to; write the character itself",
     )?;
     set2.refuse(
-        |form| form.is_class() && form.case().is_none(),
+        |construct| construct.is_class() && construct.case().is_none(),
         "only [:upper:] and [:lower:] can be translated to; write a range, such as 0-9",
     )
 }
@@ -99,12 +103,12 @@ fn padding(set2: &Sequence<'_>, len: u64) -> Result<Segment, SetError> {
         let error = mismatch(set2, &set2.operand.whole(), "SET2 is empty");
         return Err(error.with_remedy(SetRemedy::Delete));
     };
-    if last_item.form.case().is_some() {
+    if last_item.construct.case().is_some() {
         let message =
             "SET2 is shorter than SET1, and a class cannot pad it; end it with a character";
         return Err(mismatch(set2, &last_item.span, message).with_remedy(SetRemedy::Truncate));
     }
-    let last_segment = segments_of(&last_item.form, set2.unit).pop();
+    let last_segment = segments_of(&last_item.construct, set2.unit).pop();
     Ok(Segment::repeated(last_segment.expect("only a fill has no symbols").last(), len))
 }
 
@@ -120,7 +124,7 @@ fn mismatch(set2: &Sequence<'_>, span: &Range<usize>, message: &str) -> SetError
 /// Goes through SET1 as SET2 is handed to it.
 struct Pairer<'a> {
     set1: &'a Sequence<'a>,
-    items: std::slice::Iter<'a, Item>,
+    items: std::slice::Iter<'a, SetItem>,
     /// What is left of the current item.
     segments: VecDeque<Segment>,
     mapping: Mapping,
@@ -139,7 +143,7 @@ impl<'a> Pairer<'a> {
     fn next_segment(&mut self) -> Option<Segment> {
         while self.segments.is_empty() {
             let item = self.items.next()?;
-            self.segments = segments_of(&item.form, self.set1.unit).into();
+            self.segments = segments_of(&item.construct, self.set1.unit).into();
         }
         self.segments.pop_front()
     }
@@ -150,10 +154,10 @@ impl<'a> Pairer<'a> {
             let len = from.len.min(to.len);
             let both_ascend = from.order == Order::Ascending && to.order == Order::Ascending;
             let target = if both_ascend && len > 1 {
-                Target::Shift(to.first.wrapping_sub(from.first))
+                Translation::Shift(to.first.wrapping_sub(from.first))
             } else {
                 // Where one symbol of SET1 meets several, the last wins.
-                Target::Constant(to.get(len - 1))
+                Translation::Constant(to.get(len - 1))
             };
             self.mapping.insert(from.first..=from.get(len - 1), target);
             if let Some(rest) = from.after(len) {
@@ -172,9 +176,40 @@ impl<'a> Pairer<'a> {
         if from == to {
             // GNU tr maps the first letter to itself, and skips the rest.
             let first = *members[0].start();
-            self.mapping.insert(first..=first, Target::Constant(first));
+            self.mapping.insert(first..=first, Translation::Constant(first));
         } else {
-            self.mapping.extend(members.iter().map(|range| (range.clone(), Target::Case(to))));
+            self.mapping.extend(members.iter().map(|range| (range.clone(), Translation::Case(to))));
         }
+    }
+}
+
+/// Makes the fill of `set2` a repeat, or removes it if there is no room for it. `partners` are the
+/// case classes of SET1, or `None` if classes do not pair off.
+pub(crate) fn resolve(set2: &mut Sequence<'_>, set1_len: u64, partners: Option<&[CaseClass]>) {
+    let Some(index) = set2.items.iter().position(|item| item.construct.is_fill()) else { return };
+    let Construct::Fill(symbol) = set2.items[index].construct else {
+        unreachable!("it is the fill")
+    };
+    let paired_len = |item: &SetItem, partner: Option<&CaseClass>| {
+        if partners.is_none() || item.construct.case().is_none() {
+            return len_of(&item.construct, set2.unit);
+        }
+        // Without a partner it can only lie past the end of SET1, so take the larger class.
+        let case = partner.map_or(Case::Lower, |partner| partner.case);
+        len_of(&Construct::Class(Class::of_case(case)), set2.unit)
+    };
+    let classes = partners.unwrap_or_default();
+    let mut start: u64 = 0;
+    for item in &set2.items[..index] {
+        start = start.saturating_add(paired_len(item, CaseClass::starting_at(classes, start)));
+    }
+    let mut end = set1_len;
+    for item in set2.items[index + 1..].iter().rev() {
+        end = end.saturating_sub(paired_len(item, CaseClass::ending_at(classes, end)));
+    }
+    if start < end {
+        set2.items[index].construct = Construct::Repeat(symbol, end - start);
+    } else {
+        set2.items.remove(index);
     }
 }

@@ -1,21 +1,64 @@
+//! The parts that a set is written in.
+//!
 //! From the text of a set to its items, in linear time.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::{collections::BTreeMap, ops::Range, rc::Rc};
 
-use super::{
-    error::{SetError, SetErrorKind},
-    item::{Form, Item, MAX_LEN},
-    operand::Operand,
-};
+use super::error::{Operand, SetError, SetErrorKind};
 use crate::unicode::{
-    class::Class,
+    case::Case,
+    class::{self, Class},
     display::Excerpt,
     escape::{self, Spelling, Token},
-    property,
-    symbol::{Symbol, SymbolSet, Unit},
+    symbol::{Symbol, SymbolRange, SymbolSet, Unit},
 };
 
-pub(super) fn parse(operand: &Operand, unit: Unit) -> Result<Vec<Item>, SetError> {
+/// The most symbols that a set or a repeat may have.
+pub(crate) const MAX_LEN: u64 = u64::MAX - 1;
+
+#[derive(Clone, Debug)]
+pub(crate) struct SetItem {
+    pub(crate) construct: Construct,
+    /// Its bytes in the operand.
+    pub(crate) span: Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Construct {
+    /// `a-z`, or one symbol.
+    Range(SymbolRange),
+    /// `[:alpha:]`
+    Class(Class),
+    /// `\p{Greek}`, by its members. There may be none.
+    Property(Rc<SymbolSet>),
+    /// `[=c=]`
+    Equivalence(Symbol),
+    /// `[c*3]`
+    Repeat(Symbol, u64),
+    /// `[c*]`
+    Fill(Symbol),
+}
+
+impl Construct {
+    pub(crate) fn is_fill(&self) -> bool {
+        matches!(self, Construct::Fill(_))
+    }
+
+    /// A property stands wherever a class may.
+    pub(crate) fn is_class(&self) -> bool {
+        matches!(self, Construct::Class(_) | Construct::Property(_))
+    }
+
+    /// The case, for `[:lower:]` and `[:upper:]`.
+    pub(crate) fn case(&self) -> Option<Case> {
+        match self {
+            Construct::Class(class) => class.case(),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn parse(operand: &Operand, unit: Unit) -> Result<Vec<SetItem>, SetError> {
     let tokens: Vec<Token> = escape::tokens(&operand.text, unit).collect();
     for token in &tokens {
         if let Spelling::Refused(reason) = &token.spelling {
@@ -26,10 +69,11 @@ pub(super) fn parse(operand: &Operand, unit: Unit) -> Result<Vec<Item>, SetError
     let mut items = Vec::new();
     let mut at = 0;
     while at < tokens.len() {
-        let Parsed { form, len } = parser.item_at(at);
+        let Parsed { construct, len } = parser.item_at(at);
         let span = tokens[at].span.start..tokens[at + len - 1].span.end;
-        let form = form.map_err(|message| operand.error(SetErrorKind::Syntax, &span, message))?;
-        items.push(Item { form, span });
+        let construct =
+            construct.map_err(|message| operand.error(SetErrorKind::Syntax, &span, message))?;
+        items.push(SetItem { construct, span });
         at += len;
     }
     Ok(items)
@@ -37,7 +81,7 @@ pub(super) fn parse(operand: &Operand, unit: Unit) -> Result<Vec<Item>, SetError
 
 /// An item, or what is wrong with it.
 struct Parsed {
-    form: Result<Form, String>,
+    construct: Result<Construct, String>,
     /// How many tokens it takes.
     len: usize,
 }
@@ -45,12 +89,12 @@ struct Parsed {
 /// Finds the next token of one kind. An opening bracket that is never closed would search to the
 /// end of the set, so the last result is kept for the brackets after it.
 #[derive(Default)]
-struct Lookahead {
+struct TokenSearch {
     /// The index of the token, or the number of tokens if there is none.
     found: Option<usize>,
 }
 
-impl Lookahead {
+impl TokenSearch {
     /// `start` never decreases. `is_wanted` gets the tokens from an index on.
     fn find(
         &mut self,
@@ -69,9 +113,9 @@ impl Lookahead {
 struct Parser<'a> {
     text: &'a [u8],
     tokens: &'a [Token],
-    class_end: Lookahead,
-    equivalence_end: Lookahead,
-    count_end: Lookahead,
+    class_end: TokenSearch,
+    equivalence_end: TokenSearch,
+    count_end: TokenSearch,
     /// By their spelling. Finding the members of one takes up to a millisecond.
     properties: BTreeMap<&'a [u8], Rc<SymbolSet>>,
 }
@@ -81,9 +125,9 @@ impl<'a> Parser<'a> {
         Parser {
             text,
             tokens,
-            class_end: Lookahead::default(),
-            equivalence_end: Lookahead::default(),
-            count_end: Lookahead::default(),
+            class_end: TokenSearch::default(),
+            equivalence_end: TokenSearch::default(),
+            count_end: TokenSearch::default(),
             properties: BTreeMap::new(),
         }
     }
@@ -91,7 +135,7 @@ impl<'a> Parser<'a> {
     fn item_at(&mut self, at: usize) -> Parsed {
         let first = &self.tokens[at];
         if first.spelling == Spelling::Property {
-            return Parsed { form: self.property(first).map(Form::Property), len: 1 };
+            return Parsed { construct: self.property(first).map(Construct::Property), len: 1 };
         }
         if is(first, b'[')
             && let Some(parsed) = self.class_at(at).or_else(|| self.repeat_at(at))
@@ -101,9 +145,9 @@ impl<'a> Parser<'a> {
         if let [_, hyphen, last, ..] = &self.tokens[at..]
             && is(hyphen, b'-')
         {
-            return Parsed { form: range(first, last), len: 3 };
+            return Parsed { construct: range(first, last), len: 3 };
         }
-        Parsed { form: Ok(Form::Range(first.symbol..=first.symbol)), len: 1 }
+        Parsed { construct: Ok(Construct::Range(first.symbol..=first.symbol)), len: 1 }
     }
 
     fn property(&mut self, token: &Token) -> Result<Rc<SymbolSet>, String> {
@@ -112,7 +156,7 @@ impl<'a> Parser<'a> {
             return Ok(Rc::clone(members));
         }
         let name = &spelling[r"\p{".len()..spelling.len() - "}".len()];
-        let Some(mut members) = str::from_utf8(name).ok().and_then(property::members) else {
+        let Some(mut members) = str::from_utf8(name).ok().and_then(class::property_members) else {
             return Err(format!(
                 "there is no property {}; name a general category (Mn, Letter), \
                  a script (Greek) or a binary property (White_Space)",
@@ -120,7 +164,7 @@ impl<'a> Parser<'a> {
             ));
         };
         if token.symbol == b'P'.into() {
-            members = property::other_characters(&members);
+            members = class::other_characters(&members);
         }
         Ok(Rc::clone(self.properties.entry(spelling).or_insert(Rc::new(members))))
     }
@@ -129,16 +173,16 @@ impl<'a> Parser<'a> {
     fn class_at(&mut self, at: usize) -> Option<Parsed> {
         let [_, second, rest @ ..] = &self.tokens[at..] else { return None };
         let sign = [b':', b'='].into_iter().find(|&sign| is(second, sign))?;
-        let lookahead = if sign == b':' { &mut self.class_end } else { &mut self.equivalence_end };
+        let search = if sign == b':' { &mut self.class_end } else { &mut self.equivalence_end };
         let is_end = |tokens: &[Token]| matches!(tokens, [a, b, ..] if is(a, sign) && is(b, b']'));
         let name_start = at + "[:".len();
-        let name = &self.tokens[name_start..lookahead.find(self.tokens, name_start, is_end)?];
-        let form = if sign == b':' { class_named(name) } else { equivalence_of(name) };
+        let name = &self.tokens[name_start..search.find(self.tokens, name_start, is_end)?];
+        let construct = if sign == b':' { class_named(name) } else { equivalence_of(name) };
         // `[:*3]:]` is no class, but starts with a repeat.
-        if form.is_err() && starts_with_plain_count(rest) {
+        if construct.is_err() && starts_with_plain_count(rest) {
             return None;
         }
-        Some(Parsed { form, len: "[:".len() + name.len() + ":]".len() })
+        Some(Parsed { construct, len: "[:".len() + name.len() + ":]".len() })
     }
 
     /// `[c*]` or `[c*count]`. The token at `at` is the bracket.
@@ -154,8 +198,8 @@ impl<'a> Parser<'a> {
         if !is(&self.tokens[count_end], b']') {
             return None;
         }
-        let form = repeat(repeated, &self.tokens[count_start..count_end]);
-        Some(Parsed { form, len: count_end + "]".len() - at })
+        let construct = repeat(repeated, &self.tokens[count_start..count_end]);
+        Some(Parsed { construct, len: count_end + "]".len() - at })
     }
 }
 
@@ -169,29 +213,29 @@ fn symbol_of(token: &Token) -> Option<Symbol> {
     (token.spelling != Spelling::Property).then_some(token.symbol)
 }
 
-fn range(first: &Token, last: &Token) -> Result<Form, String> {
+fn range(first: &Token, last: &Token) -> Result<Construct, String> {
     let last = symbol_of(last).ok_or(r"a range cannot end in a property; write \- for a hyphen")?;
     if first.symbol > last {
         return Err(r"this range runs backwards; swap its ends, or write \- for a hyphen".into());
     }
-    Ok(Form::Range(first.symbol..=last))
+    Ok(Construct::Range(first.symbol..=last))
 }
 
-fn class_named(name: &[Token]) -> Result<Form, String> {
+fn class_named(name: &[Token]) -> Result<Construct, String> {
     for (known, class) in Class::NAMES {
         if name.iter().map(symbol_of).eq(known.bytes().map(|byte| Some(byte.into()))) {
-            return Ok(Form::Class(class));
+            return Ok(Construct::Class(class));
         }
     }
     let names = Class::NAMES.map(|(name, _)| name).join(", ");
     Err(format!("there is no such class; choose from {names}"))
 }
 
-fn equivalence_of(name: &[Token]) -> Result<Form, String> {
+fn equivalence_of(name: &[Token]) -> Result<Construct, String> {
     if let [token] = name
         && let Some(symbol) = symbol_of(token)
     {
-        return Ok(Form::Equivalence(symbol));
+        return Ok(Construct::Equivalence(symbol));
     }
     Err(r"[=c=] takes exactly one character; write \[ for a plain bracket".to_owned())
 }
@@ -204,11 +248,11 @@ fn starts_with_plain_count(tokens: &[Token]) -> bool {
     is(star, b'*') && after_digits.is_some_and(|token| is(token, b']'))
 }
 
-fn repeat(repeated: &Token, count: &[Token]) -> Result<Form, String> {
+fn repeat(repeated: &Token, count: &[Token]) -> Result<Construct, String> {
     let symbol = symbol_of(repeated).ok_or("only one character can be repeated, not a property")?;
     match parse_count(count) {
-        Some(0) => Ok(Form::Fill(symbol)),
-        Some(count) => Ok(Form::Repeat(symbol, count)),
+        Some(0) => Ok(Construct::Fill(symbol)),
+        Some(count) => Ok(Construct::Repeat(symbol, count)),
         None => Err("this is no repeat count; write a number below 2^64 - 1, \
                      which is octal if it starts with 0"
             .to_owned()),

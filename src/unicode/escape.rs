@@ -1,6 +1,13 @@
 //! Reading backslash escapes, as `tr`'s sets and `map`'s pairs have them.
+//!
+//! Writing any bytes as visible text, with the escapes that `escape.rs` reads.
 
-use std::ops::Range;
+use std::{
+    fmt::{self, Write},
+    ops::Range,
+};
+
+use icu_properties::props::{EnumeratedProperty, GeneralCategory, GeneralCategoryGroup};
 
 use super::symbol::{self, Symbol, Unit};
 
@@ -43,7 +50,7 @@ pub(crate) enum Spelling {
 }
 
 /// The control characters that have a letter.
-pub(super) const NAMED: [(u8, u8); 8] = [
+pub(crate) const NAMED: [(u8, u8); 8] = [
     (b'a', 0x07),
     (b'b', 0x08),
     (b'f', 0x0C),
@@ -228,4 +235,50 @@ fn read_property(rest: &[u8]) -> Escape {
         return Escape { symbol: rest[0].into(), spelling: Spelling::Property, len };
     }
     Escape::refused(rest, 1, r"this takes a property's name in braces, as in \p{L} or \P{Greek}")
+}
+
+/// Whatever cannot be seen is escaped.
+pub(crate) struct Spelled<'a>(pub(crate) &'a [u8]);
+
+impl fmt::Display for Spelled<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for chunk in self.0.utf8_chunks() {
+            chunk.valid().chars().try_for_each(|character| write_character(character, f))?;
+            chunk.invalid().iter().try_for_each(|byte| write!(f, "\\{byte:o}"))?;
+        }
+        Ok(())
+    }
+}
+
+/// Whether a spreadsheet would run `cell`. Some drop the blanks at its start first.
+pub(crate) fn is_formula(cell: &[u8]) -> bool {
+    matches!(*cell.trim_ascii_start(), [first, _, ..] if starts_formula(first))
+}
+
+pub(crate) fn starts_formula(byte: u8) -> bool {
+    matches!(byte, b'=' | b'+' | b'-' | b'@')
+}
+
+pub(crate) fn write_character(character: char, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let number = u32::from(character);
+    if let Some(letter) = letter_for(character) {
+        write!(f, "\\{letter}")
+    } else if character.is_ascii_control() {
+        write!(f, "\\x{number:02X}")
+    } else if character.is_ascii() || is_visible(character) {
+        f.write_char(character)
+    } else {
+        write!(f, "\\u{{{number:X}}}")
+    }
+}
+
+/// The letter of the escape for `character`, such as `n`.
+pub(crate) fn letter_for(character: char) -> Option<char> {
+    let named = NAMED.iter().find(|&&(_, byte)| character == char::from(byte));
+    named.map(|&(letter, _)| letter.into())
+}
+
+pub(crate) fn is_visible(character: char) -> bool {
+    let invisible = GeneralCategoryGroup::Other.union(GeneralCategoryGroup::Separator);
+    !invisible.contains(GeneralCategory::for_char(character))
 }

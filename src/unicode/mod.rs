@@ -1,18 +1,12 @@
 //! Facts about characters: their numbers, classes, properties and escapes, UTF-8, and how to show them.
 
-pub(crate) mod accents;
-mod appender;
 pub(crate) mod ascii;
-pub(crate) mod capitals;
 pub(crate) mod case;
 pub(crate) mod class;
 pub(crate) mod display;
 pub(crate) mod escape;
-pub(crate) mod fold;
 pub(crate) mod normal;
-pub(crate) mod property;
 pub(crate) mod special;
-pub(crate) mod spelled;
 pub(crate) mod symbol;
 pub(crate) mod utf8;
 pub(crate) mod word;

@@ -1,6 +1,10 @@
 //! The normalisation forms of UAX #15.
+//!
+//! The accents of Latin and Greek letters.
+//!
+//! Letting ICU4X write its text to a vector of bytes.
 
-use std::{collections::BTreeSet, num::NonZeroU64, ops::RangeInclusive, sync::OnceLock};
+use std::{collections::BTreeSet, fmt, num::NonZeroU64, ops::RangeInclusive, sync::OnceLock};
 
 use icu_normalizer::{
     ComposingNormalizer, DecomposingNormalizer,
@@ -8,9 +12,10 @@ use icu_normalizer::{
         CanonicalCombiningClassMap, CanonicalComposition, CanonicalDecomposition, Decomposed,
     },
 };
-use icu_properties::{CodePointMapData, props::GraphemeClusterBreak as Break};
-
-use super::appender::Appender;
+use icu_properties::{
+    CodePointMapData,
+    props::{GeneralCategory, GeneralCategoryGroup, GraphemeClusterBreak as Break, Script},
+};
 
 /// NFC or NFD. NFKC and NFKD are these after [`Form::write_compatible`] of each character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +100,7 @@ impl QuickCheck {
 }
 
 /// The full canonical decomposition.
-pub(super) fn decomposition(character: char) -> impl Iterator<Item = char> {
+pub(crate) fn decomposition(character: char) -> impl Iterator<Item = char> {
     DecomposingNormalizer::new_nfd().normalize_iter([character].into_iter())
 }
 
@@ -126,6 +131,43 @@ fn seconds_of_composites() -> BTreeSet<char> {
 /// final consonant. A test tries the other code points.
 const MAY_BE_COMPOSITE: [RangeInclusive<char>; 3] =
     ['\u{C0}'..='\u{33FF}', '\u{AC00}'..='\u{AE4B}', '\u{10000}'..='\u{16FFF}'];
+
+/// Unicode's block of combining diacritical marks.
+pub(crate) const ACCENTS: RangeInclusive<char> = '\u{300}'..='\u{36F}';
+
+pub(crate) fn is_latin_or_greek_letter(character: char) -> bool {
+    let script = CodePointMapData::<Script>::new().get(character);
+    let category = CodePointMapData::<GeneralCategory>::new().get(character);
+    matches!(script, Script::Latin | Script::Greek)
+        && GeneralCategoryGroup::Letter.contains(category)
+}
+
+/// A Latin or Greek letter without the accents of its decomposition. Any other character stays.
+pub(crate) fn without_accents(character: char) -> char {
+    if !is_latin_or_greek_letter(character) {
+        return character;
+    }
+    // Such a letter decomposes into one letter, and then only accents.
+    let mut parts = decomposition(character);
+    let letter = parts.next().expect("it is never empty");
+    if parts.any(|part| ACCENTS.contains(&part)) { letter } else { character }
+}
+
+/// The plain form of the letters that look accented, but have no decomposition.
+pub(crate) fn without_stroke(character: char) -> char {
+    let mut pairs = "øłđħŧıØŁĐĦŦ".chars().zip("oldhtiOLDHT".chars());
+    pairs.find(|&(stroked, _)| stroked == character).map_or(character, |(_, plain)| plain)
+}
+
+/// No write to it fails.
+pub(crate) struct Appender<'a>(pub(crate) &'a mut Vec<u8>);
+
+impl fmt::Write for Appender<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.extend_from_slice(text.as_bytes());
+        Ok(())
+    }
+}
 
 #[cfg(test)]
 mod tests {

@@ -14,7 +14,7 @@ pub(crate) fn is_lead(byte: u8) -> bool {
 
 /// What the first byte says of a character that is one UTF-16 code unit.
 #[derive(Clone, Copy)]
-struct Start {
+struct FirstByte {
     /// The first byte's share of the code point.
     base: u16,
     /// In the next two bytes, these bits must be as in `expected`.
@@ -25,9 +25,9 @@ struct Start {
     len: u8,
 }
 
-static STARTS: [Start; 256] = {
-    const fn start(base: u16, mask: u16, expected: u16, len: u8) -> Start {
-        Start { base, mask, expected, surplus_bits: 6 * (3 - len), len }
+static FIRST_BYTES: [FirstByte; 256] = {
+    const fn start(base: u16, mask: u16, expected: u16, len: u8) -> FirstByte {
+        FirstByte { base, mask, expected, surplus_bits: 6 * (3 - len), len }
     }
     // No bytes are as this expects.
     let mut starts = [start(0, 0, 1, 1); 256];
@@ -53,7 +53,7 @@ static STARTS: [Start; 256] = {
 #[inline(always)]
 pub(crate) fn decode_unit(bytes: &[u8]) -> Option<(u16, usize)> {
     let &[first, second, third] = bytes.first_chunk()?;
-    let start = &STARTS[usize::from(first)];
+    let start = &FIRST_BYTES[usize::from(first)];
     let later = u16::from_be_bytes([second, third]);
     let data = later >> 2 & 0xFC0 | later & 0x3F;
     let unit = start.base | data >> start.surplus_bits;

@@ -4,7 +4,7 @@ use std::{ffi::OsStr, fs, os::unix::ffi::OsStrExt};
 
 use serde_json::{Value, json};
 
-use crate::support::{Dir, Expect, has};
+use crate::support::{Dir, Expect, has, is_installed};
 
 const VENDOR: &str = "\u{FEFF}id,name\r\n1,Jose\u{301}\u{A0}Ruiz\u{200B}\r\n2,5–7 北京\r\n";
 
@@ -216,14 +216,23 @@ symbols        1    1:8  U+1F600 😀 GRINNING FACE
 }
 
 #[test]
-fn what_is_no_text_is_named_and_gets_no_clean_up() {
-    let text = "Да, this is a line\r\n".repeat(9);
-    let big_endian: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-    let dir = Dir::new().with("f", "plain\n").with("le", utf16(&text)).with("be", big_endian);
+fn a_compressed_file_is_named_and_the_suggested_command_scans_its_content() {
+    if !is_installed("gzip", "gzip") {
+        return;
+    }
+    let dir = Dir::new().with("f", "plain\n");
     dir.sh("gzip f").success();
     assert!(dir.stdout("xlat scan f.gz").starts_with("f.gz: 28 bytes of gzip data\n"));
     assert_eq!(json_of(&dir, "xlat scan --json f.gz")["format"], "gzip");
     assert!(run_suggestion(&dir, "xlat scan f.gz").1.starts_with("<stdin>: clean"));
+}
+
+#[test]
+fn what_is_no_text_is_named_and_gets_no_clean_up() {
+    let text = "Да, this is a line\r\n".repeat(9);
+    let big_endian: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let dir = Dir::new().with("le", utf16(&text)).with("be", big_endian);
+
     for order in ["le", "be"] {
         let (command, report) = run_suggestion(&dir, &format!("xlat scan {order}"));
         assert_eq!(command, format!("xlat scan --from utf-16{order} {order}"));

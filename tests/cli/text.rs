@@ -132,3 +132,9 @@ fn every_listed_encoding_can_be_used() {
         echo Hi | xlat text --to "$name" | xlat text --from "$name"; done | sort | uniq -c"#;
     Dir::new().sh(&format!("{script} | xargs")).prints("58 Hi\n");
 }
+
+#[test]
+fn the_list_of_encodings_has_every_name() {
+    let list = Dir::new().stdout("xlat text --list-encodings");
+    assert_eq!(list, include_str!("../data/encodings.txt"));
+}

@@ -50,7 +50,7 @@ fn characters(page: &str) -> Vec<Option<char>> {
 
 #[test]
 fn names_ignore_case_and_separators_and_mean_what_whatwg_says() {
-    let list = include_str!("../../src/encoding/names.txt");
+    let list = include_str!("../data/encodings.txt");
     let mut not_whatwg = Vec::new();
     for names in list.lines().map(|line| Vec::from_iter(line.split_whitespace())) {
         for name in &names {

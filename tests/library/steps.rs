@@ -11,7 +11,7 @@ use xlat::{
 
 use crate::{
     harness::{check, joined, large, seeded},
-    oracle::{self, Outcome, steps::ALL},
+    oracle::{self, Outcome},
 };
 
 /// What the steps change, and what stands near that. No run of marks in them gets long.
@@ -92,7 +92,7 @@ const TABLES: [&[(&str, &str)]; 4] = [
 ];
 
 fn actions() -> impl Strategy<Value = Vec<Action>> {
-    let all = ALL.map(Action::Step).into_iter().chain(TABLES.map(Action::Table));
+    let all = Step::ALL.iter().copied().map(Action::Step).chain(TABLES.map(Action::Table));
     prop::collection::vec(select(Vec::from_iter(all)), 1..=5)
 }
 
@@ -124,7 +124,7 @@ fn each_step_is_right_on_every_code_point_alone_and_after_a_letter() {
     let all: Vec<char> = ('\0'..=char::MAX).collect();
     let mut input: String = all.chunks(32).flat_map(|group| group.iter().chain(&['.'])).collect();
     input.extend(all[..0x2_0000].iter().flat_map(|&c| ['e', c, 'Σ', ' ']));
-    for step in ALL {
+    for &step in Step::ALL {
         let expected = oracle::steps::run(step, "", input.as_bytes());
         for backend in Backend::available() {
             let filter = Text::new().step(step).compile().unwrap().with_backend(backend);
@@ -172,7 +172,7 @@ fn a_text_whose_script_and_density_change_gives_the_same() {
             input.extend(&ascii[..rng.usize(..=gap).max(usize::from(count % 16 == 0))]);
         }
     }
-    for action in ALL.map(Action::Step).into_iter().chain(TABLES.map(Action::Table)) {
+    for action in Step::ALL.iter().copied().map(Action::Step).chain(TABLES.map(Action::Table)) {
         check(&compile(&[action], "", Invalid::Keep), &input, &expected(&[action], "", &input));
     }
 }

@@ -11,14 +11,6 @@ use icu_properties::{
 };
 use xlat::text::Step;
 
-pub const ALL: [Step; 16] = {
-    use Step::*;
-    [
-        Lf, Crlf, Quotes, Spaces, Dashes, Invisible, Controls, Lower, Upper, Fold, Nfc, Nfd, Nfkc,
-        Nfkd, Unaccent, Ascii,
-    ]
-};
-
 /// Invalid bytes stay, and part the text around them.
 pub fn run(step: Step, kept: &str, text: &[u8]) -> Vec<u8> {
     let mut output = Vec::new();

@@ -2,17 +2,15 @@
 
 use std::io;
 
-use clap::{Arg, Command, CommandFactory};
+use clap::{Arg, Command};
 use clap_mangen::{
     Man,
     roff::{Roff, bold, roman},
 };
 
-use crate::cli::options::Cli;
-
 /// One page, with a section for each subcommand.
-pub(super) fn page() -> io::Result<Vec<u8>> {
-    let mut command = Cli::command().disable_help_subcommand(true);
+pub(crate) fn page(command: Command) -> io::Result<Vec<u8>> {
+    let mut command = command.disable_help_subcommand(true);
     command.build();
     let mut page = Vec::new();
     let man = Man::new(command.clone());

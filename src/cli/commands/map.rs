@@ -1,24 +1,95 @@
+//! The options of `map`.
+//!
 //! `xlat map`.
 
-use std::{fs::File, path::Path};
+use std::{ffi::OsString, path::PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use clap::{
+    ArgGroup, Args,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
 
+use super::{
+    options::{DataArgs, encoded, encoding_named, invalid, with_bom_kept},
+    tables::{TableArgs, insert_file, table_inside_words},
+};
 use crate::{
-    Filter,
     cli::{
-        files::{Force, Guard, Reads},
-        options::{MapArgs, TableArgs},
+        files::{
+            guard::{Guard, Reads},
+            replacement::Force,
+        },
         report,
         run::Action,
     },
     decode::Decoding,
-    encoding::{self, Bom},
-    map::{Builtin, Map, SizeLimit, Table},
-    text::{self, Encoding, Invalid, Unmappable},
+    encoding::Bom,
+    map::{Builtin, Map, Table},
+    text::{Encoding, Invalid, command::check_decoding},
 };
 
-pub(super) fn action(args: MapArgs) -> Result<Action> {
+#[derive(Args)]
+#[command(group = ArgGroup::new("pairs").args(["pair", "table", "builtin", "list"]).multiple(true).required(true))]
+#[command(
+    override_usage = "xlat map [OPTIONS] <--pair FROM TO|--table FILE|--builtin NAME> [FILE]..."
+)]
+pub(crate) struct MapArgs {
+    /// Replace FROM by TO; both may hold escapes
+    #[arg(long, num_args = 2, value_names = ["FROM", "TO"], allow_hyphen_values = true)]
+    pub(crate) pair: Vec<OsString>,
+    /// Read pairs from a CSV file; --help has options for it
+    #[arg(long, value_name = "FILE")]
+    pub(crate) table: Vec<PathBuf>,
+    /// Use a built-in table
+    #[arg(long, value_name = "NAME", value_parser = builtins(), hide_possible_values = true)]
+    pub(crate) builtin: Vec<Builtin>,
+    /// Match only whole words
+    #[arg(short, long)]
+    pub(crate) words: bool,
+    /// Match in any case
+    #[arg(long)]
+    pub(crate) ignore_case: bool,
+    /// Match in any case, and fit the value to the match
+    #[arg(long)]
+    pub(crate) keep_case: bool,
+    /// Print how often each key matches, not the text
+    #[arg(long, conflicts_with_all = ["print", "in_place", "dry_run", "check"])]
+    pub(crate) count: bool,
+    /// Swap the columns
+    #[arg(long)]
+    pub(crate) invert: bool,
+    /// The encoding of the input, and so of the output
+    #[arg(long, value_name = "ENC", value_parser = encoding_named)]
+    pub(crate) from: Option<Encoding>,
+    /// Read the bytes that are not valid UTF-8 in this single-byte encoding, and write UTF-8
+    #[arg(long, value_name = "ENC", value_parser = encoding_named, hide_short_help = true)]
+    pub(crate) stray: Option<Encoding>,
+    /// For invalid bytes: error, drop, replace or keep [default: error where they could hide a key]
+    #[arg(long, value_name = "WHAT", value_parser = invalid())]
+    #[arg(hide_possible_values = true, hide_short_help = true)]
+    pub(crate) invalid: Option<Invalid>,
+    /// Work on the bytes as they stand, whatever the input is
+    #[arg(long, conflicts_with_all = ["from", "stray", "invalid"], hide_short_help = true)]
+    pub(crate) raw: bool,
+    /// Name the built-in tables
+    #[arg(long, exclusive = true, hide_short_help = true)]
+    pub(crate) list: bool,
+    /// Print the table in use as CSV
+    #[arg(long, group = "table_files", conflicts_with_all = ["files", "in_place", "dry_run", "check"])]
+    pub(crate) print: bool,
+    #[command(flatten)]
+    pub(crate) data: DataArgs,
+    #[command(flatten)]
+    pub(crate) tables: TableArgs,
+}
+
+fn builtins() -> impl TypedValueParser<Value = Builtin> {
+    let names = Builtin::ALL.iter().map(|builtin| builtin.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Builtin>())
+}
+
+pub(crate) fn action(args: MapArgs) -> Result<Action> {
     if args.list {
         let names: String = Builtin::ALL.iter().map(|builtin| format!("{builtin}\n")).collect();
         return Ok(Action::print(names));
@@ -52,7 +123,7 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
         .keep_invalid(keeps_invalid || decodes_all);
     let (on_bytes, counter) = if args.count {
         let counter = map.counter()?;
-        (counter.filter(), Some(counter))
+        (counter.filter.clone(), Some(counter))
     } else {
         (map.compile()?, None)
     };
@@ -62,10 +133,10 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
     let decoded = |bom: Option<Bom>| match bom {
         _ if args.count => to_utf8.clone(),
         Some(bom) => with_bom_kept(to_utf8.clone(), bom),
-        None => encoding::encode(to_utf8.clone(), from, Unmappable::Error),
+        None => encoded(to_utf8.clone(), from),
     };
-    let unmarked = if decodes_all { decoded(None) } else { on_bytes };
-    let mut job = args.data.into_job(unmarked, guard);
+    let without_bom = if decodes_all { decoded(None) } else { on_bytes };
+    let mut job = args.data.into_job(without_bom, guard);
     job.is_raw = args.raw;
     for bom in Bom::ALL.into_iter().filter(|bom| !args.raw && (decodes_all || bom.is_wide())) {
         let filter = fits_text.as_ref().map(|()| decoded(Some(bom)));
@@ -77,11 +148,6 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
     })
 }
 
-/// Writes the output of `to_utf8` after `bom`, and in the encoding that this names.
-pub(super) fn with_bom_kept(to_utf8: Filter, bom: Bom) -> Filter {
-    encoding::with_bom(encoding::encode(to_utf8, Encoding::of_bom(bom), Unmappable::Error), bom)
-}
-
 fn decoding(args: &MapArgs) -> Result<Decoding> {
     let decoding = Decoding {
         encoding: args.from.unwrap_or(Encoding::UTF_8),
@@ -90,13 +156,12 @@ fn decoding(args: &MapArgs) -> Result<Decoding> {
         allows_packed: args.data.output.force() == Force::ReplaceAnyway,
         ..Decoding::STRICT
     };
-    text::check_decoding(decoding, decoding.encoding).map_err(report::conflict)?;
+    check_decoding(decoding, decoding.encoding).map_err(report::conflict)?;
     Ok(decoding)
 }
 
 fn table(args: &MapArgs, guard: &mut Guard) -> Result<Table> {
-    let size_limit = if args.words { SizeLimit::Gibibyte } else { SizeLimit::InsideWords };
-    let mut table = Table::with_limit(size_limit);
+    let mut table = if args.words { Table::new() } else { table_inside_words() };
     for &builtin in &args.builtin {
         table.insert_builtin(builtin)?;
     }
@@ -111,19 +176,4 @@ fn table(args: &MapArgs, guard: &mut Guard) -> Result<Table> {
         table = table.into_inverse()?;
     }
     Ok(table)
-}
-
-pub(super) fn insert_file(
-    table: &mut Table,
-    path: &Path,
-    args: &TableArgs,
-    guard: &mut Guard,
-) -> Result<()> {
-    let options = args.csv_options()?;
-    let name = report::file_name(path);
-    let file = File::open(path).with_context(|| name.clone())?;
-    table.check_room_for(&name, file.metadata().with_context(|| name.clone())?.len())?;
-    table.insert_csv(&name, file, &options)?;
-    guard.add_settings_file(path);
-    Ok(())
 }

@@ -1,17 +1,53 @@
+//! The options of `scan`.
+//!
 //! `xlat scan`.
 
+use std::{num::NonZeroUsize, path::PathBuf};
+
+use clap::Args;
+
+use super::options::encoding_named;
 use crate::{
     cli::{
-        files::Input,
-        findings::{Detail, Format},
-        options::ScanArgs,
-        run::{Action, ScanJob},
+        files::input::Input,
+        findings::{OutputFormat, layout::Detail},
+        progress::When,
+        run::{Action, scan::ScanJob},
     },
+    encoding::Encoding,
     scan::Scanner,
-    text::Encoding,
 };
 
-pub(super) fn action(args: ScanArgs) -> Action {
+#[derive(Args)]
+pub(crate) struct ScanArgs {
+    /// Files to scan, each on its own; none, or -, is standard input
+    #[arg(value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    /// The encoding of the input [default: utf-8]
+    #[arg(long, value_name = "ENC", value_parser = encoding_named)]
+    pub(crate) from: Option<Encoding>,
+    /// List every character, ASCII too
+    #[arg(long)]
+    pub(crate) all: bool,
+    /// Print a JSON object for each file, one a line
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Exit 1 unless every file is clean
+    #[arg(long)]
+    pub(crate) check: bool,
+    /// Report on the bytes of a known format too, as they stand
+    #[arg(long)]
+    pub(crate) raw: bool,
+    /// Show a progress bar: auto, always or never
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    #[arg(hide_possible_values = true, hide_default_value = true)]
+    pub(crate) progress: When,
+    /// Use at most N threads [default: 1 to 8, by the job]
+    #[arg(long, value_name = "N")]
+    pub(crate) threads: Option<NonZeroUsize>,
+}
+
+pub(crate) fn action(args: ScanArgs) -> Action {
     let encoding = args.from.unwrap_or(Encoding::UTF_8);
     let detail = match (args.all, args.check) {
         (true, _) => Detail::Every,
@@ -22,7 +58,7 @@ pub(super) fn action(args: ScanArgs) -> Action {
         scanner: Scanner::new().decode_from(encoding).all(args.all),
         encoding,
         inputs: Input::list(args.files),
-        format: if args.json { Format::Json } else { Format::ForPeople(detail) },
+        format: if args.json { OutputFormat::Json } else { OutputFormat::ForPeople(detail) },
         is_raw: args.raw,
         checks: args.check,
         progress: args.progress,

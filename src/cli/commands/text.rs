@@ -1,24 +1,175 @@
+//! The options of `text`.
+//!
+//! The steps of `text`, in the order in which they are typed.
+//!
 //! `xlat text`.
 
-use anyhow::Result;
+use std::{ffi::OsString, path::PathBuf};
 
-use super::map::{self, with_bom_kept};
+use anyhow::Result;
+use clap::{
+    Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, builder::TypedValueParser,
+    value_parser,
+};
+
+use super::{
+    options::{DataArgs, encoding_named, invalid, one_of, with_bom_kept},
+    tables::{TableArgs, insert_file, table_inside_words},
+    tr_doubts::first_doubt,
+};
 use crate::{
     cli::{
-        files::{Cause, Force, Guard, Reads},
-        options::{StepArg, TextArgs},
+        files::{
+            guard::{Cause, Guard, Reads},
+            replacement::Force,
+        },
         report,
         run::Action,
     },
-    encoding::Bom,
-    map::{SizeLimit, Table},
-    text::{Encoding, Text},
+    encoding::{Bom, Encoding, Invalid, Unmappable},
+    map::Table,
+    text::{Step, Text},
     tr::Tr,
 };
 
-pub(super) fn action(args: TextArgs) -> Result<Action> {
+const STEPS_IN_SHORT: &str = "\
+Steps, in the order given: --lf --crlf --quotes --spaces --dashes --invisible
+  --controls --lower --upper --fold --nfc --nfd --nfkc --nfkd --unaccent --ascii
+  --pair FROM TO, --table FILE";
+
+#[derive(Args)]
+#[command(override_usage = "xlat text [OPTIONS] [STEP]... [FILE]...", after_help = STEPS_IN_SHORT)]
+pub(crate) struct TextArgs {
+    /// The encoding of the input [default: utf-8]
+    #[arg(long, value_name = "ENC", value_parser = encoding_named)]
+    pub(crate) from: Option<Encoding>,
+    /// The encoding of the output [default: utf-8]
+    #[arg(long, value_name = "ENC", value_parser = encoding_named)]
+    pub(crate) to: Option<Encoding>,
+    /// For invalid bytes: error, drop, replace or keep
+    #[arg(long, value_name = "WHAT", default_value = "error", value_parser = invalid())]
+    #[arg(hide_possible_values = true, hide_default_value = true)]
+    pub(crate) invalid: Invalid,
+    /// Read the bytes that are not valid UTF-8 in this single-byte encoding
+    #[arg(long, value_name = "ENC", value_parser = encoding_named, hide_short_help = true)]
+    pub(crate) stray: Option<Encoding>,
+    /// For what --to lacks: error, drop, replace or ascii
+    #[arg(long, value_name = "WHAT", default_value = "error", value_parser = unmappable())]
+    #[arg(hide_possible_values = true, hide_default_value = true)]
+    pub(crate) unmappable: Unmappable,
+    /// Start the output with a byte order mark, as Excel wants
+    #[arg(long, hide_short_help = true)]
+    pub(crate) bom: bool,
+    /// Shield a set of characters from the clean-up steps
+    #[arg(long, value_name = "SET", allow_hyphen_values = true)]
+    pub(crate) keep: Vec<OsString>,
+    /// Take the input as it stands, even if it looks like something else
+    #[arg(long, hide_short_help = true)]
+    pub(crate) raw: bool,
+    /// Name the encodings
+    #[arg(long, exclusive = true, hide_short_help = true)]
+    pub(crate) list_encodings: bool,
+    #[command(flatten)]
+    pub(crate) data: DataArgs,
+    #[command(flatten)]
+    pub(crate) steps: StepArgs,
+    #[command(flatten)]
+    pub(crate) tables: TableArgs,
+}
+
+fn unmappable() -> impl TypedValueParser<Value = Unmappable> {
+    use Unmappable::*;
+    one_of([("error", Error), ("drop", Drop), ("replace", Replace), ("ascii", Ascii)])
+}
+
+/// The flag of `step`, and its help.
+fn flag_of(step: Step) -> (&'static str, &'static str) {
+    match step {
+        Step::Lf => ("lf", "Make every line end LF; a lone CR is one too"),
+        Step::Crlf => ("crlf", "Make every line end CRLF; a lone CR is one too"),
+        Step::Quotes => ("quotes", "Make curly quotation marks straight"),
+        Step::Spaces => ("spaces", "Make no-break and other special spaces plain"),
+        Step::Dashes => ("dashes", "Make hyphens, dashes and minus signs -"),
+        Step::Invisible => {
+            ("invisible", "Delete soft hyphens, zero-width spaces and direction controls")
+        }
+        Step::Controls => ("controls", "Delete control characters, but for tab and line ends"),
+        Step::Lower => ("lower", "Change to lower case"),
+        Step::Upper => ("upper", "Change to upper case"),
+        Step::Fold => ("fold", "Fold case, for comparing"),
+        Step::Nfc => ("nfc", "Normalise: compose letters and their accents"),
+        Step::Nfd => ("nfd", "Normalise: take letters and their accents apart"),
+        Step::Nfkc => ("nfkc", "As --nfc, and make ligatures, wide forms and the like plain"),
+        Step::Nfkd => ("nfkd", "As --nfd, and make ligatures, wide forms and the like plain"),
+        Step::Unaccent => ("unaccent", "Take the accents from Latin and Greek letters"),
+        Step::Ascii => ("ascii", "Spell every character in ASCII"),
+    }
+}
+
+pub(crate) enum StepArg {
+    Flag(Step),
+    Pair { key: OsString, value: OsString },
+    Table(PathBuf),
+}
+
+pub(crate) struct StepArgs(pub(crate) Vec<StepArg>);
+
+impl Args for StepArgs {
+    /// The short help has no room for the steps, and only names them.
+    fn augment_args(command: Command) -> Command {
+        let step = |name: &'static str, help: &'static str| {
+            let arg = Arg::new(name).long(name).help(help).action(ArgAction::Append);
+            arg.help_heading("Steps, which run in the order given").hide_short_help(true)
+        };
+        // The parser keeps the place of each occurrence only if it has a value.
+        let flags = Step::ALL
+            .iter()
+            .copied()
+            .map(flag_of)
+            .map(|(name, help)| step(name, help).num_args(0).default_missing_value(""));
+        let pair = step("pair", "Replace FROM by TO; both may hold escapes")
+            .value_names(["FROM", "TO"])
+            .allow_hyphen_values(true)
+            .value_parser(value_parser!(OsString));
+        let table = step("table", "Replace by the pairs of a two-column CSV file")
+            .value_name("FILE")
+            .value_parser(value_parser!(PathBuf));
+        command.args(flags).arg(pair).arg(table)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        StepArgs::augment_args(command)
+    }
+}
+
+impl FromArgMatches for StepArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<StepArgs, clap::Error> {
+        let places = |name| matches.indices_of(name).into_iter().flatten();
+        let mut steps = Vec::new();
+        for &step in Step::ALL {
+            let (name, _) = flag_of(step);
+            steps.extend(places(name).map(|place| (place, StepArg::Flag(step))));
+        }
+        let cells: Vec<OsString> =
+            matches.get_many("pair").into_iter().flatten().cloned().collect();
+        let pairs =
+            cells.as_chunks().0.iter().cloned().map(|[key, value]| StepArg::Pair { key, value });
+        steps.extend(places("pair").step_by(2).zip(pairs));
+        let tables = matches.get_many("table").into_iter().flatten().cloned().map(StepArg::Table);
+        steps.extend(places("table").zip(tables));
+        steps.sort_by_key(|&(place, _)| place);
+        Ok(StepArgs(steps.into_iter().map(|(_, step)| step).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = StepArgs::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+pub(crate) fn action(args: TextArgs) -> Result<Action> {
     if args.list_encodings {
-        return Ok(Action::print(Encoding::list()));
+        return Ok(Action::print(String::from_iter(Encoding::all().map(line_of_names))));
     }
     let keeps_boms = args.data.output.takes_each_file() && args.from.is_none() && args.to.is_none();
     let [from, to] = [args.from, args.to].map(|named| named.unwrap_or(Encoding::UTF_8));
@@ -29,10 +180,10 @@ pub(super) fn action(args: TextArgs) -> Result<Action> {
     let mut job = args.data.into_job(filter, guard);
     job.is_raw = args.raw;
     if keeps_boms {
-        let marked = |bom| with_bom_kept(job.filter.clone(), bom);
-        job.filters_by_bom = Bom::ALL.map(|bom| (bom, Ok(marked(bom)))).into();
+        let with_bom = |bom| with_bom_kept(job.filter.clone(), bom);
+        job.filters_by_bom = Bom::ALL.map(|bom| (bom, Ok(with_bom(bom)))).into();
         if args.bom {
-            job.filter = marked(Bom::Utf8);
+            job.filter = with_bom(Bom::Utf8);
         }
     }
     Ok(Action::Transform(job))
@@ -51,8 +202,8 @@ fn settings(args: &TextArgs, guard: &mut Guard) -> Text {
         for warning in as_tr.warnings() {
             report::warn(format_args!("--keep: {warning}"));
         }
-        if let Some(doubt) = as_tr.doubt() {
-            guard.add_doubt(Cause::Command(format!("--keep: {}", report::set_doubt(&doubt))));
+        if let Some(doubt) = first_doubt(&as_tr) {
+            guard.add_doubt(Cause::Command(format!("--keep: {doubt}")));
         }
         text = text.keep(set);
     }
@@ -61,16 +212,20 @@ fn settings(args: &TextArgs, guard: &mut Guard) -> Text {
 
 /// Neighbouring pairs and table files make one table.
 fn with_steps(mut text: Text, args: &TextArgs, guard: &mut Guard) -> Result<Text> {
-    let new_table = || Table::with_limit(SizeLimit::InsideWords);
     let mut table: Option<Table> = None;
     for step in &args.steps.0 {
         match step {
             StepArg::Pair { key, value } => {
-                let table = table.get_or_insert_with(new_table);
+                let table = table.get_or_insert_with(table_inside_words);
                 table.insert_escaped(key.as_encoded_bytes(), value.as_encoded_bytes())?;
             }
             StepArg::Table(path) => {
-                map::insert_file(table.get_or_insert_with(new_table), path, &args.tables, guard)?;
+                insert_file(
+                    table.get_or_insert_with(table_inside_words),
+                    path,
+                    &args.tables,
+                    guard,
+                )?;
             }
             StepArg::Flag(step) => text = with_table(text, table.take()).step(*step),
         }
@@ -80,4 +235,24 @@ fn with_steps(mut text: Text, args: &TextArgs, guard: &mut Guard) -> Result<Text
 
 fn with_table(text: Text, table: Option<Table>) -> Text {
     table.into_iter().fold(text, Text::table)
+}
+
+fn line_of_names(encoding: Encoding) -> String {
+    let aliases = Vec::from_iter(encoding.names().skip(1)).join(" ");
+    format!("{encoding:15} {aliases}").trim_end().to_owned() + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_help_names_every_step() {
+        for (name, _) in Step::ALL.iter().copied().map(flag_of) {
+            assert!(
+                STEPS_IN_SHORT.split_whitespace().any(|word| word == format!("--{name}")),
+                "{name}"
+            );
+        }
+    }
 }

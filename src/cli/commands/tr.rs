@@ -1,27 +1,175 @@
+//! The name that the program was started under.
+//!
+//! The options of `tr`: GNU's, and xlat's additions to them.
+//!
 //! `xlat tr`, and the program under the name `tr`.
+//!
+//! Telling the sets of `tr` from its files.
 
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     io::{self, IsTerminal},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
+use super::{
+    options::{DataArgs, OutputArgs},
+    tr_doubts::first_doubt,
+};
 use crate::{
     cli::{
-        files::{Cause, Guard, Reads, SameFileRule},
-        options::{CalledAs, DataArgs, Operands, Operation, TrArgs, names_file, quoted},
+        files::{
+            destination::SameFileRule,
+            guard::{Cause, Guard, Reads},
+        },
         progress::When,
         report,
         run::Action,
     },
     tr::Tr,
+    unicode::display::Quoted,
 };
 
-pub(super) fn action(args: TrArgs, called_as: CalledAs) -> Result<Action> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum CalledAs {
+    /// Through a link named `tr`: GNU's command line, and nothing more.
+    Tr,
+    XlatTr,
+    /// With any other subcommand, or none.
+    Xlat,
+}
+
+impl CalledAs {
+    /// `args` start with the program.
+    pub(crate) fn of(args: &[OsString]) -> CalledAs {
+        let program = args.first().and_then(|program| Path::new(program).file_stem());
+        if program.is_some_and(|name| name == "tr") {
+            CalledAs::Tr
+        } else if args.get(1).is_some_and(|subcommand| subcommand == "tr") {
+            CalledAs::XlatTr
+        } else {
+            CalledAs::Xlat
+        }
+    }
+}
+
+#[derive(Args, Default)]
+#[command(args_override_self = true)]
+#[command(override_usage = "xlat tr [OPTIONS] SET1 [SET2] [--] [FILE]...")]
+pub(crate) struct TrArgs {
+    #[command(flatten)]
+    pub(crate) gnu: GnuArgs,
+    /// Work on UTF-8 characters, not on bytes
+    #[arg(long)]
+    pub(crate) utf8: bool,
+    #[command(flatten)]
+    pub(crate) output: OutputArgs,
+}
+
+/// GNU's abbreviations are aliases, so that no option of ours can make one ambiguous.
+#[derive(Args, Default)]
+pub(crate) struct GnuArgs {
+    /// Use all that is not in SET1, in ascending order
+    #[arg(short, long, short_alias = 'C', aliases = abbreviations("complement"))]
+    pub(crate) complement: bool,
+    /// Delete the members of SET1
+    #[arg(short, long, aliases = abbreviations("delete"))]
+    delete: bool,
+    /// Shorten each run of a member of the last set to one
+    #[arg(short, long, aliases = abbreviations("squeeze-repeats"))]
+    squeeze_repeats: bool,
+    /// Cut SET1 to the length of SET2
+    #[arg(short, long, aliases = abbreviations("truncate-set1"))]
+    pub(crate) truncate_set1: bool,
+    /// AIX's flag for the C locale, which is the only one here
+    #[arg(short = 'A', hide = true)]
+    aix: bool,
+    /// The sets, and then the files. Options go before them
+    #[arg(value_name = "OPERAND", trailing_var_arg = true, value_hint = clap::ValueHint::FilePath)]
+    pub(crate) operands: Vec<OsString>,
+}
+
+fn abbreviations(option: &'static str) -> impl Iterator<Item = &'static str> {
+    (1..option.len()).map(|len| &option[..len])
+}
+
+/// Adds GNU's `--help` and `--version`, with their abbreviations.
+pub(crate) fn with_help_and_version(command: Command) -> Command {
+    let option = |name| Arg::new(name).long(name).aliases(abbreviations(name));
+    let help =
+        option("help").short('h').action(ArgAction::Help).help("Print help; --help has examples");
+    let version = option("version").action(ArgAction::Version).hide(true);
+    command.disable_help_flag(true).disable_version_flag(true).args([help, version])
+}
+
+/// The command line under the name `tr`.
+pub(crate) fn gnu_command() -> Command {
+    with_help_and_version(GnuArgs::augment_args(Command::new("tr")))
+        .about("Translate, delete or squeeze bytes as GNU tr does. `xlat tr --help` has more.")
+        .long_about(None)
+        .display_name("tr (xlat)")
+        .override_usage("tr [OPTIONS] SET1 [SET2]")
+        .args_override_self(true)
+        .mut_arg("help", |help| help.short(None).help("Print help"))
+        .mut_arg("operands", |operands| operands.help("The sets. Options go before them"))
+}
+
+/// What the flags `-d` and `-s` ask for.
+#[derive(Clone, Copy)]
+pub(crate) enum TrMode {
+    Translate,
+    Delete,
+    /// With two sets, it translates first.
+    Squeeze,
+    DeleteAndSqueeze,
+}
+
+impl TrArgs {
+    /// For matches of [`gnu_command`].
+    pub(crate) fn from_gnu(matches: &ArgMatches) -> Result<TrArgs, clap::Error> {
+        Ok(TrArgs { gnu: GnuArgs::from_arg_matches(matches)?, ..TrArgs::default() })
+    }
+
+    /// Reads arguments whose only options are GNU's short flags. Scripts run `tr` in loops, and
+    /// building the full parser would be much of its time.
+    pub(crate) fn from_short_flags(args: &[OsString]) -> Option<TrArgs> {
+        let mut gnu = GnuArgs::default();
+        let mut operands = args;
+        while let [first, rest @ ..] = operands
+            && let [b'-', flags @ ..] = first.as_encoded_bytes()
+            && !flags.is_empty()
+        {
+            for flag in flags {
+                match flag {
+                    b'c' | b'C' => gnu.complement = true,
+                    b'd' => gnu.delete = true,
+                    b's' => gnu.squeeze_repeats = true,
+                    b't' => gnu.truncate_set1 = true,
+                    _ => return None,
+                }
+            }
+            operands = rest;
+        }
+        gnu.operands = operands.to_vec();
+        Some(TrArgs { gnu, ..TrArgs::default() })
+    }
+
+    pub(crate) fn mode(&self) -> TrMode {
+        match (self.gnu.delete, self.gnu.squeeze_repeats) {
+            (false, false) => TrMode::Translate,
+            (true, false) => TrMode::Delete,
+            (false, true) => TrMode::Squeeze,
+            (true, true) => TrMode::DeleteAndSqueeze,
+        }
+    }
+}
+
+pub(crate) fn action(args: TrArgs, called_as: CalledAs) -> Result<Action> {
     let operands = Operands::of(&args, called_as)?;
-    let tr = with_sets(args.operation(), operands.sets)
+    let tr = with_sets(args.mode(), operands.sets)
         .complement(args.gnu.complement)
         .truncate(args.gnu.truncate_set1)
         .utf8(args.utf8);
@@ -29,8 +177,8 @@ pub(super) fn action(args: TrArgs, called_as: CalledAs) -> Result<Action> {
     let mut guard = Guard::new(if args.utf8 { Reads::Utf8 } else { Reads::BytesOfTr });
     if called_as != CalledAs::Tr {
         hint_at_files(&operands);
-        if let Some(doubt) = tr.doubt() {
-            guard.add_doubt(Cause::Command(report::set_doubt(&doubt)));
+        if let Some(doubt) = first_doubt(&tr) {
+            guard.add_doubt(Cause::Command(doubt));
         }
     }
 
@@ -48,14 +196,14 @@ pub(super) fn action(args: TrArgs, called_as: CalledAs) -> Result<Action> {
     Ok(Action::Transform(job))
 }
 
-fn with_sets(operation: Operation, sets: &[OsString]) -> Tr {
+fn with_sets(mode: TrMode, sets: &[OsString]) -> Tr {
     let set = |index: usize| sets[index].as_encoded_bytes();
-    match operation {
-        Operation::Translate => Tr::translate(set(0), set(1)),
-        Operation::Delete => Tr::delete(set(0)),
-        Operation::Squeeze if sets.len() == 1 => Tr::squeeze(set(0)),
-        Operation::Squeeze => Tr::translate_and_squeeze(set(0), set(1)),
-        Operation::DeleteAndSqueeze => Tr::delete_and_squeeze(set(0), set(1)),
+    match mode {
+        TrMode::Translate => Tr::translate(set(0), set(1)),
+        TrMode::Delete => Tr::delete(set(0)),
+        TrMode::Squeeze if sets.len() == 1 => Tr::squeeze(set(0)),
+        TrMode::Squeeze => Tr::translate_and_squeeze(set(0), set(1)),
+        TrMode::DeleteAndSqueeze => Tr::delete_and_squeeze(set(0), set(1)),
     }
 }
 
@@ -72,4 +220,99 @@ fn hint_at_files(operands: &Operands<'_>) {
             quoted(last_set)
         ));
     }
+}
+
+pub(crate) struct Operands<'a> {
+    /// One or two, as the operation takes.
+    pub(crate) sets: &'a [OsString],
+    pub(crate) files: &'a [OsString],
+}
+
+/// How many sets an operation takes.
+struct SetCount {
+    fewest: usize,
+    most: usize,
+    in_words: &'static str,
+}
+
+impl SetCount {
+    fn of(mode: TrMode) -> SetCount {
+        let (fewest, most, in_words) = match mode {
+            TrMode::Translate => (2, 2, "translating takes two sets"),
+            TrMode::Delete => (1, 1, "-d takes one set"),
+            TrMode::Squeeze => (1, 2, "-s takes one set, or two to translate first"),
+            TrMode::DeleteAndSqueeze => (2, 2, "-ds takes a set to delete and a set to squeeze"),
+        };
+        SetCount { fewest, most, in_words }
+    }
+
+    fn check(&self, sets: &[OsString]) -> Result<()> {
+        let takes = self.in_words;
+        ensure!(sets.len() >= self.fewest, "SET{} is missing; {takes}", sets.len() + 1);
+        if let Some(extra) = sets.get(self.most) {
+            bail!("{} is one operand too many; {takes}", quoted(extra));
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Operands<'a> {
+    pub(crate) fn of(args: &'a TrArgs, called_as: CalledAs) -> Result<Operands<'a>> {
+        let operands = &args.gnu.operands[..];
+        let count = SetCount::of(args.mode());
+        if called_as == CalledAs::Tr {
+            count.check(operands)?;
+            return Ok(Operands { sets: operands, files: &[] });
+        }
+        let separator = separator_index(args, &count);
+        let (sets, files) = match separator {
+            Some(index) => (&operands[..index], &operands[index + 1..]),
+            None => operands.split_at(count.most.min(operands.len())),
+        };
+        count.check(sets)?;
+        if separator.is_none() {
+            check_no_file_is_a_set(args, sets)?;
+        }
+        if let Some(option) = files.iter().find(|file| looks_like_option(file)) {
+            bail!("there is no file {}; options go before the sets", quoted(option));
+        }
+        Ok(Operands { sets, files })
+    }
+}
+
+/// Where `--` stands between the sets and the files. In `tr a --` it is SET2, as for GNU tr.
+fn separator_index(args: &TrArgs, count: &SetCount) -> Option<usize> {
+    let operands = &args.gnu.operands;
+    let is_gnu_command = operands.len() == 2 && count.most == 2 && !args.output.names_output();
+    if is_gnu_command {
+        return None;
+    }
+    (1..operands.len()).find(|&index| operands[index] == "--")
+}
+
+/// With a set left out, a file's name would be taken for it, and the wrong data be written.
+fn check_no_file_is_a_set(args: &TrArgs, sets: &[OsString]) -> Result<()> {
+    ensure!(
+        !args.output.is_in_place(),
+        "--in-place needs -- between the sets and the files, so that no file is taken for a set"
+    );
+    if args.output.names_output()
+        && let Some(set) = sets.iter().find(|set| names_file(set))
+    {
+        bail!("the set {} names a file; put -- between the sets and the files", quoted(set));
+    }
+    Ok(())
+}
+
+fn looks_like_option(file: &OsStr) -> bool {
+    matches!(file.as_encoded_bytes(), [b'-', _, ..]) && !Path::new(file).exists()
+}
+
+/// A directory does not count: `.` and `/` are common sets.
+pub(crate) fn names_file(set: &OsStr) -> bool {
+    Path::new(set).metadata().is_ok_and(|metadata| !metadata.is_dir())
+}
+
+pub(crate) fn quoted(operand: &OsStr) -> Quoted<'_> {
+    Quoted(operand.as_encoded_bytes())
 }

@@ -1,18 +1,23 @@
 //! Reading and writing a descriptor that someone else opened, in whatever mode.
+//!
+//! What a name given for the output stands for.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{self, IsTerminal, Read, Write},
+    iter,
+    path::{Path, PathBuf},
     sync::atomic::{AtomicU64, Ordering},
     time::Duration,
 };
 
-use crate::{
-    cli::{
-        cleanup, report,
-        sys::{self, Direction},
-    },
-    stream::driver::Pipe,
+use anyhow::{Result, ensure};
+
+use crate::cli::{
+    cleanup,
+    driver::Pipe,
+    report,
+    sys::{self, Direction},
 };
 
 /// A stream is long once this many bytes have been read or written.
@@ -39,17 +44,17 @@ enum Role {
 }
 
 impl Descriptor {
-    pub(super) fn new(file: File) -> Descriptor {
+    pub(crate) fn new(file: File) -> Descriptor {
         Descriptor { file, transferred: AtomicU64::new(0), role: Role::Plain }
     }
 
-    pub(super) fn for_output(file: File) -> Descriptor {
+    pub(crate) fn for_output(file: File) -> Descriptor {
         let role = if file.is_terminal() { Role::Terminal } else { Role::Plain };
         Descriptor { role, ..Descriptor::new(file) }
     }
 
     /// The disk works while the file is written, so that little is left for the sync.
-    pub(super) fn to_be_synced(file: File) -> Descriptor {
+    pub(crate) fn to_be_synced(file: File) -> Descriptor {
         Descriptor { role: Role::ToBeSynced, ..Descriptor::new(file) }
     }
 
@@ -106,4 +111,58 @@ impl Write for &Descriptor {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
+
+/// More than any system follows.
+const MAX_LINKS: usize = 64;
+
+pub(crate) enum Resolved {
+    /// One of this process's descriptors, as in `/dev/stdout`.
+    Descriptor(File),
+    /// A regular file that is named by way of a process, as in `/proc/1/fd/1`. That process would
+    /// not see a replacement.
+    HeldOpen,
+    /// A device, a FIFO or anything else that is no regular file.
+    Special,
+    /// A regular file or a free name, which is no symbolic link.
+    File(PathBuf),
+}
+
+/// Follows links one at a time: the last may dangle, and any may name a descriptor.
+pub(crate) fn resolve(path: &Path) -> Result<Resolved> {
+    // The system's own walk comes first, since it refuses loops and links that it must not follow.
+    let kind = match sys::kind_at(path) {
+        Ok(kind) => Some(kind),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) => return Err(error.into()),
+    };
+    let is_regular = kind.as_ref().is_some_and(|kind| kind.regular().is_some());
+    let paths: Vec<PathBuf> = links_from(path).collect();
+    for path in &paths {
+        if is_regular && sys::names_descriptor_by_process(path) {
+            return Ok(Resolved::HeldOpen);
+        }
+        if let Some(file) = sys::named_descriptor(path) {
+            return Ok(Resolved::Descriptor(file?));
+        }
+    }
+    ensure!(paths.len() < MAX_LINKS, "too many levels of symbolic links");
+    if kind.is_some() && !is_regular {
+        return Ok(Resolved::Special);
+    }
+    let last = paths.into_iter().next_back().expect("the first is the path itself");
+    ensure!(ends_in_file_name(&last), "this is not the name of a file");
+    Ok(Resolved::File(last))
+}
+
+/// `path`, then its target if it is a symbolic link, and so on.
+pub(crate) fn links_from(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let target_of = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
+    iter::successors(Some(path.to_owned()), target_of).take(MAX_LINKS)
+}
+
+/// `new/` and `new/.` do not, though `Path` gives them the file name `new`.
+fn ends_in_file_name(path: &Path) -> bool {
+    let text = path.as_os_str().as_encoded_bytes();
+    path.file_name().is_some_and(|name| text.ends_with(name.as_encoded_bytes()))
 }

@@ -1,21 +1,128 @@
+//! A *stop* is a reason to think that a command would give a wrong result for an input. Nothing is
+//! written for that input, unless `--force` is given.
+//!
 //! Deciding what stops a job, from its command line and from the probe of each input.
 
 use std::{
+    fmt,
     io::{self, IsTerminal},
+    mem,
     path::Path,
 };
 
-use super::{
-    converted,
-    stop::{Applies, Cause, Stop},
-    target::TargetFile,
-};
+use super::{converted, replacement::TargetFile};
 use crate::{
     Filter,
     cli::sys::{self, FileId},
-    probe::{Kind, Probe},
-    text::Encoding,
+    encoding::Encoding,
+    probe::{Content, Format, Probe, signature::Container},
+    stream::Fence,
 };
+
+/// It displays as its cause and its fix.
+#[derive(Clone, Debug)]
+pub(crate) enum Cause {
+    /// A doubt about the command line, which holds whatever the input is.
+    Command(String),
+    /// The job loses data by design, so a backup is as good as `--force`.
+    MeantLoss(&'static str),
+    /// The file is the job's own table or key.
+    OwnSettings,
+    Format(Format),
+    /// The sample has a NUL.
+    Binary,
+    WideWithBom(Encoding),
+    WideWithoutBom(Encoding),
+    Iso2022Jp,
+    Iso2022Kr,
+    /// The input is UTF-8, at least in part, and would be read in this encoding.
+    ConvertedAlready(Encoding),
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) struct Stop {
+    pub(crate) cause: Cause,
+    pub(crate) applies: Applies,
+}
+
+/// When a cause stops a job. Each of these is part of the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Applies {
+    Always,
+    IfReplaced,
+    /// A folder often holds binary files beside its texts, and nobody expects those to change.
+    IfReplacedAndChanged,
+}
+
+impl Cause {
+    pub(crate) fn stops(self, applies: Applies) -> Stop {
+        Stop { cause: self, applies }
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let way_past = match (&self.cause, self.applies) {
+            (Cause::MeantLoss(_), _) => "a file is replaced only with --backup or --force",
+            (_, Applies::Always) => "--force goes on anyway",
+            (_, Applies::IfReplaced | Applies::IfReplacedAndChanged) => {
+                "--force replaces it anyway"
+            }
+        };
+        write!(f, "{}; {way_past}", self.cause)
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Cause::Command(message) => f.write_str(message),
+            Cause::MeantLoss(message) => f.write_str(message),
+            Cause::OwnSettings => {
+                f.write_str("this is the command's own table or key; leave it out of the files")
+            }
+            Cause::Format(format) => {
+                let fix = match format.container {
+                    Some(Container::Compressed | Container::Archive) => "unpack it first",
+                    None => "leave it out of the files",
+                };
+                write!(f, "this is {format} data, not text; {fix}")
+            }
+            Cause::Binary => f.write_str(
+                "this holds NUL bytes, as binary data does; \
+                 if it is text, delete them in the same command",
+            ),
+            Cause::WideWithBom(encoding) => {
+                let name = encoding.to_string().to_uppercase();
+                write!(f, "this is {name}; convert it with `xlat text --to utf-8`")
+            }
+            Cause::WideWithoutBom(encoding) => write!(
+                f,
+                "this looks like UTF-{} without a byte order mark; \
+                 `xlat text` and `xlat map` read it with --from {encoding}",
+                8 * encoding.unit_len()
+            ),
+            Cause::Iso2022Jp => f.write_str(
+                "this looks like ISO-2022-JP; \
+                 `xlat text` and `xlat map` read it with --from iso-2022-jp",
+            ),
+            Cause::Iso2022Kr => f.write_str(
+                "this looks like ISO-2022-KR; convert it with `iconv -f ISO-2022-KR -t UTF-8`",
+            ),
+            Cause::ConvertedAlready(encoding) => {
+                write!(
+                    f,
+                    "text here is valid UTF-8 already, and reading it as {encoding} would garble it; \
+                     leave out --from"
+                )?;
+                match encoding.is_single_byte() && encoding.reads_ascii() {
+                    true => write!(f, ", or read only the other bytes with --stray {encoding}"),
+                    false => f.write_str(" (--stray is for UTF-8 mixed with a code page)"),
+                }
+            }
+        }
+    }
+}
 
 /// What a job must look out for.
 pub(crate) struct Guard {
@@ -85,19 +192,27 @@ impl Guard {
     }
 
     /// For an input that goes through `filter`, as far as its kind tells.
-    pub(crate) fn kind_stop(&self, probe: Probe, filter: &Filter) -> Option<Stop> {
+    pub(crate) fn content_stop(&self, probe: Probe, filter: &Filter) -> Option<Stop> {
         let named = self.named_encoding();
         let decodes = matches!(self.reads, Reads::Text { .. });
-        let cause = match probe.kind {
+        let cause = match probe.content {
             // Such a filter can be undone.
-            Kind::Format(_) if filter.only_permutes_bytes() => return None,
-            Kind::Format(format) => Cause::Format(format),
-            Kind::Wide(encoding) if probe.bom.is_some() && !decodes => Cause::MarkedWide(encoding),
-            Kind::Wide(encoding) if probe.bom.is_none() && !named.is_wide() => {
-                Cause::UnmarkedWide(encoding)
+            Content::Format(_) if only_permutes_bytes(filter) => return None,
+            Content::Format(format) => Cause::Format(format),
+            Content::Wide(encoding) if probe.bom.is_some() && !decodes => {
+                Cause::WideWithBom(encoding)
             }
-            Kind::Iso2022(variant) if named != Encoding::ISO_2022_JP => Cause::Iso2022(variant),
-            Kind::Wide(_) | Kind::Iso2022(_) | Kind::Ebcdic | Kind::Binary | Kind::Text => {
+            Content::Wide(encoding) if probe.bom.is_none() && !named.is_wide() => {
+                Cause::WideWithoutBom(encoding)
+            }
+            Content::Iso2022Jp if named != Encoding::ISO_2022_JP => Cause::Iso2022Jp,
+            Content::Iso2022Kr if named != Encoding::ISO_2022_JP => Cause::Iso2022Kr,
+            Content::Wide(_)
+            | Content::Iso2022Jp
+            | Content::Iso2022Kr
+            | Content::Ebcdic
+            | Content::Binary
+            | Content::Text => {
                 return None;
             }
         };
@@ -122,7 +237,7 @@ impl Guard {
             .command_stop()
             .filter(|stop| !(has_backup && matches!(stop.cause, Cause::MeantLoss(_))))
             .or_else(|| self.target_stop(target))
-            .or_else(|| self.kind_stop(probe, filter));
+            .or_else(|| self.content_stop(probe, filter));
         if stop.is_some() {
             return Ok(stop);
         }
@@ -130,9 +245,10 @@ impl Guard {
         if converted::would_garble(&target.path, probe, named)? {
             return Ok(Some(Cause::ConvertedAlready(named).stops(Applies::Always)));
         }
-        let is_binary = probe.has_nul && !matches!(probe.kind, Kind::Wide(_)) && !named.is_wide();
+        let is_binary =
+            probe.has_nul && !matches!(probe.content, Content::Wide(_)) && !named.is_wide();
         let is_at_risk =
-            is_binary && !filter.only_permutes_bytes() && self.keeps_nul(sample, filter);
+            is_binary && !only_permutes_bytes(filter) && self.keeps_nul(sample, filter);
         Ok(is_at_risk.then(|| Cause::Binary.stops(Applies::IfReplacedAndChanged)))
     }
 
@@ -147,4 +263,21 @@ impl Guard {
         };
         output.chunks(unit_len).any(|unit| unit.iter().all(|&byte| byte == 0))
     }
+}
+
+/// Whether `filter` gives each byte one of its own, which can be undone whatever the input is.
+///
+/// A plan that does not grow, and for which every byte is a fence, is a map from bytes to bytes. Its
+/// fences say which.
+fn only_permutes_bytes(filter: &Filter) -> bool {
+    filter.plans.iter().all(|plan| {
+        let mut is_result = [false; 256];
+        plan.properties().max_growth == 1
+            && (0..=u8::MAX).all(|byte| match plan.fence(byte) {
+                Some(Fence::OutputEndsWith(result)) => {
+                    !mem::replace(&mut is_result[usize::from(result)], true)
+                }
+                Some(Fence::OutputEndUnknown) | None => false,
+            })
+    })
 }

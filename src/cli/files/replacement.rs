@@ -1,16 +1,31 @@
 //! Replacing a file as a whole, or not at all.
+//!
+//! A regular file that is to be replaced or made, and the checks that can come before any writing.
+//!
+//! What `--force` lets pass when a file is replaced.
+//!
+//! The temporary file that new content is written to.
+//!
+//! Keeping the original of a file that is replaced.
 
-use std::{ffi::OsStr, fs::File};
+use std::{
+    ffi::OsStr,
+    fs::{self, File, Metadata},
+    io,
+    path::{Path, PathBuf},
+};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use tempfile::{Builder, TempPath};
 
-use super::{backup::Backup, descriptor::Descriptor, force::Force, target::TargetFile, temp::Temp};
+use super::descriptor::{Descriptor, Resolved, resolve};
 use crate::{
     cli::{
         cleanup::{self, Leftovers},
+        report,
         sys::{self, Access},
     },
-    stream::driver::Stamp,
+    stream::threads::Stamp,
 };
 
 /// New content for a file. Dropping it leaves the file, and its directory, as they were.
@@ -86,5 +101,251 @@ impl Replacement {
         let is_unchanged = now.is_ok_and(|now| Stamp::of(&now) == Stamp::of(original));
         ensure!(is_unchanged, "the file changed while it was read");
         Ok(())
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct TargetFile {
+    /// As messages show it.
+    pub(crate) name: String,
+    /// It is no symbolic link.
+    pub(crate) path: PathBuf,
+    /// The file as it was before any reading, if it exists.
+    pub(crate) original: Option<Metadata>,
+}
+
+impl TargetFile {
+    /// For a regular file that exists.
+    pub(crate) fn existing(path: &Path) -> Result<TargetFile> {
+        let Resolved::File(real_path) = resolve(path)? else {
+            bail!("--in-place needs a regular file");
+        };
+        let original = Some(real_path.symlink_metadata()?);
+        Ok(TargetFile { name: report::file_name(path), path: real_path, original })
+    }
+
+    /// `path` is no symbolic link.
+    pub(crate) fn new_or_existing(path: PathBuf, name: String) -> io::Result<TargetFile> {
+        let original = match path.symlink_metadata() {
+            Ok(metadata) => Some(metadata),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+        Ok(TargetFile { name, path, original })
+    }
+
+    pub(crate) fn directory(&self) -> &Path {
+        directory_of(&self.path)
+    }
+
+    /// Refuses what it can now, and not after an hour of writing.
+    pub(crate) fn check(
+        &self,
+        backup_suffix: Option<&OsStr>,
+        force: Force,
+    ) -> Result<Option<Backup>> {
+        if let Some(original) = &self.original
+            && force == Force::Refuse
+        {
+            check_replaceable(original)?;
+        }
+        backup_suffix.map(|suffix| Backup::plan(&self.path, suffix)).transpose()
+    }
+
+    /// Fails as the start of a replacement would, but makes no file.
+    pub(crate) fn rehearse(&self, backup_suffix: Option<&OsStr>, force: Force) -> Result<()> {
+        self.check(backup_suffix, force)?;
+        sys::may_create_in(self.directory()).with_context(|| self.cannot_create())?;
+        let Some(original) = &self.original else { return Ok(()) };
+        force.check_kept("owner", sys::may_copy_owner(original, self.directory()))
+    }
+
+    pub(crate) fn cannot_create(&self) -> String {
+        format!("cannot create a file in the directory {}", report::file_name(self.directory()))
+    }
+}
+
+fn check_replaceable(original: &Metadata) -> Result<()> {
+    let links = sys::link_count(original);
+    ensure!(
+        links < 2,
+        "the file has {links} hard links, and the others would keep the old content; \
+         --force replaces it anyway"
+    );
+    ensure!(
+        !original.permissions().readonly(),
+        "the file is read-only; --force replaces it anyway"
+    );
+    Ok(())
+}
+
+/// What to do where replacing a file may do harm.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Force {
+    Refuse,
+    ReplaceAnyway,
+}
+
+impl Force {
+    /// Refuses to go on without `what` of the original, unless forced.
+    pub(crate) fn check_kept(self, what: &str, copied: io::Result<()>) -> Result<()> {
+        if let Err(error) = copied
+            && self == Force::Refuse
+        {
+            let reason = report::os_reason(&error);
+            bail!("the file's {what} cannot be kept ({reason}); --force replaces it anyway");
+        }
+        Ok(())
+    }
+
+    /// Syncs `file`. If its file system cannot, that is refused, unless forced.
+    pub(crate) fn sync(self, file: &File) -> Result<()> {
+        match sys::sync(file) {
+            Err(error) if error.kind() != io::ErrorKind::Unsupported => Err(error.into()),
+            Err(_) if self == Force::Refuse => bail!(
+                "the file system has no sync, so a crash could lose both the old and the new; \
+                 --force replaces it anyway"
+            ),
+            Ok(()) | Err(_) => Ok(()),
+        }
+    }
+}
+
+/// Where the system allows, it has no name until it is complete, so not even SIGKILL leaves it
+/// behind. Elsewhere its name is in [`Leftovers`], for a signal to remove. There is one at a time.
+pub(crate) struct Temp {
+    /// `None` once it is closed.
+    descriptor: Option<Descriptor>,
+}
+
+impl Temp {
+    pub(crate) fn create(dir: &Path, access: Access) -> io::Result<Temp> {
+        sys::catch_signals()?;
+        let file = match sys::create_unnamed(dir, access) {
+            Some(file) => file,
+            None => create_named(dir, access)?,
+        };
+        Ok(Temp { descriptor: Some(Descriptor::to_be_synced(file)) })
+    }
+
+    pub(crate) fn descriptor(&self) -> &Descriptor {
+        self.descriptor.as_ref().expect("it is not used after the rename")
+    }
+
+    /// Some file systems report a failed write only when the file is closed.
+    pub(crate) fn close_and_rename(
+        &mut self,
+        target: &Path,
+        leftovers: &mut Leftovers,
+    ) -> Result<()> {
+        const CANNOT_RENAME: &str = "cannot rename the new content";
+        let file = self.descriptor.take().expect("it is renamed once").file;
+        let mut path = match leftovers.temp.take() {
+            Some(path) => path,
+            // A link cannot replace a file, so an unnamed one has a name of its own for an instant.
+            None => link_in(directory_of(target), &file).context(CANNOT_RENAME)?,
+        };
+        sys::close(file).context("cannot write the new content")?;
+        fs::rename(&path, target).context(CANNOT_RENAME)?;
+        path.disable_cleanup(true);
+        Ok(())
+    }
+}
+
+fn create_named(dir: &Path, access: Access) -> io::Result<File> {
+    cleanup::watch_signals();
+    cleanup::without_signals(|leftovers| {
+        let named = temp_builder().make_in(dir, |path| sys::create_new(path, access))?;
+        let (file, path) = named.into_parts();
+        leftovers.temp = Some(path);
+        Ok(file)
+    })
+}
+
+fn link_in(dir: &Path, unnamed: &File) -> io::Result<TempPath> {
+    Ok(temp_builder().make_in(dir, |path| sys::link(unnamed, path))?.into_temp_path())
+}
+
+impl Drop for Temp {
+    fn drop(&mut self) {
+        cleanup::without_signals(|leftovers| leftovers.temp = None);
+    }
+}
+
+/// Makes temporary files whose names show where they came from.
+pub(crate) fn temp_builder() -> Builder<'static, 'static> {
+    let mut builder = Builder::new();
+    builder.prefix(".xlat-");
+    builder
+}
+
+/// Where the temporary file for `target` goes, so that a rename can put it in place.
+pub(crate) fn directory_of(target: &Path) -> &Path {
+    target.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub(crate) struct Backup {
+    path: PathBuf,
+}
+
+impl Backup {
+    /// Checks that the name is free, and makes nothing yet.
+    pub(crate) fn plan(original: &Path, suffix: &OsStr) -> Result<Backup> {
+        let mut path = original.as_os_str().to_owned();
+        path.push(suffix);
+        let backup = Backup { path: path.into() };
+        match backup.path.symlink_metadata() {
+            Ok(_) => bail!(
+                "the backup {} exists; remove it, or give another suffix",
+                report::file_name(&backup.path)
+            ),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(backup),
+            Err(error) => Err(error).with_context(|| backup.failure()),
+        }
+    }
+
+    /// A second name for the original costs nothing. Where there are no hard links, it is copied.
+    /// That takes time, in which someone may write to it, so `check_unchanged` is called after.
+    pub(crate) fn make(
+        &self,
+        original: &Path,
+        force: Force,
+        check_unchanged: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        if fs::hard_link(original, &self.path).is_ok() {
+            return Ok(());
+        }
+        self.copy(original, force, check_unchanged).with_context(|| self.failure())
+    }
+
+    fn copy(
+        &self,
+        original: &Path,
+        force: Force,
+        check_unchanged: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let mut source = File::open(original)?;
+        let metadata = source.metadata()?;
+        let (mut copy, temp) = temp_builder().tempfile_in(directory_of(&self.path))?.into_parts();
+        io::copy(&mut source, &mut copy)?;
+        // A file system without links often has none of these either.
+        let _ = sys::copy_owner(&metadata, &copy);
+        let _ = sys::copy_attributes(original, &copy);
+        let _ = sys::copy_mode(&metadata, &copy);
+        let _ = metadata.modified().and_then(|time| copy.set_modified(time));
+        force.sync(&copy)?;
+        sys::close(copy)?;
+        check_unchanged()?;
+        temp.persist_noclobber(&self.path).map_err(|failure| failure.error)?;
+        Ok(())
+    }
+
+    /// For a backup whose original was not replaced after all.
+    pub(crate) fn remove(&self) {
+        let _ = fs::remove_file(&self.path);
+    }
+
+    fn failure(&self) -> String {
+        format!("cannot make the backup {}", report::file_name(&self.path))
     }
 }

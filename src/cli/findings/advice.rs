@@ -1,19 +1,26 @@
 //! What to do about the findings.
+//!
+//! Command lines that a shell reads back with the same file names.
+
+use std::{
+    ffi::OsString,
+    fmt::Write,
+    path::{Path, PathBuf},
+};
 
 use super::{
-    command_line::Commands,
-    summary::Summary,
-    trouble::{LINE_BREAKS, Trouble},
+    character,
+    summary::{LINE_BREAKS, Summary, Trouble},
 };
 use crate::{
-    cli::files::would_garble,
-    probe::{Container, Format, Iso2022, Kind},
+    cli::files::{converted::would_garble, input::Input},
+    encoding::Encoding,
+    probe::{Content, Format, signature::Container},
     scan::LineEnds,
-    text::Encoding,
     unicode::special,
 };
 
-pub(super) enum Advice {
+pub(crate) enum Advice {
     Say(String),
     /// A command, ready to paste.
     Run(String),
@@ -25,43 +32,43 @@ struct Offer {
     effect_and_risk: &'static str,
 }
 
-pub(super) fn advise(summary: &Summary<'_>, commands: &Commands) -> Vec<Advice> {
+pub(crate) fn advise(summary: &Summary<'_>, commands: &Commands) -> Vec<Advice> {
     let mut advisor = Advisor { summary, commands, advice: Vec::new() };
     match summary.misread {
-        Some(Kind::Format(format)) => advisor.unpack(format),
-        Some(Kind::Wide(encoding)) => {
+        Some(Content::Format(format)) => advisor.unpack(format),
+        Some(Content::Wide(encoding)) => {
             let bits = 8 * encoding.unit_len();
             advisor.say(format!(
                 "This looks like UTF-{bits} without a byte order mark. To scan it so:"
             ));
             advisor.scan_again(&encoding.to_string());
         }
-        Some(Kind::Iso2022(Iso2022::Japanese)) => {
+        Some(Content::Iso2022Jp) => {
             advisor.say("Its escape sequences are those of ISO-2022-JP. To scan it so:");
             advisor.scan_again("iso-2022-jp");
         }
-        Some(Kind::Iso2022(Iso2022::Korean)) => {
+        Some(Content::Iso2022Kr) => {
             advisor.say("This looks like ISO-2022-KR, which xlat does not decode. To scan it:");
             advisor.scan_output_of("iconv -f ISO-2022-KR -t UTF-8");
         }
-        Some(Kind::Ebcdic) => {
+        Some(Content::Ebcdic) => {
             advisor.say(
                 "The invalid bytes are those of letters in EBCDIC. If that is what it is, \
                  scan it again with its code page, such as ibm037:",
             );
             advisor.scan_again("ibm037");
         }
-        Some(Kind::Binary) => advisor.say(
+        Some(Content::Binary) => advisor.say(
             "This looks like binary data, which a clean-up would damage. If it is text, \
              scan it again with --from and its encoding, such as utf-16le or ibm037.",
         ),
-        Some(Kind::Text) | None => advisor.clean_up(),
+        Some(Content::Text) | None => advisor.clean_up(),
     }
     advisor.advice
 }
 
 /// Things worth knowing, which are left out if the screen has no room for them.
-pub(super) fn remarks(summary: &Summary<'_>) -> Vec<&'static str> {
+pub(crate) fn remarks(summary: &Summary<'_>) -> Vec<&'static str> {
     if summary.misread.is_some() {
         return Vec::new();
     }
@@ -176,9 +183,9 @@ impl Advisor<'_> {
     /// Only the user knows the encoding, so the command has one that is called an example.
     fn choose_for_invalid(&mut self) {
         let summary = self.summary;
-        let is_marked = summary.report.bom().is_some();
+        let has_bom = summary.report.bom().is_some();
         if summary.encoding != Encoding::UTF_8 {
-            if !is_marked {
+            if !has_bom {
                 self.say(format!(
                     "If it is not {}, scan it with another --from.",
                     summary.encoding
@@ -189,15 +196,14 @@ impl Advisor<'_> {
         }
         let valid = summary.chars_beyond_ascii();
         let invalid = summary.count(Trouble::Invalid);
-        let choices = if is_marked || valid >= invalid {
+        let choices = if has_bom || valid >= invalid {
             "--stray, as --from would garble the UTF-8 beside them"
         } else {
             "--from, or with --stray if the file has UTF-8 too"
         };
         // In a code page, a few neighbouring bytes are valid UTF-8 by chance.
-        let has_utf8 = is_marked
-            || valid > invalid / 20
-            || self.has_utf8_lines("cp1252".parse().expect("it is an encoding"));
+        let has_utf8 =
+            has_bom || valid > invalid / 20 || self.has_utf8_lines(Encoding::WINDOWS_1252);
         let again = if self.commands.read_stdin() { "give it the same input, and " } else { "" };
         let example = if has_utf8 { "--stray cp1252" } else { "--from cp1252" };
         self.say(format!(
@@ -274,4 +280,83 @@ fn offers(summary: &Summary<'_>) -> Vec<Offer> {
         offer(&pairs.join(" "), "ends lines there, but can split a record");
     }
     offers
+}
+
+/// Makes the commands for one input.
+pub(crate) struct Commands {
+    /// `None` for an input that a later command cannot open by its name.
+    path: Option<PathBuf>,
+}
+
+impl Commands {
+    pub(crate) fn for_input(input: &Input) -> Commands {
+        let names_descriptor = |path: &Path| {
+            ["/dev/fd", "/dev/stdin", "/proc"].iter().any(|folder| path.starts_with(folder))
+        };
+        let path = input.path().filter(|path| path.is_file() && !names_descriptor(path));
+        // Such a name would be taken for an option.
+        let starts_with_hyphen =
+            |path: &Path| path.as_os_str().as_encoded_bytes().starts_with(b"-");
+        let start = |path| if starts_with_hyphen(path) { Path::new(".") } else { Path::new("") };
+        Commands { path: path.map(|path| start(path).join(path)) }
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Whether the commands must be given the input again.
+    pub(crate) fn read_stdin(&self) -> bool {
+        self.path.is_none()
+    }
+
+    /// `program` with the input as its operand.
+    pub(crate) fn reading(&self, program: &str) -> String {
+        match &self.path {
+            Some(path) => format!("{program} {}", quote(path)),
+            None => program.to_owned(),
+        }
+    }
+
+    /// `xlat text` with `options`, into a file that does not exist yet.
+    pub(crate) fn text(&self, options: &[&str]) -> String {
+        let output = quote(&self.new_path());
+        self.reading(&[&["xlat text"], options, &["-o", &output]].concat().join(" "))
+    }
+
+    /// For `a.csv` it is `a.clean.csv`, or else `a.clean2.csv`, and so on.
+    fn new_path(&self) -> PathBuf {
+        let mut candidates = (1_u64..).map(|number| {
+            let clean = if number == 1 { "clean".to_owned() } else { format!("clean{number}") };
+            let Some(path) = &self.path else { return PathBuf::from(clean + ".txt") };
+            let mut extension = OsString::from(clean);
+            if let Some(old) = path.extension() {
+                extension.push(".");
+                extension.push(old);
+            }
+            path.with_extension(extension)
+        });
+        candidates.find(|path| path.symlink_metadata().is_err()).expect("the numbers are endless")
+    }
+}
+
+/// One word for a POSIX shell, in which nothing can act on the terminal.
+fn quote(path: &Path) -> String {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "/._-+,:@".contains(c);
+    let can_be_seen = |c: char| c == ' ' || character::is_visible(c);
+    match str::from_utf8(bytes) {
+        Ok(name) if name.chars().all(is_plain) => name.to_owned(),
+        Ok(name) if name.chars().all(can_be_seen) => format!("'{}'", name.replace('\'', r"'\''")),
+        _ => {
+            let mut escaped = String::new();
+            for &byte in bytes {
+                match char::from(byte) {
+                    character if is_plain(character) => escaped.push(character),
+                    _ => write!(escaped, "\\{byte:03o}").expect("a string takes any text"),
+                }
+            }
+            format!("$'{escaped}'")
+        }
+    }
 }

@@ -10,16 +10,16 @@ use std::{
 
 use super::character;
 use crate::{
-    cli::files::Input,
+    cli::files::input::Input,
     scan::{LineEnds, Occurrences, Report},
 };
 
-pub(super) fn write(input: &Input, report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(input: &Input, report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let file = input.path().map_or("-".into(), |path| path.to_string_lossy());
     let bom = report.bom().map(|encoding| encoding.to_string());
-    let format = report.probe.kind.format().map(|format| format.name);
+    let format = report.content().format().map(|format| format.name);
     let LineEnds { lf, crlf, cr } = report.line_ends();
-    write!(out, r#"{{"file": {}, "bytes": {}, "#, Text(&file), report.bytes())?;
+    write!(out, r#"{{"file": {}, "bytes": {}, "#, JsonString(&file), report.bytes())?;
     write!(out, r#""bom": {}, "format": {}, "#, OrNull(bom.as_deref()), OrNull(format))?;
     write!(out, r#""line_ends": {{"lf": {lf}, "crlf": {crlf}, "cr": {cr}}}, "invalid": ["#)?;
     for (index, (byte, found)) in report.invalid_bytes().enumerate() {
@@ -32,7 +32,7 @@ pub(super) fn write(input: &Input, report: &Report, out: &mut dyn Write) -> io::
             r#"{}{{"code": {}, "char": {}, "name": {}, {}}}"#,
             separator(index),
             u32::from(character),
-            Text(character.encode_utf8(&mut [0; 4])),
+            JsonString(character.encode_utf8(&mut [0; 4])),
             OrNull(character::name(character).as_deref()),
             Fields(found)
         )?;
@@ -55,9 +55,9 @@ impl Display for Fields {
 }
 
 /// A string, in which all that cannot be seen is escaped.
-struct Text<'a>(&'a str);
+struct JsonString<'a>(&'a str);
 
-impl Display for Text<'_> {
+impl Display for JsonString<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_char('"')?;
         for character in self.0.chars() {
@@ -80,7 +80,7 @@ struct OrNull<'a>(Option<&'a str>);
 impl Display for OrNull<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Some(text) => Text(text).fmt(f),
+            Some(text) => JsonString(text).fmt(f),
             None => f.write_str("null"),
         }
     }

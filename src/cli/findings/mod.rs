@@ -1,18 +1,57 @@
 //! Printing what `scan` has found: for people, with advice, or as JSON.
+//!
+//! One report after another.
 
-mod advice;
-mod character;
-mod command_line;
-mod json;
-mod page;
-mod printer;
-mod screen;
-mod summary;
-mod table;
-mod trouble;
+pub(crate) mod advice;
+pub(crate) mod character;
+pub(crate) mod json;
+pub(crate) mod layout;
+pub(crate) mod screen;
+pub(crate) mod summary;
 
-pub(super) use self::{
-    page::Detail,
-    printer::{Format, Printer},
+use std::io::{self, Write};
+
+use self::{
+    layout::{Detail, Layout},
+    screen::Screen,
     summary::Summary,
 };
+use super::files::input::Input;
+
+#[derive(Clone, Copy)]
+pub(crate) enum OutputFormat {
+    Json,
+    ForPeople(Detail),
+}
+
+pub(crate) struct Printer {
+    format: OutputFormat,
+    screen: Screen,
+    /// `None` before the first report.
+    was_last_one_line: Option<bool>,
+}
+
+impl Printer {
+    pub(crate) fn for_stdout(format: OutputFormat) -> Printer {
+        Printer { format, screen: Screen::of_stdout(), was_last_one_line: None }
+    }
+
+    pub(crate) fn print(
+        &mut self,
+        input: &Input,
+        summary: &Summary<'_>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let OutputFormat::ForPeople(detail) = self.format else {
+            return json::write(input, summary.report, out);
+        };
+        let page = Layout::new(input, summary, detail, self.screen);
+        // The lines for clean files stand together. Any other report has blank lines around it.
+        if self.was_last_one_line.is_some_and(|was_one_line| !(was_one_line && page.is_one_line()))
+        {
+            writeln!(out)?;
+        }
+        self.was_last_one_line = Some(page.is_one_line());
+        page.write(out)
+    }
+}

@@ -1,48 +1,53 @@
 //! A report, sorted into what causes trouble and what does not.
+//!
+//! Which characters may cause trouble, and which of the invisible ones a text needs.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::{
-    character,
-    trouble::{InvisibleNeeds, Trouble},
+use icu_properties::props::{
+    BidiClass, BinaryProperty, DefaultIgnorableCodePoint, Emoji, EnumeratedProperty, Script,
 };
+
+use super::character;
 use crate::{
-    probe::{Controls, Format, Kind},
+    encoding::Encoding,
+    map::Builtin,
+    probe::{Content, Controls, Format},
     scan::{Occurrences, Report},
-    text::Encoding,
+    unicode::special,
 };
 
 const EXAMPLES_OF_A_SCRIPT: usize = 8;
 
 pub(crate) struct Summary<'a> {
-    pub(super) report: &'a Report,
+    pub(crate) report: &'a Report,
     /// The one that the input has been read in.
-    pub(super) encoding: Encoding,
-    /// What the input is, if it is no text in that encoding. A clean-up would then damage it.
-    pub(super) misread: Option<Kind>,
-    pub(super) needs: InvisibleNeeds,
+    pub(crate) encoding: Encoding,
+    /// Culprit the input is, if it is no text in that encoding. A clean-up would then damage it.
+    pub(crate) misread: Option<Content>,
+    pub(crate) needs: InvisibleNeeds,
     /// By kind, and the most frequent of each kind first.
-    pub(super) troubles: Vec<Finding>,
+    pub(crate) troubles: Vec<Finding>,
     /// The other characters beyond ASCII, the most frequent script first.
-    pub(super) scripts: Vec<ScriptSum>,
+    pub(crate) scripts: Vec<ScriptSum>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum What {
+pub(crate) enum Culprit {
     InvalidByte(u8),
     Char(char),
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Finding {
-    pub(super) trouble: Trouble,
-    pub(super) what: What,
-    pub(super) found: Occurrences,
+pub(crate) struct Finding {
+    pub(crate) trouble: Trouble,
+    pub(crate) what: Culprit,
+    pub(crate) found: Occurrences,
 }
 
-pub(super) struct ScriptSum {
-    pub(super) name: &'static str,
-    pub(super) found: Occurrences,
+pub(crate) struct ScriptSum {
+    pub(crate) name: &'static str,
+    pub(crate) found: Occurrences,
     /// Its most frequent characters, with their counts.
     examples: Vec<(char, u64)>,
 }
@@ -57,7 +62,7 @@ impl<'a> Summary<'a> {
         for (byte, found) in report.invalid_bytes() {
             troubles.push(Finding {
                 trouble: Trouble::Invalid,
-                what: What::InvalidByte(byte),
+                what: Culprit::InvalidByte(byte),
                 found,
             });
         }
@@ -67,7 +72,7 @@ impl<'a> Summary<'a> {
                 needs.add(character);
             }
             if let Some(trouble) = trouble {
-                troubles.push(Finding { trouble, what: What::Char(character), found });
+                troubles.push(Finding { trouble, what: Culprit::Char(character), found });
             } else if !character.is_ascii() {
                 let name = character::script(character);
                 let empty = || ScriptSum {
@@ -82,40 +87,40 @@ impl<'a> Summary<'a> {
         let mut scripts = Vec::from_iter(scripts.into_values());
         scripts.sort_by_key(|script| Reverse(script.found.count));
         let encoding = report.bom().unwrap_or(named);
-        let misread = match misread_kind(report, encoding) {
-            Some(Kind::Format(_)) if is_raw => Some(Kind::Binary),
+        let misread = match misread_content(report, encoding) {
+            Some(Content::Format(_)) if is_raw => Some(Content::Binary),
             kind => kind,
         };
         Summary { report, encoding, misread, needs, troubles, scripts }
     }
 
-    pub(super) fn format(&self) -> Option<Format> {
+    pub(crate) fn format(&self) -> Option<Format> {
         self.misread?.format()
     }
 
-    pub(super) fn of_kind(&self, trouble: Trouble) -> impl Iterator<Item = &Finding> {
+    pub(crate) fn of_kind(&self, trouble: Trouble) -> impl Iterator<Item = &Finding> {
         self.troubles.iter().filter(move |finding| finding.trouble == trouble)
     }
 
-    pub(super) fn has(&self, trouble: Trouble) -> bool {
+    pub(crate) fn has(&self, trouble: Trouble) -> bool {
         self.of_kind(trouble).next().is_some()
     }
 
-    pub(super) fn count(&self, trouble: Trouble) -> u64 {
+    pub(crate) fn count(&self, trouble: Trouble) -> u64 {
         self.of_kind(trouble).map(|finding| finding.found.count).sum()
     }
 
     /// Whether a character that causes trouble passes `test`.
-    pub(super) fn has_char(&self, test: impl Fn(char) -> bool) -> bool {
-        self.troubles.iter().any(|finding| matches!(finding.what, What::Char(c) if test(c)))
+    pub(crate) fn has_char(&self, test: impl Fn(char) -> bool) -> bool {
+        self.troubles.iter().any(|finding| matches!(finding.what, Culprit::Char(c) if test(c)))
     }
 
-    pub(super) fn chars_beyond_ascii(&self) -> u64 {
+    pub(crate) fn chars_beyond_ascii(&self) -> u64 {
         self.report.chars().filter(|(c, _)| !c.is_ascii()).map(|(_, found)| found.count).sum()
     }
 
     /// Whether the input's bytes are nothing but ASCII, and mean that.
-    pub(super) fn is_ascii(&self) -> bool {
+    pub(crate) fn is_ascii(&self) -> bool {
         // ISO-2022-JP spells other characters in such bytes, so the characters are asked too.
         self.report.bom().is_none()
             && self.encoding.reads_ascii()
@@ -124,17 +129,17 @@ impl<'a> Summary<'a> {
     }
 
     /// Whether `xlat text` changes the input even with no step.
-    pub(super) fn needs_conversion(&self) -> bool {
+    pub(crate) fn needs_conversion(&self) -> bool {
         self.report.bom().is_some() || (self.encoding != Encoding::UTF_8 && !self.is_ascii())
     }
 
-    pub(super) fn has_cr(&self) -> bool {
+    pub(crate) fn has_cr(&self) -> bool {
         let ends = self.report.line_ends();
         ends.crlf + ends.cr > 0
     }
 
     /// The CRs of CR CR LF are not among them.
-    pub(super) fn lone_crs(&self) -> u64 {
+    pub(crate) fn lone_crs(&self) -> u64 {
         self.report.line_ends().cr - self.report.long_line_ends.extra_crs
     }
 
@@ -150,29 +155,29 @@ impl<'a> Summary<'a> {
         match (finding.trouble, finding.what) {
             (Trouble::Quote | Trouble::Dash, _) => false,
             (Trouble::Combining, _) => self.report.has_composable_accent,
-            (Trouble::Invisible, What::Char(character)) => !self.needs.contains(character),
+            (Trouble::Invisible, Culprit::Char(character)) => !self.needs.contains(character),
             _ => true,
         }
     }
 }
 
 /// The sample may be text where the rest is not, so the counts of the whole input are asked too.
-fn misread_kind(report: &Report, encoding: Encoding) -> Option<Kind> {
-    let is_misread = match report.probe.kind {
-        Kind::Format(_) => true,
-        Kind::Wide(_) => !encoding.is_wide(),
-        Kind::Iso2022(_) => encoding != Encoding::ISO_2022_JP,
-        Kind::Ebcdic => encoding == Encoding::UTF_8,
-        Kind::Binary => encoding.reads_ascii(),
-        Kind::Text => false,
+fn misread_content(report: &Report, encoding: Encoding) -> Option<Content> {
+    let is_misread = match report.content() {
+        Content::Format(_) => true,
+        Content::Wide(_) => !encoding.is_wide(),
+        Content::Iso2022Jp | Content::Iso2022Kr => encoding != Encoding::ISO_2022_JP,
+        Content::Ebcdic => encoding == Encoding::UTF_8,
+        Content::Binary => encoding.reads_ascii(),
+        Content::Text => false,
     };
     if is_misread {
-        return Some(report.probe.kind);
+        return Some(report.content());
     }
     let mut controls = Controls::default();
     report.chars().for_each(|(character, found)| controls.add(character, found.count));
     let has_invalid_bytes = || report.invalid_bytes().next().is_some();
-    controls.look_binary(report.bytes(), has_invalid_bytes).then_some(Kind::Binary)
+    controls.look_binary(report.bytes(), has_invalid_bytes).then_some(Content::Binary)
 }
 
 impl ScriptSum {
@@ -184,14 +189,117 @@ impl ScriptSum {
     }
 
     /// The most frequent first. One that cannot be shown is given by its number.
-    pub(super) fn examples(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn examples(&self) -> impl Iterator<Item = String> {
         let shown = |c| character::glyph(c).unwrap_or_else(|| character::code(c));
         self.examples.iter().map(move |&(character, _)| shown(character))
     }
 }
 
 /// Both counts together, at the earlier place.
-pub(super) fn sum(a: Occurrences, b: Occurrences) -> Occurrences {
+pub(crate) fn sum(a: Occurrences, b: Occurrences) -> Occurrences {
     let earlier = std::cmp::min_by_key(a, b, |found| (found.line, found.column));
     Occurrences { count: a.count + b.count, ..earlier }
+}
+
+/// Some programs end a line at these, and others do not. No step of `text` changes them.
+pub(crate) const LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
+
+/// In the order of the report.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Trouble {
+    Invalid,
+    Control,
+    Invisible,
+    Space,
+    Quote,
+    Dash,
+    Combining,
+    /// U+FFFD.
+    Lost,
+}
+
+impl Trouble {
+    pub(crate) fn of(character: char) -> Option<Trouble> {
+        match character {
+            '\u{FFFD}' => Some(Trouble::Lost),
+            ' ' => None,
+            c if special::is_unwanted_control(c) || LINE_BREAKS.contains(&c) => {
+                Some(Trouble::Control)
+            }
+            c if DefaultIgnorableCodePoint::for_char(c) => Some(Trouble::Invisible),
+            c if special::is_space(c) => Some(Trouble::Space),
+            c if Builtin::straight_quote(c).is_some() => Some(Trouble::Quote),
+            c if special::is_dash(c) => Some(Trouble::Dash),
+            c if special::is_loose_part(c) => Some(Trouble::Combining),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn label(self) -> &'static str {
+        match self {
+            Trouble::Invalid => "invalid",
+            Trouble::Control => "control",
+            Trouble::Invisible => "invisible",
+            Trouble::Space => "space",
+            Trouble::Quote => "quote",
+            Trouble::Dash => "dash",
+            Trouble::Combining => "combining",
+            Trouble::Lost => "lost",
+        }
+    }
+}
+
+/// The invisible characters that the scripts and emoji of a text are written with.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct InvisibleNeeds {
+    joiners: bool,
+    direction_marks: bool,
+    /// U+200B shows where the words end in a script that has no spaces.
+    word_breaks: bool,
+    /// The selectors that choose the shape of a Chinese or Mongolian character.
+    shape_selectors: bool,
+    emoji_selectors: bool,
+    /// Signs such as `©` are emoji too, but only pictures are joined.
+    emoji_joiners: bool,
+    /// The flag of Scotland, for one, is a black flag and tags.
+    flag_tags: bool,
+}
+
+impl InvisibleNeeds {
+    /// `character` is visible, and beyond ASCII.
+    pub(crate) fn add(&mut self, character: char) {
+        use Script as S;
+        const KEYCAP: char = '\u{20E3}';
+        let script = Script::for_char(character);
+        let is_right_to_left = [BidiClass::RightToLeft, BidiClass::ArabicLetter]
+            .contains(&BidiClass::for_char(character));
+        let has_no_spaces = [S::Thai, S::Khmer, S::Lao, S::Myanmar].contains(&script);
+        let is_indic = matches!(character, '\u{900}'..='\u{DFF}') || script == S::Tibetan;
+        self.direction_marks |= is_right_to_left;
+        self.word_breaks |= has_no_spaces;
+        self.joiners |= is_right_to_left || has_no_spaces || is_indic || script == S::Mongolian;
+        self.shape_selectors |= [S::Han, S::Mongolian, S::Myanmar].contains(&script);
+        self.emoji_selectors |= Emoji::for_char(character) || character == KEYCAP;
+        self.emoji_joiners |= Emoji::for_char(character) && character >= '☀';
+        self.flag_tags |= character == '🏴';
+    }
+
+    /// The overrides of direction, U+202D and U+202E, are never needed: they disguise text.
+    pub(crate) fn contains(self, character: char) -> bool {
+        match u32::from(character) {
+            0x200B => self.word_breaks,
+            0x200C => self.joiners,
+            0x200D => self.joiners || self.emoji_joiners,
+            0x61C | 0x200E | 0x200F | 0x202A..=0x202C | 0x2066..=0x2069 => self.direction_marks,
+            0xFE0E | 0xFE0F => self.emoji_selectors,
+            0x180B..=0x180F | 0xFE00..=0xFE0D | 0xE0100..=0xE01EF => self.shape_selectors,
+            0xE0020..=0xE007F => self.flag_tags,
+            _ => false,
+        }
+    }
+
+    /// Whether `--invisible` deletes characters that such a text may need.
+    pub(crate) fn are_at_risk(self) -> bool {
+        self.direction_marks || self.word_breaks
+    }
 }

@@ -1,6 +1,7 @@
 //! A job that prints how often each key matches, in place of the text.
 
 use std::{
+    fmt,
     io::{self, BufWriter, Write},
     path::Path,
 };
@@ -12,13 +13,12 @@ use super::{
     transfer::Transfer,
 };
 use crate::{
-    cli::{files::Destination, progress::Progress, report},
+    cli::{driver::Driver, files::destination::Destination, progress::Progress, report},
     map::Counter,
-    stream::driver::Threads,
-    unicode::spelled::OnOneLine,
+    unicode::escape::{Spelled, is_formula, letter_for, write_character},
 };
 
-pub(super) fn run(job: &Job, mut counter: Counter) -> Result<()> {
+pub(crate) fn run(job: &Job, mut counter: Counter) -> Result<()> {
     let Target::OneStream { path } = &job.settings.target else {
         unreachable!("the parser allows counts no other target")
     };
@@ -41,11 +41,12 @@ pub(super) fn run(job: &Job, mut counter: Counter) -> Result<()> {
     // The bar is gone before the first line is printed.
     {
         let progress = &Progress::start(job.settings.progress, &job.inputs);
-        let threads = Threads::at_most(job.settings.threads);
+        let driver = Driver::new(job.settings.threads, progress.counter());
         let output_name = destination.name();
-        Transfer { threads, progress, output: counter.tally(), output_name }.run_job(job)?;
+        Transfer { driver, output: &mut counter.tally, output_name }.run_job(job)?;
     }
-    print(&counter, &mut output).map_err(|error| report::write_error(error, destination.name()))?;
+    print_counts(&counter, &mut output)
+        .map_err(|error| report::write_error(error, destination.name()))?;
     destination.finish()
 }
 
@@ -60,10 +61,43 @@ fn refuse_to_replace_input(job: &Job, path: Option<&Path>) -> Result<()> {
     }
 }
 
-fn print(counter: &Counter, output: impl Write) -> io::Result<()> {
+fn print_counts(counter: &Counter, output: impl Write) -> io::Result<()> {
     let mut output = BufWriter::new(output);
     for (count, key, value) in counter.counts() {
         writeln!(output, "{count}\t{}\t{}", OnOneLine(key), OnOneLine(value))?;
     }
     output.flush()
+}
+
+/// A cell of a line with tabs between. Only control characters, backslashes and stray bytes are
+/// escaped, each in the shortest way, and the first character of a formula.
+struct OnOneLine<'a>(&'a [u8]);
+
+impl fmt::Display for OnOneLine<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut cell = self.0;
+        if is_formula(cell) && cell[0] >= b' ' {
+            write!(f, "\\x{:02X}", cell[0])?;
+            cell = &cell[1..];
+        }
+        for chunk in cell.utf8_chunks() {
+            let mut rest = chunk.valid();
+            while let Some((at, character)) =
+                rest.char_indices().find(|&(_, c)| c.is_control() || c == '\\')
+            {
+                f.write_str(&rest[..at])?;
+                rest = &rest[at + character.len_utf8()..];
+                // An octal escape of fewer than three digits would take in a digit after it.
+                let may_be_short =
+                    character < ' ' && !rest.starts_with(|next: char| next.is_digit(8));
+                if may_be_short && letter_for(character).is_none() {
+                    write!(f, "\\{:o}", u32::from(character))?;
+                } else {
+                    write_character(character, f)?;
+                }
+            }
+            write!(f, "{rest}{}", Spelled(chunk.invalid()))?;
+        }
+        Ok(())
+    }
 }

@@ -7,12 +7,11 @@ use anyhow::{Result, bail};
 use crate::{
     Backend, Filter,
     cli::{
-        files::{Force, Guard, Input, SameFileRule},
+        files::{destination::SameFileRule, guard::Guard, input::Input, replacement::Force},
         progress::When,
     },
-    encoding::Bom,
+    encoding::{Bom, Encoding},
     probe,
-    text::Encoding,
 };
 
 pub(crate) struct Job {
@@ -73,7 +72,7 @@ impl Job {
         }
     }
 
-    pub(super) fn with_backend(mut self, backend: Backend) -> Job {
+    pub(crate) fn with_backend(mut self, backend: Backend) -> Job {
         let others = self.filters_by_bom.iter_mut().flat_map(|(_, filter)| filter);
         for filter in others.chain([&mut self.filter]) {
             *filter = filter.clone().with_backend(backend);
@@ -81,12 +80,12 @@ impl Job {
         self
     }
 
-    pub(super) fn named_encoding(&self) -> Encoding {
+    pub(crate) fn named_encoding(&self) -> Encoding {
         self.guard.as_ref().map_or(Encoding::UTF_8, Guard::named_encoding)
     }
 
     /// The filter for an input that starts with `sample`.
-    pub(super) fn filter_for(&self, sample: &[u8]) -> Result<&Filter> {
+    pub(crate) fn filter_for(&self, sample: &[u8]) -> Result<&Filter> {
         let input_bom = probe::bom(sample, self.named_encoding());
         match self.filters_by_bom.iter().find(|(bom, _)| Some(*bom) == input_bom) {
             Some((_, Ok(filter))) => Ok(filter),
@@ -96,12 +95,12 @@ impl Job {
     }
 
     /// The guard of a file that would be replaced, unless `--force` lifts every stop.
-    pub(super) fn replacement_guard(&self) -> Option<&Guard> {
+    pub(crate) fn replacement_guard(&self) -> Option<&Guard> {
         self.guard.as_ref().filter(|_| self.settings.force == Force::Refuse)
     }
 
     /// The guard of any other input, if it has anything to say.
-    pub(super) fn stream_guard(&self) -> Option<&Guard> {
+    pub(crate) fn stream_guard(&self) -> Option<&Guard> {
         let is_heard = |guard: &&Guard| !self.is_raw && (guard.stops_streams() || guard.warns());
         self.replacement_guard().filter(is_heard)
     }

@@ -5,23 +5,25 @@ use std::{io, num::NonZeroUsize, path::Path};
 use anyhow::{Context, Result};
 
 use super::{
+    compare::OwnTarget,
     job::Job,
-    own_target::OwnTarget,
     transfer::{self, Transfer},
 };
-use crate::{
-    cli::{
-        files::{Destination, Input, SameFile, TargetFile},
-        progress::{Progress, When},
-        sys::FileKind,
+use crate::cli::{
+    driver::Driver,
+    files::{
+        destination::{Destination, SameFile},
+        input::Input,
+        replacement::TargetFile,
     },
-    stream::driver::Threads,
+    progress::{Progress, When},
+    sys::FileKind,
 };
 
 const ONE_THREAD: Option<NonZeroUsize> = NonZeroUsize::new(1);
 
 /// With no `path`, the output is standard output.
-pub(super) fn run(job: &Job, path: Option<&Path>) -> Result<()> {
+pub(crate) fn run(job: &Job, path: Option<&Path>) -> Result<()> {
     let destination = Destination::open(path, job.settings.force)?;
     let mut output = destination.descriptor();
     let kind = destination.kind()?;
@@ -37,11 +39,12 @@ pub(super) fn run(job: &Job, path: Option<&Path>) -> Result<()> {
         SameFile::Overwritten => ONE_THREAD,
         SameFile::No => job.settings.threads,
     };
-    let threads = Threads { has_pipe: matches!(kind, FileKind::Pipe), ..Threads::at_most(count) };
+
     transfer::check_command(job)?;
     let progress = &Progress::start(job.settings.progress.beside(&kind), &job.inputs);
-    Transfer { threads, progress, output: &mut output, output_name: destination.name() }
-        .run_job(job)?;
+    let writes_to_pipe = matches!(kind, FileKind::Pipe);
+    let driver = Driver { writes_to_pipe, ..Driver::new(count, progress.counter()) };
+    Transfer { driver, output: &mut output, output_name: destination.name() }.run_job(job)?;
     destination.finish()
 }
 

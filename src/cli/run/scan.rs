@@ -2,25 +2,27 @@
 
 use std::{
     io::{BufWriter, Write},
+    iter,
     num::NonZeroUsize,
     slice,
 };
 
 use anyhow::{Context, Result, bail};
 
+use super::transfer::Transfer;
 use crate::{
     Backend,
     cli::{
-        files::{Destination, Force, Input},
-        findings::{Format, Printer, Summary},
+        driver::Driver,
+        files::{destination::Destination, input::Input, replacement::Force},
+        findings::{OutputFormat, Printer, summary::Summary},
         progress::{Progress, When},
         report::{self, Status},
         sys::FileKind,
     },
+    encoding::Encoding,
     probe::Probe,
-    scan::{Report, Scanner},
-    stream::driver::Threads,
-    text::Encoding,
+    scan::{Report, Scanner, scanner::Totals},
 };
 
 pub(crate) struct ScanJob {
@@ -28,7 +30,7 @@ pub(crate) struct ScanJob {
     /// That of an input with no byte order mark.
     pub(crate) encoding: Encoding,
     pub(crate) inputs: Vec<Input>,
-    pub(crate) format: Format,
+    pub(crate) format: OutputFormat,
     pub(crate) is_raw: bool,
     /// Whether an input that is not clean makes the job fail.
     pub(crate) checks: bool,
@@ -39,7 +41,7 @@ pub(crate) struct ScanJob {
 
 impl ScanJob {
     /// An input that fails is reported, and the others still run.
-    pub(super) fn run(mut self, backend: Backend) -> Result<Status> {
+    pub(crate) fn run(mut self, backend: Backend) -> Result<Status> {
         self.scanner = self.scanner.with_backend(backend);
         let destination = Destination::open(None, Force::Refuse)?;
         let output_kind = destination.kind()?;
@@ -78,13 +80,15 @@ impl ScanJob {
             FileKind::Regular(_) | FileKind::Other => self.progress,
         };
         let progress = Progress::start(when, slice::from_ref(input));
-        let threads = Threads::at_most(self.threads);
+
         // Nothing is printed before the end, so the whole sample can be awaited.
         let sample = lookahead.sample(|_| true).with_context(|| input.name())?;
         let probe = Probe::of(sample, self.encoding);
-        let totals = self.scanner.count(lookahead.into_source(), threads, progress.counter());
-        let totals =
-            totals.map_err(|error| report::filter_error(error, &input.name(), output_name))?;
-        Ok(totals.into_report(probe))
+        let mut totals = Totals::default();
+        let driver = Driver::new(self.threads, progress.counter());
+        let mut source = iter::once(Ok(lookahead.into_source()));
+        let mut transfer = Transfer { driver, output: &mut totals, output_name };
+        transfer.run(&self.scanner.filter(), slice::from_ref(input), &mut source)?;
+        Ok(totals.into_report(progress.done(), probe))
     }
 }

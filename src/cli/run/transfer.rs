@@ -8,27 +8,28 @@ use super::job::Job;
 use crate::{
     Filter,
     cli::{
-        files::{Applies, Input, Stop},
-        progress::Progress,
+        driver::{Driver, Source, Sources},
+        files::{
+            guard::{Applies, Stop},
+            input::Input,
+        },
         report,
     },
+    encoding::Encoding,
     probe::{self, Probe},
-    stream::driver::{Opened, RunOptions, Sources, Threads},
-    text::Encoding,
 };
 
-pub(super) struct Transfer<'a> {
-    pub(super) threads: Threads,
-    pub(super) progress: &'a Progress,
-    pub(super) output: &'a mut (dyn Write + Send),
-    pub(super) output_name: &'a str,
+pub(crate) struct Transfer<'a> {
+    pub(crate) driver: Driver<'a>,
+    pub(crate) output: &'a mut (dyn Write + Send),
+    pub(crate) output_name: &'a str,
 }
 
 impl Transfer<'_> {
     /// For a job that replaces none of its inputs, or has been cleared to. Neighbouring inputs that
     /// have the same filter are one stream, unless the job keeps them apart. An input that fails to
     /// open, or is stopped, ends the stream before it, and the job.
-    pub(super) fn run_job(&mut self, job: &Job) -> Result<()> {
+    pub(crate) fn run_job(&mut self, job: &Job) -> Result<()> {
         let mut first = 0;
         let open_named = |input: &Input| open(job, input).with_context(|| input.name());
         let mut opened = job.inputs.iter().map(open_named).peekable();
@@ -46,21 +47,20 @@ impl Transfer<'_> {
     }
 
     /// `sources` are one stream, and are the first of `inputs`.
-    pub(super) fn run(
+    pub(crate) fn run(
         &mut self,
         filter: &Filter,
         inputs: &[Input],
         sources: &mut Sources<'_, '_>,
     ) -> Result<()> {
-        let options = RunOptions { progress: Some(self.progress.counter()), threads: self.threads };
-        filter.run(sources, self.output, options).map_err(|failure| {
+        self.driver.run(filter, sources, self.output).map_err(|failure| {
             report::filter_error(failure.error, &inputs[failure.source].name(), self.output_name)
         })
     }
 }
 
 /// Fails or warns if the command line of a job that replaces no file is in doubt.
-pub(super) fn check_command(job: &Job) -> Result<()> {
+pub(crate) fn check_command(job: &Job) -> Result<()> {
     match job.stream_guard().and_then(|guard| guard.command_stop()) {
         Some(stop @ Stop { applies: Applies::Always, .. }) => return Err(stop.into()),
         Some(Stop { cause, .. }) => report::warn(cause),
@@ -70,7 +70,7 @@ pub(super) fn check_command(job: &Job) -> Result<()> {
 }
 
 /// Opens `input`, and gives its filter, unless it is stopped.
-fn open<'a>(job: &'a Job, input: &Input) -> Result<(&'a Filter, Opened<'static>)> {
+fn open<'a>(job: &'a Job, input: &Input) -> Result<(&'a Filter, Source<'static>)> {
     let mut lookahead = input.open()?;
     let guard = job.stream_guard();
     let chooses_by_bom = !job.filters_by_bom.is_empty();
@@ -83,7 +83,7 @@ fn open<'a>(job: &'a Job, input: &Input) -> Result<(&'a Filter, Opened<'static>)
     let filter = job.filter_for(sample)?;
     if let Some(guard) = guard {
         let probe = Probe::of(sample, guard.named_encoding());
-        match guard.kind_stop(probe, filter) {
+        match guard.content_stop(probe, filter) {
             Some(stop @ Stop { applies: Applies::Always, .. }) => return Err(stop.into()),
             Some(Stop { cause, .. }) => report::warn(format_args!("{}: {cause}", input.name())),
             None if probe.bom.is_none() => lookahead.refuse_utf8(guard.named_encoding())?,

@@ -5,7 +5,7 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-use crate::stream::driver::has_room_for_threads;
+use crate::stream::threads::has_room_for_threads;
 
 /// It fails if the thread would take memory that the work may need.
 pub(crate) fn spawn(task: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {

@@ -3,15 +3,12 @@
 use std::{fmt, io, str::FromStr};
 
 use crate::{
-    codecs::{
-        permutation::{self, Alphabet, Permutation},
-        random,
-    },
+    codecs::permutation::{self, Alphabet, Permutation},
     stream::DataError,
 };
 
-pub(super) const DIGITS: [u8; 10] = *b"0123456789";
-pub(super) static ALPHABET: Alphabet = Alphabet::new(&DIGITS, b"", "each digit once");
+pub(crate) const DIGITS: [u8; 10] = *b"0123456789";
+pub(crate) static ALPHABET: Alphabet = Alphabet::new(&DIGITS, b"", "each digit once");
 
 /// A codebook: ten distinct digits, of which the first is what 0 becomes.
 ///
@@ -23,7 +20,7 @@ pub(super) static ALPHABET: Alphabet = Alphabet::new(&DIGITS, b"", "each digit o
 /// # Ok::<(), xlat::DataError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Key(pub(super) [u8; 10]);
+pub struct Key(pub(crate) [u8; 10]);
 
 impl Key {
     /// A uniformly random key.
@@ -37,7 +34,7 @@ impl Key {
     ///
     /// If the system gives no random numbers.
     pub fn random() -> io::Result<Key> {
-        random::shuffle(DIGITS).map(Key)
+        permutation::shuffle(DIGITS).map(Key)
     }
 
     /// The key for `seed`: the same in every release and on every platform.
@@ -46,7 +43,7 @@ impl Key {
     /// assert_eq!(xlat::digits::Key::from_seed(1).to_string(), "4281930675");
     /// ```
     pub fn from_seed(seed: u64) -> Key {
-        Key(random::shuffle_seeded(DIGITS, seed))
+        Key(permutation::shuffle_seeded(DIGITS, seed))
     }
 }
 
@@ -60,6 +57,6 @@ impl FromStr for Key {
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        permutation::display(&self.0, f)
+        permutation::display_key(&self.0, f)
     }
 }

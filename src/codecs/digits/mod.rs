@@ -6,12 +6,11 @@
 //! # Ok::<(), xlat::Error>(())
 //! ```
 
-mod answer;
-mod first_pass;
-mod key;
+pub(crate) mod key;
+pub(crate) mod worksheet;
 
 pub use self::key::Key;
-use self::{first_pass::FirstPassPlan, key::DIGITS};
+use self::{key::DIGITS, worksheet::FirstPassPlan};
 use crate::{decode::Decoding, engine::bytes::BytePlan, stream::Filter};
 
 /// Replaces each digit by its entry in the codebook. Other bytes pass unchanged.
@@ -45,7 +44,7 @@ pub fn decoder(key: &Key) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn worksheet() -> Filter {
-    Decoding::SAVED_FILE.before(FirstPassPlan)
+    Decoding::SAVED_FILE.before(Filter::new(FirstPassPlan))
 }
 
 fn substitute(from: &[u8; 10], to: &[u8; 10]) -> Filter {
@@ -53,5 +52,5 @@ fn substitute(from: &[u8; 10], to: &[u8; 10]) -> Filter {
         let place = from.iter().position(|&digit| digit == byte);
         Some(place.map_or(byte, |place| to[place]))
     });
-    Decoding::ASCII_COMPATIBLE.before(plan)
+    Decoding::ASCII_COMPATIBLE.before(Filter::new(plan))
 }

@@ -2,11 +2,17 @@
 
 use std::sync::Arc;
 
-use super::{key::Key, line_ends::len_before_lone_cr, options::Options};
+use super::{
+    encode::len_before_lone_cr,
+    key::{Key, Options},
+};
 use crate::{
-    codecs::block::BLOCK,
+    codecs::BLOCK,
     kernels::{Backend, ByteMap, Collapse, RunRule},
-    stream::{Chunk, Cost, DataErrorKind, End, Error, Fence, Output, Plan, Problem, Stage},
+    stream::{
+        Chunk, Cost, Cuts, DataErrorKind, End, Error, Fence, Output, Plan, Problem, Properties,
+        Stage,
+    },
 };
 
 // The classes 0 to 9 are the physical keys.
@@ -22,14 +28,14 @@ const MAX_BLOCK: usize = BLOCK + LONGEST_RUN;
 
 const PADDED_BLOCK: usize = MAX_BLOCK + 2 * Collapse::MARGIN;
 
-pub(super) struct DecodePlan {
+pub(crate) struct DecodePlan {
     key: Key,
     classes: ByteMap,
     collapse: Collapse,
 }
 
 impl DecodePlan {
-    pub(super) fn new(key: &Key, options: &Options) -> DecodePlan {
+    pub(crate) fn new(key: &Key, options: &Options) -> DecodePlan {
         let classes = ByteMap::new(|byte| match byte {
             b'0'..=b'9' => byte - b'0',
             b'\n' => LINE_END,
@@ -75,28 +81,13 @@ impl Plan for DecodePlan {
         Box::new(DecodeStage { plan: self, padded, line: Line::AtStart })
     }
 
-    fn max_growth(&self) -> usize {
-        1
-    }
-
-    fn cost(&self) -> Cost {
-        Cost::Medium
-    }
-
-    fn max_held(&self) -> usize {
-        LONGEST_RUN
-    }
-
-    fn wants_whole_characters(&self) -> bool {
-        true
-    }
-
-    fn wants_whole_line_ends(&self) -> bool {
-        true
-    }
-
-    fn wants_source_ends(&self) -> bool {
-        true
+    fn properties(&self) -> Properties {
+        Properties {
+            max_held: LONGEST_RUN,
+            cuts: Cuts::BetweenCharsButNotInCrlf,
+            wants_source_ends: true,
+            ..Properties::new(1, Cost::Medium)
+        }
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {

@@ -1,22 +1,23 @@
 //! Lines of text to presses.
+//!
+//! Writing presses. A table turns each byte into a *code*, and a kernel expands the codes.
+//!
+//! A code says which physical key is pressed, and how often.
+//!
+//! The keypad's verbs take a CR only as the first half of a CRLF.
 
 use std::sync::Arc;
 
-use memchr::{memchr, memchr2};
+use memchr::{memchr, memchr_iter, memchr2};
 
-use super::{
-    key::Key,
-    line_ends::len_before_lone_cr,
-    options::Options,
-    presses::{LINE_END, PressWriter, SKIPPED, SPACE, UNKNOWN, fence_for, letter_code},
-};
+use super::key::{Key, Options};
 use crate::{
-    codecs::block::{BLOCK, block_at},
-    kernels::{ByteMap, Repeat},
-    stream::{Chunk, Cost, DataRemedy, Error, Fence, Output, Plan, Problem, Stage},
+    codecs::{BLOCK, block_at},
+    kernels::{self, Backend, ByteMap, ByteSet, NibbleTable, Repeat},
+    stream::{Chunk, Cost, Cuts, Error, Fence, Output, Plan, Problem, Properties, Stage},
 };
 
-pub(super) struct EncodePlan {
+pub(crate) struct EncodePlan {
     codes: ByteMap,
     /// Each stage starts with a copy.
     writer: PressWriter,
@@ -31,7 +32,7 @@ enum Unknown {
 }
 
 impl EncodePlan {
-    pub(super) fn new(key: &Key, options: &Options) -> EncodePlan {
+    pub(crate) fn new(key: &Key, options: &Options) -> EncodePlan {
         let codes = ByteMap::new(|byte| match byte {
             b' ' => SPACE,
             b'\n' => LINE_END,
@@ -48,20 +49,15 @@ impl Plan for EncodePlan {
         Box::new(EncodeStage { writer: self.writer.clone(), codes: [0; BLOCK], plan: self })
     }
 
-    fn max_growth(&self) -> usize {
-        Repeat::MAX_LEN
-    }
-
-    fn cost(&self) -> Cost {
-        Cost::Medium
-    }
-
-    fn wants_whole_characters(&self) -> bool {
-        self.unknown == Unknown::Refuse
-    }
-
-    fn wants_whole_line_ends(&self) -> bool {
-        self.unknown == Unknown::Refuse
+    fn properties(&self) -> Properties {
+        Properties {
+            cuts: if self.unknown == Unknown::Refuse {
+                Cuts::BetweenCharsButNotInCrlf
+            } else {
+                Cuts::Anywhere
+            },
+            ..Properties::new(Repeat::MAX_LEN, Cost::Medium)
+        }
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {
@@ -116,7 +112,105 @@ impl Stage for EncodeStage {
     }
 }
 
+/// The remedy of leaving out what cannot be typed.
+pub(crate) enum DropUnknown {}
+
 fn cannot_type(chunk: &Chunk<'_>, at: usize) -> Error {
     let problem = Problem::unexpected(&chunk.bytes[at..], "a letter, a space or a line end");
-    chunk.fault(at, problem.with_remedy(DataRemedy::DropUnknown))
+    chunk.fault(at, problem.with_remedy::<DropUnknown>())
+}
+
+/// The classes of the codes are the ten physical keys, and this.
+const LINE_END_CLASS: u8 = 10;
+
+/// What each class is written as.
+const SYMBOLS: NibbleTable = *b"0123456789\n.....";
+
+pub(crate) const SPACE: u8 = Repeat::code(0, 1);
+pub(crate) const LINE_END: u8 = Repeat::code(LINE_END_CLASS, 1);
+/// The code of a byte that is dropped, if it stands where it may.
+pub(crate) const SKIPPED: u8 = 0xFE;
+/// The code of a byte that cannot be typed.
+pub(crate) const UNKNOWN: u8 = 0xFF;
+
+/// The code of `byte`, if it is a letter.
+pub(crate) fn letter_code(key: &Key, byte: u8) -> Option<u8> {
+    let letter = byte.to_ascii_lowercase();
+    (1..=9).find_map(|physical| {
+        let place = key.letters(physical).iter().position(|&other| other == letter)?;
+        Some(Repeat::code(physical, place as u8 + 1))
+    })
+}
+
+/// The presses of a code depend on nothing but the code before it. So each that is typed is a fence.
+pub(crate) fn fence_for(code: u8) -> Option<Fence> {
+    match code {
+        SKIPPED | UNKNOWN => None,
+        LINE_END => Some(Fence::OutputEndsWith(b'\n')),
+        _ => Some(Fence::OutputEndUnknown),
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct PressWriter {
+    repeat: Repeat,
+    untyped: ByteSet,
+    last_code: u8,
+}
+
+impl PressWriter {
+    pub(crate) fn new(options: &Options) -> PressWriter {
+        // A separator stands between two keys of one group.
+        let mut trailing: NibbleTable = std::array::from_fn(|physical| physical as u8);
+        if options.separate_all {
+            trailing.fill(0);
+        }
+        let mut leading = trailing;
+        // A line end shares a group with nothing, not even with another line end.
+        trailing[usize::from(LINE_END_CLASS)] = 0xFE;
+        leading[usize::from(LINE_END_CLASS)] = 0xFF;
+        PressWriter {
+            repeat: Repeat::new(SYMBOLS, trailing, leading, &options.separator),
+            untyped: ByteSet::new(|code| matches!(code, SKIPPED | UNKNOWN)),
+            last_code: LINE_END,
+        }
+    }
+
+    pub(crate) fn reset(&mut self) {
+        self.last_code = LINE_END;
+    }
+
+    pub(crate) fn resume_after(&mut self, code: u8) {
+        self.last_code = code;
+    }
+
+    /// The last code written. Before the first, it is [`LINE_END`].
+    pub(crate) fn last_code(&self) -> u8 {
+        self.last_code
+    }
+
+    /// Removes [`SKIPPED`] and [`UNKNOWN`], and returns the new length.
+    pub(crate) fn drop_untyped(&self, backend: Backend, codes: &mut [u8]) -> usize {
+        kernels::delete(backend, &self.untyped, codes)
+    }
+
+    pub(crate) fn write(
+        &mut self,
+        backend: Backend,
+        codes: &[u8],
+        out: &mut Output<'_>,
+    ) -> Result<(), Error> {
+        let Some(&last_code) = codes.last() else { return Ok(()) };
+        let room = out.room(Repeat::room(codes.len()))?;
+        let written = self.repeat.expand(backend, self.last_code, codes, room);
+        out.commit(written);
+        self.last_code = last_code;
+        Ok(())
+    }
+}
+
+/// The length of `text[..len]` up to its first CR that no LF follows in `text`.
+pub(crate) fn len_before_lone_cr(text: &[u8], len: usize) -> usize {
+    let mut crs = memchr_iter(b'\r', &text[..len]);
+    crs.find(|cr| text.get(cr + 1) != Some(&b'\n')).unwrap_or(len)
 }

@@ -8,21 +8,13 @@
 //! # Ok::<(), xlat::Error>(())
 //! ```
 
-mod decode;
-mod encode;
-mod key;
-mod key_reader;
-mod line_ends;
-mod messages;
-mod options;
-mod presses;
-mod worksheet;
+pub(crate) mod decode;
+pub(crate) mod encode;
+pub(crate) mod key;
+pub(crate) mod worksheet;
 
+pub use self::key::{Key, Options, SeparatorError};
 use self::{decode::DecodePlan, encode::EncodePlan, worksheet::WorksheetPlan};
-pub use self::{
-    key::Key,
-    options::{Options, SeparatorError},
-};
 use crate::{decode::Decoding, stream::Filter};
 
 /// Turns lines of letters and spaces into physical presses.
@@ -36,7 +28,7 @@ use crate::{decode::Decoding, stream::Filter};
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn encoder(key: &Key, options: &Options) -> Filter {
-    Decoding::UTF8.before(EncodePlan::new(key, options))
+    Decoding::UTF8.before(Filter::new(EncodePlan::new(key, options)))
 }
 
 /// Turns presses back into lower-case text.
@@ -48,7 +40,7 @@ pub fn encoder(key: &Key, options: &Options) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn decoder(key: &Key, options: &Options) -> Filter {
-    Decoding::UTF8.before(DecodePlan::new(key, options))
+    Decoding::UTF8.before(Filter::new(DecodePlan::new(key, options)))
 }
 
 /// Solves a worksheet: a key, and then a message of letters on each line.
@@ -59,5 +51,5 @@ pub fn decoder(key: &Key, options: &Options) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn worksheet() -> Filter {
-    Decoding::SAVED_FILE.before(WorksheetPlan)
+    Decoding::SAVED_FILE.before(Filter::new(WorksheetPlan))
 }

@@ -1,18 +1,20 @@
 //! Lines of ciphertext to text.
+//!
+//! The pairs of digits that follow a ciphertext's key.
 
 use std::sync::Arc;
 
-use super::{
-    key::{KEY_LEN, Key},
-    pairs::{EXPECTED_DIGIT, Stop, decode_pairs},
-};
+use super::key::{KEY_LEN, Key};
 use crate::{
-    codecs::separators::blank_len,
+    codecs::{BLOCK, block_at, worksheet::blank_len},
     kernels::DecimalTable,
-    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
+    stream::{
+        Chunk, Cost, Cuts, DataErrorKind, Error, Fence, Output, Plan, Problem, Properties, Stage,
+    },
+    unicode::display::Quoted,
 };
 
-pub(super) struct DecodePlan;
+pub(crate) struct DecodePlan;
 
 impl Plan for DecodePlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
@@ -21,29 +23,14 @@ impl Plan for DecodePlan {
         Box::new(DecodeStage { letters: key.plain_letters(), key, place: Place::BeforeKey })
     }
 
-    fn max_growth(&self) -> usize {
-        1
-    }
-
-    fn cost(&self) -> Cost {
-        Cost::Light
-    }
-
-    /// A key is held until the byte after it shows that it has ended.
-    fn max_held(&self) -> usize {
-        KEY_LEN
-    }
-
-    fn wants_whole_characters(&self) -> bool {
-        true
-    }
-
-    fn wants_whole_line_ends(&self) -> bool {
-        true
-    }
-
-    fn wants_source_ends(&self) -> bool {
-        true
+    fn properties(&self) -> Properties {
+        Properties {
+            // A key is held until the byte after it shows that it has ended.
+            max_held: KEY_LEN,
+            cuts: Cuts::BetweenCharsButNotInCrlf,
+            wants_source_ends: true,
+            ..Properties::new(1, Cost::Light)
+        }
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {
@@ -74,8 +61,8 @@ impl Stage for DecodeStage {
         loop {
             if self.place == Place::InDigits {
                 match decode_pairs(&self.letters, &chunk, at, out)? {
-                    Stop::ChunkEnd(end) => return Ok(end),
-                    Stop::DigitsEnd(end) => at = end,
+                    PairsEnd::ChunkEnd(end) => return Ok(end),
+                    PairsEnd::DigitsEnd(end) => at = end,
                 }
                 self.place = Place::JustAfterDigits;
             }
@@ -162,4 +149,45 @@ fn line_end_len(text: &[u8]) -> Option<usize> {
         [b'\r', b'\n', ..] => Some(2),
         _ => None,
     }
+}
+
+/// What must come after a pair.
+pub(crate) const EXPECTED_DIGIT: &str = "a digit or the end of the ciphertext";
+
+/// Where decoding has stopped.
+pub(crate) enum PairsEnd {
+    /// At the end of the chunk, or at half a pair just before it. More digits may come.
+    ChunkEnd(usize),
+    /// After the ciphertext's last digit.
+    DigitsEnd(usize),
+}
+
+/// Decodes the pairs of `chunk` from the offset `at`.
+pub(crate) fn decode_pairs(
+    letters: &DecimalTable,
+    chunk: &Chunk<'_>,
+    mut at: usize,
+    out: &mut Output<'_>,
+) -> Result<PairsEnd, Error> {
+    loop {
+        let block = block_at(chunk.bytes, at);
+        let pairs = letters.decode(chunk.backend, block, out.room(BLOCK / 2)?);
+        out.commit(pairs);
+        at += 2 * pairs;
+        if pairs < BLOCK / 2 {
+            break;
+        }
+    }
+    let rest = &chunk.bytes[at..];
+    let digits = rest.iter().take(2).take_while(|byte| byte.is_ascii_digit()).count();
+    if digits < 2 && digits == rest.len() && chunk.may_continue() {
+        return Ok(PairsEnd::ChunkEnd(at));
+    }
+    let shown = Quoted(&rest[..digits]);
+    let message = match digits {
+        0 => return Ok(PairsEnd::DigitsEnd(at)),
+        1 => format!("found half a pair, {shown}, expected two digits"),
+        _ => format!("found the pair {shown}, expected 00 to 51"),
+    };
+    Err(chunk.fault(at, Problem::new(DataErrorKind::Token, message)))
 }

@@ -6,14 +6,14 @@ use memchr::memchr;
 
 use super::key::{KEY_LEN, Key};
 use crate::{
-    codecs::block::BLOCK,
+    codecs::BLOCK,
     kernels::{self, Backend, ByteMap, ByteSet, NibbleTable},
-    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Error, Fence, Output, Plan, Properties, Stage},
 };
 
 /// What becomes one ciphertext.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Scope {
+pub(crate) enum Scope {
     Stream,
     Line,
 }
@@ -23,7 +23,7 @@ const LINE_END: u8 = 0xFF;
 
 const DIGITS: NibbleTable = *b"0123456789......";
 
-pub(super) struct EncodePlan {
+pub(crate) struct EncodePlan {
     key: Key,
     scope: Scope,
     dropped: ByteSet,
@@ -31,7 +31,7 @@ pub(super) struct EncodePlan {
 }
 
 impl EncodePlan {
-    pub(super) fn new(key: Key, scope: Scope) -> EncodePlan {
+    pub(crate) fn new(key: Key, scope: Scope) -> EncodePlan {
         let is_kept =
             |byte: u8| byte.is_ascii_alphabetic() || (scope == Scope::Line && byte == b'\n');
         let codes = ByteMap::new(|byte| match key.number_of(byte) {
@@ -47,16 +47,13 @@ impl Plan for EncodePlan {
         Box::new(EncodeStage { plan: self, has_written_key: false })
     }
 
-    fn max_growth(&self) -> usize {
-        match self.scope {
+    fn properties(&self) -> Properties {
+        let max_growth = match self.scope {
             Scope::Stream => 2,
             // An empty line becomes the key and a line end.
             Scope::Line => KEY_LEN + 1,
-        }
-    }
-
-    fn cost(&self) -> Cost {
-        Cost::Light
+        };
+        Properties::new(max_growth, Cost::Light)
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {

@@ -3,15 +3,12 @@
 use std::{fmt, io, str::FromStr};
 
 use crate::{
-    codecs::{
-        permutation::{self, Alphabet, Permutation},
-        random,
-    },
+    codecs::permutation::{self, Alphabet, Permutation},
     kernels::DecimalTable,
     stream::{Chunk, DataError, Error},
 };
 
-pub(super) const KEY_LEN: usize = 52;
+pub(crate) const KEY_LEN: usize = 52;
 
 /// The order in which plain letters index the key. Small letters come first.
 const PLAIN: [u8; KEY_LEN] = *b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -33,7 +30,7 @@ fn number(letter: u8) -> u8 {
 /// # Ok::<(), xlat::DataError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Key(pub(super) [u8; KEY_LEN]);
+pub struct Key(pub(crate) [u8; KEY_LEN]);
 
 impl Key {
     /// A uniformly random key.
@@ -47,7 +44,7 @@ impl Key {
     ///
     /// If the system gives no random numbers.
     pub fn random() -> io::Result<Key> {
-        random::shuffle(PLAIN).map(Key)
+        permutation::shuffle(PLAIN).map(Key)
     }
 
     /// The key for `seed`: the same in every release and on every platform.
@@ -57,11 +54,11 @@ impl Key {
     /// assert_eq!(key.to_string(), "tiqHuRxsVkrzcoKEGDbnSmMJWXwUlQfgNeAZFYLyvpPadBhjCOIT");
     /// ```
     pub fn from_seed(seed: u64) -> Key {
-        Key(random::shuffle_seeded(PLAIN, seed))
+        Key(permutation::shuffle_seeded(PLAIN, seed))
     }
 
     /// Reads the run of letters at `start`, or gives `None` if the chunk may end inside it.
-    pub(super) fn read(chunk: &Chunk<'_>, start: usize) -> Result<Option<Key>, Error> {
+    pub(crate) fn read(chunk: &Chunk<'_>, start: usize) -> Result<Option<Key>, Error> {
         let mut key = Permutation::new(&ALPHABET);
         let mut at = start;
         while chunk.bytes.get(at).is_some_and(u8::is_ascii_alphabetic) {
@@ -79,13 +76,13 @@ impl Key {
     }
 
     /// The number that `byte` is written as, if it is a letter.
-    pub(super) fn number_of(&self, byte: u8) -> Option<u8> {
+    pub(crate) fn number_of(&self, byte: u8) -> Option<u8> {
         let place = PLAIN.iter().position(|&plain| plain == byte)?;
         Some(number(self.0[place]))
     }
 
     /// The plain letter of each number.
-    pub(super) fn plain_letters(&self) -> DecimalTable {
+    pub(crate) fn plain_letters(&self) -> DecimalTable {
         let mut table = [0; 64];
         for (&letter, plain) in self.0.iter().zip(PLAIN) {
             table[usize::from(number(letter))] = plain;
@@ -104,6 +101,6 @@ impl FromStr for Key {
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        permutation::display(&self.0, f)
+        permutation::display_key(&self.0, f)
     }
 }

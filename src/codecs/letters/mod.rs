@@ -10,11 +10,10 @@
 //! # Ok::<(), xlat::Error>(())
 //! ```
 
-mod decode;
-mod encode;
-mod key;
-mod pairs;
-mod worksheet;
+pub(crate) mod decode;
+pub(crate) mod encode;
+pub(crate) mod key;
+pub(crate) mod worksheet;
 
 pub use self::key::Key;
 use self::{
@@ -33,7 +32,7 @@ use crate::{decode::Decoding, stream::Filter};
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn encoder(key: &Key) -> Filter {
-    Decoding::UTF8.before(EncodePlan::new(key.clone(), Scope::Stream))
+    Decoding::UTF8.before(Filter::new(EncodePlan::new(key.clone(), Scope::Stream)))
 }
 
 /// As [`encoder`], with one ciphertext for each line.
@@ -46,7 +45,7 @@ pub fn encoder(key: &Key) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn line_encoder(key: &Key) -> Filter {
-    Decoding::UTF8.before(EncodePlan::new(key.clone(), Scope::Line))
+    Decoding::UTF8.before(Filter::new(EncodePlan::new(key.clone(), Scope::Line)))
 }
 
 /// Decodes one ciphertext a line, each with the key that starts it.
@@ -57,7 +56,7 @@ pub fn line_encoder(key: &Key) -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn decoder() -> Filter {
-    Decoding::UTF8.before(DecodePlan)
+    Decoding::UTF8.before(Filter::new(DecodePlan))
 }
 
 /// Solves a worksheet: a ciphertext to decode, and then a key and a message to encode.
@@ -69,5 +68,5 @@ pub fn decoder() -> Filter {
 /// # Ok::<(), xlat::Error>(())
 /// ```
 pub fn worksheet() -> Filter {
-    Decoding::SAVED_FILE.before(WorksheetPlan)
+    Decoding::SAVED_FILE.before(Filter::new(WorksheetPlan))
 }

@@ -3,46 +3,31 @@
 use std::sync::Arc;
 
 use super::{
+    decode::{EXPECTED_DIGIT, PairsEnd, decode_pairs},
     encode::{EncodePlan, Scope},
     key::{KEY_LEN, Key},
-    pairs::{EXPECTED_DIGIT, Stop, decode_pairs},
 };
 use crate::{
-    codecs::separators::white_space_len,
+    codecs::worksheet::white_space_len,
     kernels::DecimalTable,
-    stream::{Chunk, Cost, Error, Fence, LineEnds, Output, Plan, Stage},
+    stream::{Chunk, Cost, Cuts, Error, Fence, LineRule, Output, Plan, Properties, Stage},
 };
 
-pub(super) struct WorksheetPlan;
+pub(crate) struct WorksheetPlan;
 
 impl Plan for WorksheetPlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
         Box::new(Section::FirstKey)
     }
 
-    fn max_growth(&self) -> usize {
-        2
-    }
-
-    fn cost(&self) -> Cost {
-        Cost::Light
-    }
-
-    /// A key is held until the byte after it shows that it has ended.
-    fn max_held(&self) -> usize {
-        KEY_LEN
-    }
-
-    fn wants_whole_characters(&self) -> bool {
-        true
-    }
-
-    fn wants_whole_line_ends(&self) -> bool {
-        true
-    }
-
-    fn line_ends(&self) -> LineEnds {
-        LineEnds::LfOrCr
+    fn properties(&self) -> Properties {
+        Properties {
+            // A key is held until the byte after it shows that it has ended.
+            max_held: KEY_LEN,
+            cuts: Cuts::BetweenCharsButNotInCrlf,
+            line_rule: LineRule::LfOrCr,
+            ..Properties::new(2, Cost::Light)
+        }
     }
 
     /// These hold in the message. The stage does not fork before that.
@@ -73,8 +58,8 @@ impl Stage for Section {
                 }
                 Section::Digits(letters) => {
                     match decode_pairs(letters, &chunk, at, out)? {
-                        Stop::ChunkEnd(end) => return Ok(end),
-                        Stop::DigitsEnd(end) => at = end,
+                        PairsEnd::ChunkEnd(end) => return Ok(end),
+                        PairsEnd::DigitsEnd(end) => at = end,
                     }
                     if at < chunk.bytes.len() && white_space_len(&chunk.bytes[at..]).is_none() {
                         return Err(chunk.unexpected(at, EXPECTED_DIGIT));

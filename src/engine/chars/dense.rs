@@ -1,14 +1,14 @@
 //! The way for a block in which many symbols need a look.
+//!
+//! Choosing the ranges of code units that the kernel replaces, from the units at which it stops.
 
 use super::{
-    entry::Entry,
-    long::LongResults,
-    ranges::Ranges,
-    splice::Block,
-    table::{Lookup, Refusal, Table},
+    sparse::SplicedBlock,
+    table::{CharCache, CharTable, Entry, LongResults, Refusal},
 };
 use crate::{
-    kernels::{self, Advance, Backend, ByteOrder},
+    engine::strategy::Strategy,
+    kernels::{self, Advance, Backend, ByteOrder, ResultLen, UnitRange, Utf16Units},
     stream::{Error, Output, Problem},
     unicode::symbol::{self, Symbol},
 };
@@ -28,22 +28,22 @@ type CodeUnit = [u8; 2];
 const PADDING: [u8; 128] = [0xFF; 128];
 
 #[derive(Clone, Default)]
-pub(super) struct Dense {
+pub(crate) struct Dense {
     /// The block as UTF-16.
     decoded: Vec<u8>,
 }
 
 impl Dense {
     /// With `ranges`, their kernel does what it can.
-    pub(super) fn transform(
+    pub(crate) fn transform(
         &mut self,
         backend: Backend,
-        lookup: &mut Lookup,
-        mut ranges: Option<&mut Ranges>,
+        cache: &mut CharCache,
+        mut ranges: Option<&mut RangeChoice>,
         block: &[u8],
         out: &mut Output<'_>,
     ) -> Result<Option<Refusal>, Error> {
-        self.decoded.resize(2 * Block::MAX_LEN + PADDING.len(), 0);
+        self.decoded.resize(2 * SplicedBlock::MAX_LEN + PADDING.len(), 0);
         let len = kernels::utf8_to_utf16(backend, ByteOrder::Little, block, &mut self.decoded);
         self.decoded[len..][..PADDING.len()].copy_from_slice(&PADDING);
         let (units, _) = self.decoded[..len].as_chunks();
@@ -53,17 +53,20 @@ impl Dense {
             if let Some(ranges) = &mut ranges {
                 let padded = &self.decoded[2 * at..len + PADDING.len()];
                 let done = ranges.replace(backend, padded, out.room(2 * padded.len())?);
+                if done.read > 0 {
+                    Strategy::Ranges.note_run();
+                }
                 out.commit(done.written);
                 at += done.read;
                 let Some(&unit) = units.get(at) else { break };
-                end = end.min(at + ranges.note_stop(lookup, done.read, u16::from_le_bytes(unit)));
+                end = end.min(at + ranges.note_stop(cache, done.read, u16::from_le_bytes(unit)));
             }
-            if let Some(problem) = look_up_each(lookup, units, &mut at, end, out)? {
+            if let Some(problem) = look_up_each(cache, units, &mut at, end, out)? {
                 return Ok(Some(Refusal { offset: len_in_utf8(&units[..at]), problem }));
             }
         }
         if let Some(ranges) = ranges {
-            ranges.end_block(lookup, units.len());
+            ranges.end_block(cache, units.len());
         }
         Ok(None)
     }
@@ -71,19 +74,24 @@ impl Dense {
 
 /// Moves `at` past the symbols that start before the unit `end`, or to one that the map refuses.
 fn look_up_each(
-    lookup: &mut Lookup,
+    cache: &mut CharCache,
     units: &[CodeUnit],
     at: &mut usize,
     end: usize,
     out: &mut Output<'_>,
 ) -> Result<Option<Problem>, Error> {
     while *at < end {
-        let table = &*lookup.table;
+        let table = &*cache.table;
         let wanted = &units[*at..end];
         let room = out.room(GROUP_ROOM)?;
         let mut done = Advance::default();
         if wanted.len() >= GROUP {
-            done = write_single_bytes(table, wanted, room);
+            if Strategy::SingleBytes.is_chosen(true) {
+                done = write_single_bytes(table, wanted, room);
+            }
+            if done.read > 0 {
+                Strategy::SingleBytes.note_run();
+            }
             done = write_short(table, wanted, room, done);
         }
         let singly_end = wanted.len().min(done.read + SINGLY);
@@ -92,7 +100,7 @@ fn look_up_each(
         *at += done.read;
         if done.read < singly_end {
             let (symbol, len) = decode(&units[*at..]);
-            if let Some(problem) = lookup.write(symbol, out)? {
+            if let Some(problem) = cache.write(symbol, out)? {
                 return Ok(Some(problem));
             }
             *at += len;
@@ -104,7 +112,7 @@ fn look_up_each(
 /// Writes groups for as long as each result is one byte, as in a code page. That is twice as fast
 /// as stores that overlap.
 #[inline(never)]
-fn write_single_bytes(table: &Table, units: &[CodeUnit], out: &mut [u8]) -> Advance {
+fn write_single_bytes(table: &CharTable, units: &[CodeUnit], out: &mut [u8]) -> Advance {
     let mut len = 0;
     for (group, out) in units.as_chunks::<GROUP>().0.iter().zip(out.as_chunks_mut::<GROUP>().0) {
         let mut common_bits = u64::MAX;
@@ -126,7 +134,12 @@ fn write_single_bytes(table: &Table, units: &[CodeUnit], out: &mut [u8]) -> Adva
 /// Each store is of a whole entry, and the next one starts after the result. So `щ` and `и` write
 /// `shch....` at 0 and then `i.......` at 4.
 #[inline(never)]
-fn write_short(table: &Table, units: &[CodeUnit], out: &mut [u8], mut done: Advance) -> Advance {
+fn write_short(
+    table: &CharTable,
+    units: &[CodeUnit],
+    out: &mut [u8],
+    mut done: Advance,
+) -> Advance {
     for group in units[done.read..].as_chunks::<GROUP>().0 {
         let Some(room) = out[done.written..].first_chunk_mut::<GROUP_ROOM>() else { break };
         let mut len = 0;
@@ -149,7 +162,7 @@ fn write_short(table: &Table, units: &[CodeUnit], out: &mut [u8], mut done: Adva
 /// Goes on from `done` to the unit `end`, for as long as results are in the table and have room.
 #[inline(never)]
 fn write_singly(
-    table: &Table,
+    table: &CharTable,
     units: &[CodeUnit],
     end: usize,
     out: &mut [u8],
@@ -182,4 +195,119 @@ fn decode(units: &[CodeUnit]) -> (Symbol, usize) {
 fn len_in_utf8(units: &[CodeUnit]) -> usize {
     let symbols = char::decode_utf16(units.iter().copied().map(u16::from_le_bytes));
     symbols.map(|symbol| symbol.map_or(1, char::len_utf8)).sum()
+}
+
+/// Each range adds to the cost of every unit. Vietnamese needs five, and more for its punctuation.
+const MAX_RANGES: usize = 8;
+
+/// The choice is made again after so many units.
+const ROUND: usize = 16 * 1024;
+
+/// A stop costs about as much as looking up so many units one by one.
+const STOP_COST: usize = 32;
+
+/// One more range costs, for every so many units, about as much as looking up one.
+const UNITS_PER_RANGE_COST: usize = 32;
+
+/// After a stop, a *stretch* of units is looked up one by one. It doubles while stops come quickly.
+const MIN_STRETCH: usize = 1;
+const MAX_STRETCH: usize = 1024;
+
+/// A kernel that does not pay is left off for so many blocks.
+const BLOCKS_OFF: usize = 256;
+
+#[derive(Clone, Default)]
+pub(crate) struct RangeChoice {
+    chosen: Vec<UnitRange>,
+    result_len: ResultLen,
+    stretch: usize,
+    blocks_off: usize,
+    round: Round,
+}
+
+/// What the stops and their stretches have cost in this round, in units.
+#[derive(Clone, Default)]
+struct Round {
+    units: usize,
+    all_stops: usize,
+    /// Those that longer results would have spared.
+    for_long_results: usize,
+    /// By its number, those that one more range would have spared.
+    for_range: Vec<usize>,
+}
+
+impl Round {
+    fn restart(&mut self) {
+        self.units = 0;
+        self.all_stops = 0;
+        self.for_long_results = 0;
+        self.for_range.clear();
+    }
+}
+
+impl RangeChoice {
+    /// Says whether the kernel is worth running on the next block.
+    pub(crate) fn start_block(&mut self, backend: Backend) -> bool {
+        self.blocks_off = self.blocks_off.saturating_sub(1);
+        Strategy::Ranges.is_chosen(self.blocks_off == 0 && kernels::are_ranges_fast(backend))
+    }
+
+    /// `units` have their low byte first.
+    pub(crate) fn replace(&self, backend: Backend, units: &[u8], out: &mut [u8]) -> Advance {
+        let units = Utf16Units { bytes: units, order: ByteOrder::Little };
+        kernels::replace_in_ranges(backend, &self.chosen, self.result_len, units, out)
+    }
+
+    /// The kernel has replaced `count` units, and stopped at `unit`. Gives the length of the stretch.
+    pub(crate) fn note_stop(&mut self, cache: &CharCache, count: usize, unit: u16) -> usize {
+        let is_quick = count < STOP_COST / 2;
+        let stretch = if is_quick { 2 * self.stretch } else { 0 };
+        self.stretch = stretch.clamp(MIN_STRETCH, MAX_STRETCH);
+        let cost = STOP_COST + self.stretch;
+        self.round.all_stops += cost;
+        if let Some(number) = UnitRange::number_of(unit)
+            && let Some(result) = cache.table.peek(unit.into()).tiny_result()
+            && ResultLen::Four.fits(result.as_bytes())
+        {
+            if self.chosen.iter().any(|range| range.number() == number) {
+                self.round.for_long_results += cost;
+            } else {
+                self.round.for_range.resize(UnitRange::COUNT, 0);
+                self.round.for_range[usize::from(number)] += cost;
+            }
+        }
+        self.stretch
+    }
+
+    pub(crate) fn end_block(&mut self, cache: &mut CharCache, unit_count: usize) {
+        self.round.units += unit_count;
+        if self.round.units < ROUND {
+            return;
+        }
+        let has_improved = self.improve(cache);
+        if !has_improved && self.round.all_stops > self.round.units {
+            // The text may be in another script by the next try.
+            self.chosen.clear();
+            self.result_len = ResultLen::One;
+            self.blocks_off = BLOCKS_OFF;
+        }
+        self.round.restart();
+    }
+
+    /// Makes one change that would have paid in this round, if there is one.
+    fn improve(&mut self, cache: &mut CharCache) -> bool {
+        let Round { units, for_long_results, ref for_range, .. } = self.round;
+        if self.result_len == ResultLen::One && for_long_results > units / 2 {
+            self.result_len = ResultLen::Four;
+            return true;
+        }
+        let dearest = (0..=u8::MAX).zip(for_range).max_by_key(|&(_, &cost)| cost);
+        let Some((number, &cost)) = dearest else { return false };
+        if cost <= units / UNITS_PER_RANGE_COST || self.chosen.len() == MAX_RANGES {
+            return false;
+        }
+        self.chosen.reserve(MAX_RANGES - self.chosen.len());
+        self.chosen.push(UnitRange::new(number, |unit| cache.entry(unit.into()).tiny_result()));
+        true
+    }
 }

@@ -9,24 +9,13 @@
 //! - [`dense`]: where those are many, a kernel decodes the block. With AVX-512, another then
 //!   replaces the characters of a few [`ranges`]. The rest are looked up with no branch.
 
-mod compile;
-mod dense;
-mod entry;
-mod finder;
-mod long;
-mod map;
-mod plan;
-mod ranges;
-mod rows;
-mod rules;
-mod sparse;
-mod splice;
-mod stage;
-mod table;
+pub(crate) mod dense;
+pub(crate) mod map;
+pub(crate) mod plan;
+pub(crate) mod sparse;
+pub(crate) mod table;
 
 pub(crate) use self::{
-    compile::compile,
-    map::{CharMap, Composed},
-    plan::CharPlan,
-    rules::{Mapping, Rules, Target},
+    map::{CharMap, Composed, Mapping, Rules, Translation},
+    plan::{CharPlan, compile},
 };

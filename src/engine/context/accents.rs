@@ -5,10 +5,10 @@ use std::{num::NonZeroU64, sync::Arc};
 use memchr::memchr2;
 
 use crate::{
-    engine::symbol_table::SymbolTable,
+    engine::cache::SymbolTable,
     kernels::{Advance, ByteSet, Offsets, Splicer},
-    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
-    unicode::{accents, symbol::SymbolSet, utf8},
+    stream::{Chunk, Cost, Cuts, Error, Fence, Output, Plan, Properties, Stage},
+    unicode::{normal, symbol::SymbolSet, utf8},
 };
 
 /// The first bytes of the accents.
@@ -35,7 +35,7 @@ impl LooseAccentsPlan {
         let (Some(last), _) = bstr::decode_last_utf8(text) else { return false };
         let work_out = || {
             let is_kept = self.kept.contains(&last.into());
-            if accents::is_latin_or_greek_letter(last) && !is_kept { YES } else { NO }
+            if normal::is_latin_or_greek_letter(last) && !is_kept { YES } else { NO }
         };
         self.loses_accents.get(last.into(), work_out) == YES.get()
     }
@@ -46,16 +46,8 @@ impl Plan for LooseAccentsPlan {
         Box::new(LooseAccentsStage { plan: self, offsets: Offsets::default(), is_deleting: false })
     }
 
-    fn max_growth(&self) -> usize {
-        1
-    }
-
-    fn cost(&self) -> Cost {
-        Cost::Medium
-    }
-
-    fn wants_whole_characters(&self) -> bool {
-        true
+    fn properties(&self) -> Properties {
+        Properties { cuts: Cuts::BetweenChars, ..Properties::new(1, Cost::Medium) }
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {
@@ -110,7 +102,7 @@ fn delete_accents(
     let mut run_end = 0;
     for start in starts.iter().copied().map(usize::from) {
         let (character, len) = bstr::decode_utf8(&block[start..]);
-        let Some(accent) = character.filter(|c| accents::ACCENTS.contains(c)) else { continue };
+        let Some(accent) = character.filter(|c| normal::ACCENTS.contains(c)) else { continue };
         if start > run_end {
             *is_deleting = plan.ends_in_letter(&block[..start]);
         }

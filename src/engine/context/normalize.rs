@@ -11,9 +11,12 @@ use std::{
 };
 
 use crate::{
-    engine::{memo::Memo, sieve::Sieve, symbol_table::SymbolTable},
+    engine::{
+        cache::{Memo, SymbolTable},
+        prefilter::CharPrefilter,
+    },
     kernels::Offsets,
-    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Cuts, Error, Fence, Output, Plan, Properties, Stage},
     unicode::{
         normal::{Form, QuickCheck},
         utf8,
@@ -103,26 +106,18 @@ impl Plan for NormalizePlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
         Box::new(NormalizeStage {
             plan: self,
-            sieve: Sieve::new(|_| false),
+            prefilter: CharPrefilter::new(|_| false),
             offsets: Offsets::default(),
             results: Memo::default(),
         })
     }
 
-    fn max_growth(&self) -> usize {
-        Form::MAX_GROWTH
-    }
-
-    fn cost(&self) -> Cost {
-        Cost::Medium
-    }
-
-    fn max_held(&self) -> usize {
-        MAX_PIECE_LEN
-    }
-
-    fn wants_whole_characters(&self) -> bool {
-        true
+    fn properties(&self) -> Properties {
+        Properties {
+            max_held: MAX_PIECE_LEN,
+            cuts: Cuts::BetweenChars,
+            ..Properties::new(Form::MAX_GROWTH, Cost::Medium)
+        }
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {
@@ -133,7 +128,7 @@ impl Plan for NormalizePlan {
 #[derive(Clone)]
 struct NormalizeStage {
     plan: Arc<NormalizePlan>,
-    sieve: Sieve,
+    prefilter: CharPrefilter,
     offsets: Offsets,
     results: Memo,
 }
@@ -147,8 +142,8 @@ impl Stage for NormalizeStage {
         let mut written_to = 0;
         let mut order = MarkOrder::default();
         for (index, block) in text.chunks(BLOCK).enumerate() {
-            let starts = self.sieve.find(chunk.backend, block, &mut self.offsets);
-            for &start in starts {
+            let candidates = self.prefilter.find(chunk.backend, block, &mut self.offsets);
+            for &start in candidates {
                 let at = index * BLOCK + usize::from(start);
                 if at < written_to || order.passes(at, plan.check_first(&text[at..])) {
                     continue;
@@ -160,9 +155,9 @@ impl Stage for NormalizeStage {
                 written_to += segment.end;
             }
             let is_stable = |character| plan.check(character) == QuickCheck::STABLE;
-            let sample = Sieve::sample(block, starts);
-            if !sample.is_some_and(|sample| self.sieve.survey(sample[0], is_stable)) {
-                self.sieve.add_pattern(block, starts, is_stable);
+            let sample = CharPrefilter::sample(block, candidates);
+            if !sample.is_some_and(|sample| self.prefilter.survey(sample[0], is_stable)) {
+                self.prefilter.add_pattern(block, candidates, is_stable);
             }
         }
         if written_to == 0 {

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use memchr::memchr2;
 
 use crate::{
-    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
+    stream::{Chunk, Cost, Cuts, Error, Fence, Output, Plan, Properties, Stage},
     unicode::utf8,
 };
 
@@ -64,20 +64,12 @@ impl Plan for QuantityPlan {
         Box::new(QuantityStage { plan: self, last_input: 0 })
     }
 
-    fn max_growth(&self) -> usize {
-        2
-    }
-
-    fn cost(&self) -> Cost {
-        Cost::Light
-    }
-
-    fn max_held(&self) -> usize {
-        MAX_RUN * '⁰'.len_utf8()
-    }
-
-    fn wants_whole_characters(&self) -> bool {
-        true
+    fn properties(&self) -> Properties {
+        Properties {
+            max_held: MAX_RUN * '⁰'.len_utf8(),
+            cuts: Cuts::BetweenChars,
+            ..Properties::new(2, Cost::Light)
+        }
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {

@@ -8,8 +8,8 @@ use std::{num::NonZeroU64, sync::Arc};
 use memchr::memmem::Finder;
 
 use crate::{
-    engine::symbol_table::SymbolTable,
-    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
+    engine::cache::SymbolTable,
+    stream::{Chunk, Cost, Cuts, Error, Fence, Output, Plan, Properties, Stage},
     unicode::case::CaseRole,
 };
 
@@ -71,20 +71,12 @@ impl Plan for SigmaPlan {
         Box::new(SigmaStage { plan: self, is_after_cased: false })
     }
 
-    fn max_growth(&self) -> usize {
-        1
-    }
-
-    fn cost(&self) -> Cost {
-        Cost::Light
-    }
-
-    fn max_held(&self) -> usize {
-        CAPITAL.len() + 4 * MAX_LOOK_AHEAD
-    }
-
-    fn wants_whole_characters(&self) -> bool {
-        true
+    fn properties(&self) -> Properties {
+        Properties {
+            max_held: CAPITAL.len() + 4 * MAX_LOOK_AHEAD,
+            cuts: Cuts::BetweenChars,
+            ..Properties::new(1, Cost::Light)
+        }
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {

@@ -1,22 +1,27 @@
 //! Choosing the cheapest plan for some pairs.
+//!
+//! Pairs whose keys are single characters, as a map for the character engine.
+//!
+//! The plan for keys of one byte with short values.
+
+use std::sync::Arc;
 
 use super::{
-    characters::CharPairs,
+    block::Edges,
     dictionary::Dictionary,
-    expand::ExpandPlan,
     matcher::Matcher,
-    pairs::Pairs,
-    replace::{ReplacePlan, Replacement},
-    search::Edges,
+    pairs::{Pair, PairId, Pairs},
+    replace::{ReplacePlan, Substitute},
 };
 use crate::{
     engine::{
         bytes::BytePlan,
-        chars::CharPlan,
+        chars::{CharMap, CharPlan},
         line_ends::{self, LfPlan, MAX_CRS},
     },
-    kernels::{ByteSet, Expansions},
-    stream::Filter,
+    kernels::{ByteSet, Expansions, Offsets},
+    stream::{Chunk, Cost, Error, Fence, Filter, Output, Plan, Problem, Properties, Stage},
+    unicode::symbol::{self, ASCII, Symbol},
 };
 
 /// For keys that match exactly, and anywhere.
@@ -35,7 +40,7 @@ pub(crate) fn compile(table: &Dictionary) -> Filter {
         return Filter::new(CharPlan::new(characters));
     }
     if pairs.iter().any(|pair| pair.key.len() > 1 || pair.value.len() > Expansions::MAX_LEN) {
-        return compile_matcher(Matcher::exact(table.clone(), Edges::Anywhere), Replacement::Value);
+        return compile_matcher(Matcher::exact(table.clone(), Edges::Anywhere), Substitute::Value);
     }
     let value_of = |byte: u8| table.find(&[byte]).map(|pair| pair.value);
     if pairs.iter().any(|pair| pair.value.len() > 1) {
@@ -49,7 +54,7 @@ pub(crate) fn compile(table: &Dictionary) -> Filter {
     }))
 }
 
-pub(crate) fn compile_matcher(matcher: Matcher, replacement: Replacement) -> Filter {
+pub(crate) fn compile_matcher(matcher: Matcher, replacement: Substitute) -> Filter {
     Filter::new(ReplacePlan::new(matcher, replacement))
 }
 
@@ -76,4 +81,88 @@ fn makes_every_line_end(pairs: &Pairs, max_crs: usize, line_end: &[u8]) -> bool 
     let has_key = |key: &[u8]| pairs.keys().any(|other| other == key);
     pairs.iter().all(|pair| pair.value == line_end && is_spelling(pair.key))
         && spellings().all(|spelling| has_key(&spelling) || spelling == b"\n" && line_end == b"\n")
+}
+
+pub(crate) struct CharPairs {
+    pairs: Arc<Pairs>,
+    /// In the order of the keys.
+    keys: Vec<(Symbol, PairId)>,
+    max_growth: usize,
+}
+
+impl CharPairs {
+    /// `None` unless each key is one character. A lone byte beyond ASCII is none, since it matches
+    /// inside characters too. `None` also if all keys are ASCII, where the byte kernels are faster.
+    pub(crate) fn new(pairs: &Arc<Pairs>) -> Option<CharPairs> {
+        let with_symbol = |Pair { id, key, .. }| match bstr::decode_utf8(key) {
+            (Some(character), len) if len == key.len() => Some((character.into(), id)),
+            _ => None,
+        };
+        let mut keys: Vec<(Symbol, PairId)> =
+            pairs.iter().map(with_symbol).collect::<Option<_>>()?;
+        if keys.iter().all(|(key, _)| ASCII.contains(key)) {
+            return None;
+        }
+        keys.sort_unstable();
+        Some(CharPairs { pairs: Arc::clone(pairs), keys, max_growth: pairs.max_growth() })
+    }
+}
+
+impl CharMap for CharPairs {
+    fn write(&self, symbol: Symbol, out: &mut Vec<u8>) -> Result<(), Problem> {
+        match self.keys.binary_search_by_key(&symbol, |&(key, _)| key) {
+            Ok(index) => out.extend_from_slice(self.pairs.get(self.keys[index].1).value),
+            Err(_) => symbol::push(symbol, out),
+        }
+        Ok(())
+    }
+
+    fn max_growth(&self) -> usize {
+        self.max_growth
+    }
+}
+
+pub(crate) struct ExpandPlan {
+    /// The keys.
+    pub(crate) starts: ByteSet,
+    pub(crate) expansions: Expansions,
+}
+
+impl Plan for ExpandPlan {
+    fn start(self: Arc<Self>) -> Box<dyn Stage> {
+        Box::new(ExpandStage { plan: self, offsets: Offsets::default() })
+    }
+
+    fn properties(&self) -> Properties {
+        Properties::new(Expansions::MAX_LEN, Cost::Medium)
+    }
+
+    fn fence(&self, byte: u8) -> Option<Fence> {
+        Some(Fence::giving(self.expansions.get(byte)))
+    }
+}
+
+#[derive(Clone)]
+struct ExpandStage {
+    plan: Arc<ExpandPlan>,
+    offsets: Offsets,
+}
+
+impl Stage for ExpandStage {
+    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+        for block in chunk.bytes.chunks(Offsets::BLOCK) {
+            let starts = self.offsets.find(chunk.backend, &self.plan.starts, block);
+            let room = out.room(block.len() * Expansions::MAX_LEN)?;
+            let written = self.plan.expansions.expand_at(chunk.backend, block, starts, room);
+            out.commit(written);
+        }
+        Ok(chunk.bytes.len())
+    }
+
+    /// It remembers nothing.
+    fn reset(&mut self) {}
+
+    fn fork(&self) -> Option<Box<dyn Stage>> {
+        Some(Box::new(self.clone()))
+    }
 }

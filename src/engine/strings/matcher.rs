@@ -3,18 +3,16 @@
 use std::sync::Arc;
 
 use super::{
-    aliases::Aliases,
+    block::{AfterBlock, Edges, Match, Strays},
     dictionary::Dictionary,
-    folded_keys::FoldedKeys,
-    folded_text::{FoldedText, Folding},
-    pairs::{Pair, Pairs},
-    prefix::Prefix,
-    search::{Edges, Match, Next, Search, Searcher, Strays},
+    pairs::{KeyBytes, Pair, Pairs},
+    search::{Search, Searcher},
+    spellings::{Aliases, FoldedKeys, FoldedText, Folding},
 };
 use crate::{
     kernels::Offsets,
-    stream::{Chunk, DataErrorKind, DataRemedy, Error, Problem},
-    unicode::{fold, utf8, word},
+    stream::{Chunk, DataErrorKind, Error, Problem},
+    unicode::{case, utf8, word},
 };
 
 /// A table, and how its keys match.
@@ -60,30 +58,30 @@ impl Matcher {
     }
 
     /// The most bytes of a key for each byte of its match.
-    pub(super) fn max_key_len_per_byte(&self) -> usize {
-        if self.folded_keys.is_some() { fold::MAX_SHRINK } else { 1 }
+    pub(crate) fn max_key_len_per_byte(&self) -> usize {
+        if self.folded_keys.is_some() { case::MAX_SHRINK } else { 1 }
     }
 
-    pub(super) fn max_held(&self) -> usize {
-        self.search.max_held() * if self.folding.is_some() { fold::MAX_SHRINK } else { 1 }
+    pub(crate) fn max_held(&self) -> usize {
+        self.search.max_held() * if self.folding.is_some() { case::MAX_SHRINK } else { 1 }
     }
 
-    pub(super) fn wants_whole_characters(&self) -> bool {
+    pub(crate) fn wants_whole_characters(&self) -> bool {
         self.edges.are_of_words() || self.folding.is_some()
     }
 
     /// The end of a file is the end of a word.
-    pub(super) fn wants_source_ends(&self) -> bool {
+    pub(crate) fn wants_source_ends(&self) -> bool {
         self.edges.are_of_words()
     }
 
     /// Whether a stray byte can be a fault.
-    pub(super) fn can_fail(&self) -> bool {
+    pub(crate) fn can_fail(&self) -> bool {
         self.edges == Edges::Words(Strays::AreFaultsBesideMatch)
     }
 
     /// Whether nothing is held or remembered after `byte`.
-    pub(super) fn is_fence(&self, byte: u8) -> bool {
+    pub(crate) fn is_fence(&self, byte: u8) -> bool {
         if self.edges.are_of_words() && word::is_word_byte(byte) {
             return false;
         }
@@ -94,7 +92,7 @@ impl Matcher {
     }
 
     /// `byte` is a fence.
-    pub(super) fn may_end_match(&self, byte: u8) -> bool {
+    pub(crate) fn may_end_match(&self, byte: u8) -> bool {
         self.search.ends_key(self.as_searched(byte))
     }
 
@@ -104,7 +102,7 @@ impl Matcher {
 }
 
 /// The state of a [`Matcher`] on one stream.
-pub(super) struct MatchFinder {
+pub(crate) struct MatcherState {
     searcher: Searcher,
     folded: Option<FoldedText>,
     /// The last byte before the next block, if that is a stray byte and can be a fault.
@@ -112,25 +110,25 @@ pub(super) struct MatchFinder {
 }
 
 /// How far a chunk has been searched.
-pub(super) struct Found {
-    pub(super) len: usize,
+pub(crate) struct Found {
+    pub(crate) len: usize,
     /// What has ended the search there.
-    pub(super) fault: Option<Problem>,
+    pub(crate) fault: Option<Problem>,
 }
 
-impl MatchFinder {
-    pub(super) fn new(matcher: &Matcher) -> MatchFinder {
+impl MatcherState {
+    pub(crate) fn new(matcher: &Matcher) -> MatcherState {
         let folded = matcher.folding.as_ref().map(|_| FoldedText::new());
-        MatchFinder { searcher: Searcher::default(), folded, stray_before: None }
+        MatcherState { searcher: Searcher::default(), folded, stray_before: None }
     }
 
-    pub(super) fn reset(&mut self) {
+    pub(crate) fn reset(&mut self) {
         self.searcher.reset();
         self.stray_before = None;
     }
 
     /// Hands `take` each block of `chunk` with its matches.
-    pub(super) fn find(
+    pub(crate) fn find(
         &mut self,
         matcher: &Matcher,
         chunk: &Chunk<'_>,
@@ -141,9 +139,9 @@ impl MatchFinder {
             let rest = &chunk.bytes[at..];
             let block = utf8::whole_prefix(rest, Offsets::BLOCK);
             let next = match chunk.end {
-                _ if block.len() < rest.len() => Next::MoreAtHand,
-                None => Next::MoreLater,
-                Some(_) => Next::End,
+                _ if block.len() < rest.len() => AfterBlock::MoreAtHand,
+                None => AfterBlock::MoreLater,
+                Some(_) => AfterBlock::End,
             };
             let settled = self.find_in_block(matcher, chunk, block, next);
             let matches = &self.searcher.matches[..];
@@ -155,11 +153,11 @@ impl MatchFinder {
                     return Ok(Found { len: at + start, fault: Some(hidden_edge(stray)) });
                 }
                 self.stray_before =
-                    self.stray_at_end_of(&block[..settled]).filter(|_| next != Next::End);
+                    self.stray_at_end_of(&block[..settled]).filter(|_| next != AfterBlock::End);
             }
             take(&block[..settled], matches)?;
             at += settled;
-            if next != Next::MoreAtHand {
+            if next != AfterBlock::MoreAtHand {
                 return Ok(Found { len: at, fault: None });
             }
         }
@@ -185,7 +183,7 @@ impl MatchFinder {
         matcher: &Matcher,
         chunk: &Chunk<'_>,
         block: &[u8],
-        next: Next,
+        next: AfterBlock,
     ) -> usize {
         let Some((folding, folded)) = matcher.folding.as_ref().zip(self.folded.as_mut()) else {
             return self.searcher.find(&matcher.search, chunk.backend, block, next);
@@ -196,7 +194,7 @@ impl MatchFinder {
             let span = folded.original_offset(found.span().start)
                 ..folded.original_offset(found.span().end);
             let keys = matcher.folded_keys.as_ref();
-            let spelling = Prefix::new(&block[span.start..], span.len());
+            let spelling = KeyBytes::new(&block[span.start..], span.len());
             let id =
                 keys.map_or(found.id, |keys| keys.pair_for(&matcher.pairs, spelling, found.id));
             *found = Match::new(span, id);
@@ -209,5 +207,5 @@ fn hidden_edge(stray: u8) -> Problem {
     let message = format!(
         "the byte {stray:#04X} beside this key is not valid UTF-8, so it may or may not be a letter"
     );
-    Problem::new(DataErrorKind::Encoding, message).with_remedy(DataRemedy::ChooseForInvalidUtf8)
+    Problem::new(DataErrorKind::Encoding, message)
 }

@@ -3,14 +3,14 @@
 use std::{mem, sync::Arc};
 
 use super::{
-    matcher::{Found, MatchFinder, Matcher},
+    block::Match,
+    matcher::{Found, Matcher, MatcherState},
     pairs::{MAX_VALUE_LEN, PairId, Pairs},
-    search::Match,
 };
 use crate::{
     kernels::{Advance, Offsets, Splicer},
-    stream::{Chunk, Cost, Error, Fence, Output, Plan, Stage},
-    unicode::capitals::Capitals,
+    stream::{Chunk, Cost, Cuts, Error, Fence, Output, Plan, Properties, Stage},
+    unicode::case::Capitals,
 };
 
 /// Vector compares find up to so many keys in ordinary text. More need a look-up for many bytes.
@@ -18,7 +18,7 @@ const FEW_KEYS: usize = 16;
 
 /// What a match becomes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Replacement {
+pub(crate) enum Substitute {
     Value,
     /// The value with the capitals of the match, unless that is spelled as its key is.
     ValueInItsCase,
@@ -27,19 +27,19 @@ pub(crate) enum Replacement {
     IdAlone,
 }
 
-pub(super) struct ReplacePlan {
+pub(crate) struct ReplacePlan {
     matcher: Matcher,
-    replacement: Replacement,
+    replacement: Substitute,
     max_growth: usize,
 }
 
 impl ReplacePlan {
-    pub(super) fn new(matcher: Matcher, replacement: Replacement) -> ReplacePlan {
+    pub(crate) fn new(matcher: Matcher, replacement: Substitute) -> ReplacePlan {
         let of_values = || matcher.pairs.max_growth() * matcher.max_key_len_per_byte();
         let max_growth = match replacement {
-            Replacement::Value => of_values(),
-            Replacement::ValueInItsCase => of_values() * Capitals::MAX_GROWTH,
-            Replacement::IdAlone => PairId::LEN,
+            Substitute::Value => of_values(),
+            Substitute::ValueInItsCase => of_values() * Capitals::MAX_GROWTH,
+            Substitute::IdAlone => PairId::LEN,
         };
         ReplacePlan { matcher, replacement, max_growth }
     }
@@ -47,42 +47,33 @@ impl ReplacePlan {
 
 impl Plan for ReplacePlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
-        let finder = MatchFinder::new(&self.matcher);
+        let finder = MatcherState::new(&self.matcher);
         Box::new(ReplaceStage { plan: self, finder, fitted_value: Vec::new() })
     }
 
-    fn max_growth(&self) -> usize {
-        self.max_growth
-    }
-
-    fn cost(&self) -> Cost {
-        match self.matcher.pairs.len() {
+    fn properties(&self) -> Properties {
+        let cost = match self.matcher.pairs.len() {
             ..=1 if !self.matcher.wants_whole_characters() => Cost::Light,
             ..=FEW_KEYS => Cost::Medium,
             _ => Cost::Heavy,
+        };
+        Properties {
+            max_held: self.matcher.max_held(),
+            cuts: if self.matcher.wants_whole_characters() {
+                Cuts::BetweenChars
+            } else {
+                Cuts::Anywhere
+            },
+            wants_source_ends: self.matcher.wants_source_ends(),
+            // The stage forwards bytes that it has consumed, and the next may overwrite them.
+            counts_own_lines: true,
+            ..Properties::new(self.max_growth, cost)
         }
-    }
-
-    fn max_held(&self) -> usize {
-        self.matcher.max_held()
-    }
-
-    fn wants_whole_characters(&self) -> bool {
-        self.matcher.wants_whole_characters()
-    }
-
-    fn wants_source_ends(&self) -> bool {
-        self.matcher.wants_source_ends()
-    }
-
-    /// The stage forwards bytes that it has consumed, and the next may overwrite them.
-    fn counts_own_lines(&self) -> bool {
-        true
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {
         let is_copied =
-            self.replacement != Replacement::IdAlone && !self.matcher.may_end_match(byte);
+            self.replacement != Substitute::IdAlone && !self.matcher.may_end_match(byte);
         let fence = if is_copied { Fence::OutputEndsWith(byte) } else { Fence::OutputEndUnknown };
         self.matcher.is_fence(byte).then_some(fence)
     }
@@ -90,7 +81,7 @@ impl Plan for ReplacePlan {
 
 struct ReplaceStage {
     plan: Arc<ReplacePlan>,
-    finder: MatchFinder,
+    finder: MatcherState,
     fitted_value: Vec<u8>,
 }
 
@@ -102,7 +93,7 @@ impl Stage for ReplaceStage {
         let mut waiting_len = 0;
         let mut has_matched = false;
         let Found { len, fault } = self.finder.find(matcher, &chunk, |text, matches| {
-            if *replacement == Replacement::IdAlone {
+            if *replacement == Substitute::IdAlone {
                 return matches.iter().try_for_each(|found| out.put(&found.id.to_bytes()));
             }
             if !has_matched && matches.is_empty() {
@@ -111,7 +102,7 @@ impl Stage for ReplaceStage {
             }
             has_matched = true;
             out.put_all(&chunk.bytes[..mem::take(&mut waiting_len)])?;
-            if *replacement == Replacement::Value {
+            if *replacement == Substitute::Value {
                 return splice(text, matches, out, |splicer, found| {
                     write_value(splicer, pairs, found)
                 });

@@ -1,6 +1,6 @@
 //! Every kernel against a plain oracle, on every back end that this CPU has.
 
-mod marks;
+mod bitmap;
 mod text;
 
 use fastrand::Rng;

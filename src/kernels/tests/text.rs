@@ -2,9 +2,10 @@
 
 use bstr::ByteSlice;
 use fastrand::Rng;
+use fearless_simd::Simd;
 
 use super::{any_bytes, any_set, for_each_case};
-use crate::kernels::*;
+use crate::kernels::{backend::vectorized, vector::lanes, *};
 
 const ORDERS: [ByteOrder; 2] = [ByteOrder::Little, ByteOrder::Big];
 
@@ -226,6 +227,10 @@ fn validation_finds_every_fault_wherever_it_stands() {
 
 #[test]
 fn ranges_replace_units_up_to_the_first_that_they_lack() {
+    fn lanes_of<S: Simd>(_: S) -> usize {
+        lanes::<S>()
+    }
+    let mut replaced = 0;
     for_each_case(|backend, rng, len| {
         let numbers = [0, 253, rng.u8(1..100), rng.u8(100..253)];
         let result_len = [ResultLen::One, ResultLen::Four][rng.usize(..2)];
@@ -243,7 +248,8 @@ fn ranges_replace_units_up_to_the_first_that_they_lack() {
             _ => 128 * u16::from(numbers[rng.usize(..4)]) + rng.u16(..128),
         };
         let units: Vec<u16> = (0..len).map(|_| any_unit()).collect();
-        let whole_vectors = if can_replace_in_ranges(backend) { len - len % 64 } else { 0 };
+        let lanes: usize = vectorized!(backend, |simd| lanes_of(simd));
+        let whole_vectors = len.checked_div(lanes).unwrap_or(0) * lanes;
         let results = units[..whole_vectors].iter().map_while(|&unit| {
             let is_in_range = numbers.iter().any(|&number| u16::from(number) == unit / 128);
             let fits = |result: &Vec<u8>| {
@@ -258,5 +264,7 @@ fn ranges_replace_units_up_to_the_first_that_they_lack() {
         let done = replace_in_ranges(backend, &ranges, result_len, units, &mut out);
         assert_eq!(done.read, expected.len());
         assert_eq!(out[..done.written], expected.concat());
+        replaced += done.read;
     });
+    assert!(replaced > 10_000 || Backend::available().count() == 1, "{replaced}");
 }

@@ -1,0 +1,152 @@
+//! The options that name a job's inputs and output, and the settings that they resolve to.
+
+use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf};
+
+use clap::{
+    Args,
+    builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser},
+};
+
+use crate::{
+    Filter,
+    cli::{
+        files::{guard::Guard, input::Input, replacement::Force},
+        progress::When,
+        run::{
+            Action,
+            job::{IfChanged, Job, Settings, Target},
+        },
+    },
+    encoding::{Bom, Invalid, encoder, with_bom},
+    text::{Encoding, Unmappable},
+};
+
+#[derive(Args)]
+pub(crate) struct DataArgs {
+    /// Files to read as one stream; none, or -, is standard input
+    #[arg(value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) output: OutputArgs,
+}
+
+#[derive(Args, Default)]
+pub(crate) struct OutputArgs {
+    /// Replace FILE as a whole, or not at all
+    #[arg(short, long, value_name = "FILE", conflicts_with = "in_place")]
+    output: Option<PathBuf>,
+    /// Replace each input file as a whole, or not at all
+    #[arg(long)]
+    in_place: bool,
+    /// Show where --in-place would first change each file
+    #[arg(long, conflicts_with = "output")]
+    dry_run: bool,
+    /// As --dry-run, and exit 1 if any file would change
+    #[arg(long, conflicts_with = "output", hide_short_help = true)]
+    check: bool,
+    /// Keep each original beside it [suffix: .bak]
+    #[arg(long, value_name = "SUFFIX", requires = "in_place", conflicts_with = "output")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = ".bak")]
+    #[arg(value_parser = OsStringValueParser::new().try_map(backup_suffix))]
+    backup: Option<OsString>,
+    /// Go on even where that may do harm
+    #[arg(long)]
+    force: bool,
+    /// Show a progress bar: auto, always or never
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    #[arg(hide_possible_values = true, hide_default_value = true, hide_short_help = true)]
+    progress: When,
+    /// Use at most N threads [default: 1 to 8, by the job]
+    #[arg(long, value_name = "N", hide_short_help = true)]
+    threads: Option<NonZeroUsize>,
+}
+
+impl DataArgs {
+    pub(crate) fn into_job(self, filter: Filter, guard: Guard) -> Job {
+        Job::new(filter, Input::list(self.files), guard, self.output.into_settings())
+    }
+}
+
+impl OutputArgs {
+    pub(crate) fn is_in_place(&self) -> bool {
+        self.in_place
+    }
+
+    /// Whether each input is replaced on its own, or would be.
+    pub(crate) fn takes_each_file(&self) -> bool {
+        self.in_place || self.dry_run || self.check
+    }
+
+    /// Whether the data goes elsewhere than GNU tr's would.
+    pub(crate) fn names_output(&self) -> bool {
+        self.takes_each_file() || self.output.is_some()
+    }
+
+    pub(crate) fn into_printing(self, text: Vec<u8>) -> Action {
+        Action::Print { text, path: self.path(), force: self.force() }
+    }
+
+    fn into_settings(self) -> Settings {
+        let force = self.force();
+        let target = if self.check {
+            Target::DryRun(IfChanged::Fail)
+        } else if self.dry_run {
+            Target::DryRun(IfChanged::Succeed)
+        } else if self.in_place {
+            Target::InPlace
+        } else {
+            Target::OneStream { path: self.path() }
+        };
+        Settings {
+            target,
+            backup_suffix: self.backup,
+            force,
+            progress: self.progress,
+            threads: self.threads,
+        }
+    }
+
+    fn path(&self) -> Option<PathBuf> {
+        self.output.clone().filter(|path| path.as_os_str() != "-")
+    }
+
+    pub(crate) fn force(&self) -> Force {
+        if self.force { Force::ReplaceAnyway } else { Force::Refuse }
+    }
+}
+
+fn backup_suffix(suffix: OsString) -> Result<OsString, &'static str> {
+    let has_separator = suffix.to_string_lossy().contains(std::path::is_separator);
+    if suffix.is_empty() || has_separator {
+        return Err("a suffix is not empty, and holds no slash");
+    }
+    Ok(suffix)
+}
+
+pub(crate) fn encoding_named(name: &str) -> Result<Encoding, String> {
+    name.parse().map_err(|error| format!("{error}; --list-encodings of `xlat text` names them all"))
+}
+
+pub(crate) fn invalid() -> impl TypedValueParser<Value = Invalid> {
+    use Invalid::*;
+    one_of([("error", Error), ("drop", Drop), ("replace", Replace), ("keep", Keep)])
+}
+
+pub(crate) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.map(|(name, _)| name)).map(move |chosen| {
+        let found = choices.iter().find(|(name, _)| *name == chosen);
+        found.expect("the parser has checked the name").1
+    })
+}
+
+/// Writes the output of `to_utf8` in `encoding`, with no BOM.
+pub(crate) fn encoded(to_utf8: Filter, encoding: Encoding) -> Filter {
+    encoder(encoding, Unmappable::Error).into_iter().fold(to_utf8, Filter::then)
+}
+
+/// Writes the output of `to_utf8` after `bom`, and in the encoding of that BOM.
+pub(crate) fn with_bom_kept(to_utf8: Filter, bom: Bom) -> Filter {
+    with_bom(encoded(to_utf8, bom.encoding()), bom)
+}

@@ -1,6 +1,0 @@
-//! The progress bar.
-
-mod bar;
-mod display;
-
-pub(super) use self::display::{Progress, When};

@@ -1,0 +1,224 @@
+//! An input that its own result would replace.
+//!
+//! An output that writes nothing for as long as it is the same as the file it is made from.
+//!
+//! Reading a file that may be replaced, beside the output that is made from it.
+
+use std::{
+    fs::{File, Metadata},
+    io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write},
+    iter, slice,
+};
+
+use anyhow::{Context, Error, Result};
+
+use super::{job::Job, transfer::Transfer};
+use crate::{
+    Filter,
+    cli::{
+        driver::Driver,
+        files::{
+            guard::{Applies, Stop},
+            input::{Input, Lookahead},
+            replacement::TargetFile,
+        },
+        progress::Progress,
+    },
+    probe::SAMPLE_LEN,
+};
+
+pub(crate) struct OwnTarget<'a> {
+    job: &'a Job,
+    input: &'a Input,
+    pub(crate) target: TargetFile,
+    pub(crate) original: Original,
+    filter: &'a Filter,
+    /// It counts once the file proves to change.
+    pub(crate) stop_on_change: Option<Stop>,
+}
+
+impl<'a> OwnTarget<'a> {
+    /// Fails for a file that is stopped whether it changes or not.
+    pub(crate) fn open(
+        job: &'a Job,
+        input: &'a Input,
+        target: TargetFile,
+    ) -> Result<OwnTarget<'a>> {
+        let original = Original::open(&target)?;
+        let filter = job.filter_for(original.sample())?;
+        let has_backup = job.settings.backup_suffix.is_some();
+        let stop = match job.replacement_guard() {
+            Some(guard) => {
+                guard.replacement_stop(&target, original.sample(), filter, has_backup)?
+            }
+            None => None,
+        };
+        match stop {
+            Some(stop) if stop.applies != Applies::IfReplacedAndChanged => Err(stop.into()),
+            stop_on_change => {
+                Ok(OwnTarget { job, input, target, original, filter, stop_on_change })
+            }
+        }
+    }
+
+    /// Transforms the whole file. At the first byte that differs, `start` makes the writer that
+    /// gets the output from there on. If none differs, there is no writer.
+    pub(crate) fn transform<W: Write + Send>(
+        &mut self,
+        progress: &Progress,
+        start: impl Fn(&TargetFile, &mut Original) -> Result<W> + Send + Sync,
+    ) -> Result<Option<W>> {
+        let name = &self.target.name;
+        let mut output = OnChange::new(&mut self.original, |original| match &self.stop_on_change {
+            Some(stop) => Err(stop.clone().into()),
+            None => start(&self.target, original),
+        });
+        let driver = Driver::new(self.job.settings.threads, progress.counter());
+        let mut source = iter::once(self.input.open().map(Lookahead::into_source));
+        let mut transfer = Transfer { driver, output: &mut output, output_name: name };
+        let result = transfer.run(self.filter, slice::from_ref(self.input), &mut source);
+        if let Some(failure) = output.take_failure() {
+            return Err(failure.context(name.clone()));
+        }
+        result?;
+        output.finish().with_context(|| name.clone())
+    }
+}
+
+/// At the first byte that differs, `start` makes the writer that gets the output from there on.
+pub(crate) struct OnChange<'a, W, Start> {
+    original: &'a mut Original,
+    start: Start,
+    writer: Option<W>,
+    /// Why there is no writer. `Write` has no room for such an error.
+    failure: Option<Error>,
+}
+
+impl<'a, W: Write, Start: Fn(&mut Original) -> Result<W>> OnChange<'a, W, Start> {
+    pub(crate) fn new(original: &'a mut Original, start: Start) -> Self {
+        OnChange { original, start, writer: None, failure: None }
+    }
+
+    /// After a write has failed: the cause, if it was not the writer.
+    pub(crate) fn take_failure(&mut self) -> Option<Error> {
+        self.failure.take()
+    }
+
+    /// The writer, unless the output was the same as the file to its end.
+    pub(crate) fn finish(self) -> Result<Option<W>> {
+        if self.writer.is_none() && !self.original.is_at_end()? {
+            return (self.start)(self.original).map(Some);
+        }
+        Ok(self.writer)
+    }
+
+    /// Returns how many of `bytes` are the same as the file's. At 0, it has started the writer.
+    fn compare(&mut self, bytes: &[u8]) -> Result<usize> {
+        let same_len = self.original.skip_same(bytes)?;
+        if same_len == 0 {
+            self.writer = Some((self.start)(self.original)?);
+        }
+        Ok(same_len)
+    }
+}
+
+impl<W: Write, Start: Fn(&mut Original) -> Result<W>> Write for OnChange<'_, W, Start> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(writer) = &mut self.writer {
+            return writer.write(bytes);
+        }
+        if bytes.is_empty() {
+            return Ok(0);
+        }
+        match self.compare(bytes) {
+            Ok(0) => self.write(bytes),
+            Ok(same_len) => Ok(same_len),
+            Err(failure) => {
+                self.failure = Some(failure);
+                Err(io::ErrorKind::Other.into())
+            }
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.as_mut().map_or(Ok(()), Write::flush)
+    }
+}
+
+const BUFFER_LEN: usize = 64 * 1024;
+
+pub(crate) struct Original {
+    reader: BufReader<Uninterrupted>,
+    sample: Vec<u8>,
+    /// How many of its bytes the output has matched.
+    same_len: u64,
+}
+
+impl Original {
+    pub(crate) fn open(target: &TargetFile) -> io::Result<Original> {
+        let file = Uninterrupted(File::open(&target.path)?);
+        let mut reader = BufReader::with_capacity(BUFFER_LEN, file);
+        // A read that finds the end of a short file would empty the buffer.
+        let sample_len = target.original.as_ref().map_or(0, Metadata::len).min(SAMPLE_LEN as u64);
+        let mut sample = Vec::with_capacity(SAMPLE_LEN);
+        reader.by_ref().take(sample_len).read_to_end(&mut sample)?;
+        reader.seek_relative(-(sample.len() as i64))?;
+        Ok(Original { reader, sample, same_len: 0 })
+    }
+
+    pub(crate) fn file(&self) -> &File {
+        &self.reader.get_ref().0
+    }
+
+    pub(crate) fn sample(&self) -> &[u8] {
+        &self.sample
+    }
+
+    /// Moves past some of the bytes that it has in common with `output`, and returns how many.
+    /// That is 0 only at a difference, or at its end.
+    pub(crate) fn skip_same(&mut self, output: &[u8]) -> io::Result<usize> {
+        let own = self.reader.fill_buf()?;
+        let mut len = own.len().min(output.len());
+        if own[..len] != output[..len] {
+            len = own.iter().zip(output).take_while(|(own, output)| own == output).count();
+        }
+        self.reader.consume(len);
+        self.same_len += len as u64;
+        Ok(len)
+    }
+
+    pub(crate) fn is_at_end(&mut self) -> io::Result<bool> {
+        Ok(self.reader.fill_buf()?.is_empty())
+    }
+
+    /// Reads again the bytes that the output has matched.
+    pub(crate) fn same_part(&mut self) -> io::Result<impl BufRead> {
+        self.reader.rewind()?;
+        Ok(self.reader.by_ref().take(self.same_len))
+    }
+
+    /// What follows those.
+    pub(crate) fn rest(&mut self) -> impl BufRead {
+        self.reader.by_ref()
+    }
+}
+
+/// Reads again after a signal, which `BufRead::fill_buf` does not.
+struct Uninterrupted(File);
+
+impl Read for Uninterrupted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            match self.0.read(buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                result => return result,
+            }
+        }
+    }
+}
+
+impl Seek for Uninterrupted {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.0.seek(position)
+    }
+}

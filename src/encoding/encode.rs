@@ -1,0 +1,419 @@
+//! Encoding valid UTF-8.
+//!
+//! Choosing the encoder for an encoding.
+//!
+//! An encoding as a map for the character engine.
+//!
+//! `encoding_rs` searches its tables for each character. The engine asks it once for each.
+//!
+//! Carrying out the choice for a character that an encoding lacks.
+//!
+//! Encoding ISO-2022-JP, whose escape sequences switch between ASCII and Japanese.
+//!
+//! An earlier stage deals with the characters that it lacks. The encoder would switch to ASCII for
+//! each, and if nothing took its place, two escape sequences in a row would make the text invalid.
+//!
+//! Encoding UTF-16 and UTF-32.
+//!
+//! Writing a byte order mark.
+//!
+//! What becomes of bytes and characters that an encoding lacks.
+
+use std::sync::Arc;
+
+use encoding_rs::{Encoder, EncoderResult, ISO_2022_JP};
+
+use super::{
+    code_page::CodePage,
+    table::{Bom, Encoding, Scheme},
+};
+use crate::{
+    engine::{
+        chars::{CharMap, CharPlan},
+        context::QuantityPlan,
+    },
+    kernels::{self, ByteOrder},
+    stream::{
+        Chunk, Cost, Cuts, DataErrorKind, Error, Fence, Filter, Output, Plan, Problem, Properties,
+        Stage,
+    },
+    unicode::{
+        ascii,
+        display::Quoted,
+        symbol::{self, Symbol},
+        utf8,
+    },
+};
+
+/// The filter from valid UTF-8 to `encoding`, unless that is UTF-8 too.
+pub(crate) fn encoder(encoding: Encoding, unmappable: Unmappable) -> Option<Filter> {
+    let by_table = |repertoire: Repertoire| {
+        let quantities = (unmappable == Unmappable::Ascii)
+            .then(|| QuantityPlan::new(|character| !repertoire.contains(character)));
+        let table = Filter::new(CharPlan::new(EncodingMap { encoding, repertoire, unmappable }));
+        match quantities {
+            Some(quantities) => Filter::new(quantities).then(table),
+            None => table,
+        }
+    };
+    Some(match encoding.scheme() {
+        Scheme::Utf8 => return None,
+        Scheme::Utf16(order) => Filter::new(Utf16Encoder(order)),
+        Scheme::Utf32(order) => Filter::new(Utf32Encoder(order)),
+        Scheme::CodePage(page) => by_table(Repertoire::of_page(page)),
+        Scheme::EastAsian(library) if encoding == Encoding::ISO_2022_JP => {
+            by_table(Repertoire::LeftAsUtf8(library)).then(Filter::new(Iso2022JpPlan))
+        }
+        Scheme::EastAsian(library) => by_table(Repertoire::Library(library)),
+    })
+}
+
+pub(crate) struct EncodingMap {
+    pub(crate) encoding: Encoding,
+    pub(crate) repertoire: Repertoire,
+    pub(crate) unmappable: Unmappable,
+}
+
+/// The characters that an encoding has, and their bytes.
+pub(crate) enum Repertoire {
+    /// In the order of the characters.
+    CodePage(Vec<(char, u8)>),
+    Library(&'static encoding_rs::Encoding),
+    /// For an encoding with a state, whose bytes a later stage writes.
+    LeftAsUtf8(&'static encoding_rs::Encoding),
+}
+
+impl Repertoire {
+    pub(crate) fn of_page(page: CodePage) -> Repertoire {
+        let characters = page.characters().into_iter().zip(0..=u8::MAX);
+        let mut bytes: Vec<(char, u8)> =
+            characters.filter_map(|(character, byte)| Some((character?, byte))).collect();
+        bytes.sort_unstable();
+        Repertoire::CodePage(bytes)
+    }
+
+    pub(crate) fn contains(&self, character: char) -> bool {
+        self.write(character, &mut Vec::new()).is_some()
+    }
+
+    /// Appends the bytes of `character`, if it has any.
+    fn write(&self, character: char, out: &mut Vec<u8>) -> Option<()> {
+        let mut buffer = [0; 16];
+        match self {
+            Repertoire::CodePage(bytes) => {
+                let index = bytes.binary_search_by_key(&character, |&(key, _)| key).ok()?;
+                out.push(bytes[index].1);
+            }
+            Repertoire::Library(library) => out.extend(encoded(library, character, &mut buffer)?),
+            Repertoire::LeftAsUtf8(library) => {
+                encoded(library, character, &mut buffer)?;
+                symbol::push(character.into(), out);
+            }
+        }
+        Some(())
+    }
+}
+
+fn encoded<'a>(
+    library: &'static encoding_rs::Encoding,
+    character: char,
+    buffer: &'a mut [u8],
+) -> Option<&'a [u8]> {
+    let mut text = [0; 4];
+    let text = character.encode_utf8(&mut text);
+    let (result, _, len) =
+        library.new_encoder().encode_from_utf8_without_replacement(text, buffer, true);
+    (result == EncoderResult::InputEmpty).then_some(&buffer[..len])
+}
+
+impl CharMap for EncodingMap {
+    fn write(&self, symbol: Symbol, out: &mut Vec<u8>) -> Result<(), Problem> {
+        let Some(character) = char::from_u32(symbol) else {
+            // The input has no stray bytes, and the engine is fastest if they would stay.
+            symbol::push(symbol, out);
+            return Ok(());
+        };
+        if self.repertoire.write(character, out).is_none() {
+            for letter in self.unmappable.substitute(character, self.encoding)?.chars() {
+                self.repertoire.write(letter, out).expect("every encoding has ASCII");
+            }
+        }
+        Ok(())
+    }
+
+    /// GB 18030 has four bytes for some characters of two.
+    fn max_growth(&self) -> usize {
+        if self.unmappable == Unmappable::Ascii { ascii::MAX_GROWTH } else { 2 }
+    }
+
+    fn can_fail(&self) -> bool {
+        self.unmappable == Unmappable::Error
+    }
+}
+
+impl Unmappable {
+    /// The ASCII that stands for `character`. Every encoding has it.
+    pub(crate) fn substitute(
+        self,
+        character: char,
+        encoding: Encoding,
+    ) -> Result<&'static str, Problem> {
+        match self {
+            Unmappable::Drop => Ok(""),
+            Unmappable::Ascii if !character.is_ascii() => Ok(ascii::spell(character)),
+            // ISO-2022-JP lacks the three controls of ASCII that would change its state.
+            Unmappable::Ascii | Unmappable::Replace => Ok("?"),
+            Unmappable::Error => {
+                let code = u32::from(character);
+                let text = character.to_string();
+                let message = format!("{encoding} has no U+{code:04X} {}", Quoted(text.as_bytes()));
+                Err(Problem::new(DataErrorKind::Unmappable, message))
+            }
+        }
+    }
+}
+
+const ISO_2022_JP_ROOM: usize = 4 * 1024;
+
+pub(crate) struct Iso2022JpPlan;
+
+impl Plan for Iso2022JpPlan {
+    fn start(self: Arc<Self>) -> Box<dyn Stage> {
+        Box::new(Iso2022JpStage(ISO_2022_JP.new_encoder()))
+    }
+
+    fn properties(&self) -> Properties {
+        // An escape sequence of three bytes may come before any character.
+        let max_growth = 4;
+        Properties { cuts: Cuts::BetweenChars, ..Properties::new(max_growth, Cost::Heavy) }
+    }
+}
+
+struct Iso2022JpStage(Encoder);
+
+impl Stage for Iso2022JpStage {
+    /// At the end of the stream, the encoder switches back to ASCII.
+    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+        let mut text = str::from_utf8(chunk.bytes).expect("the text has been decoded");
+        loop {
+            let (result, read, written) = self.0.encode_from_utf8_without_replacement(
+                text,
+                out.room(ISO_2022_JP_ROOM)?,
+                chunk.end.is_some(),
+            );
+            out.commit(written);
+            match result {
+                EncoderResult::InputEmpty => return Ok(chunk.bytes.len()),
+                EncoderResult::OutputFull => text = &text[read..],
+                EncoderResult::Unmappable(_) => unreachable!("an earlier stage has replaced it"),
+            }
+        }
+    }
+
+    fn reset(&mut self) {
+        self.0 = ISO_2022_JP.new_encoder();
+    }
+}
+
+const BLOCK: usize = 8 * 1024;
+
+/// It has no tables and no state, so it is its own stage.
+#[derive(Clone, Copy)]
+pub(crate) struct Utf16Encoder(pub(crate) ByteOrder);
+
+impl Plan for Utf16Encoder {
+    fn start(self: Arc<Self>) -> Box<dyn Stage> {
+        Box::new(*self)
+    }
+
+    fn properties(&self) -> Properties {
+        Properties { cuts: Cuts::BetweenChars, ..Properties::new(2, Cost::Light) }
+    }
+
+    fn fence(&self, byte: u8) -> Option<Fence> {
+        byte.is_ascii().then(|| Fence::giving(&self.0.arrange([byte, 0])))
+    }
+}
+
+impl Stage for Utf16Encoder {
+    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+        for block in utf8::blocks(chunk.bytes, BLOCK) {
+            let room = out.room(2 * block.len())?;
+            let written = kernels::utf8_to_utf16(chunk.backend, self.0, block, room);
+            out.commit(written);
+        }
+        Ok(chunk.bytes.len())
+    }
+
+    fn reset(&mut self) {}
+
+    fn fork(&self) -> Option<Box<dyn Stage>> {
+        Some(Box::new(*self))
+    }
+}
+
+/// It is its own stage too.
+#[derive(Clone, Copy)]
+pub(crate) struct Utf32Encoder(pub(crate) ByteOrder);
+
+impl Utf32Encoder {
+    fn unit(self, character: char) -> [u8; 4] {
+        match self.0 {
+            ByteOrder::Little => u32::from(character).to_le_bytes(),
+            ByteOrder::Big => u32::from(character).to_be_bytes(),
+        }
+    }
+}
+
+impl Plan for Utf32Encoder {
+    fn start(self: Arc<Self>) -> Box<dyn Stage> {
+        Box::new(*self)
+    }
+
+    fn properties(&self) -> Properties {
+        Properties { cuts: Cuts::BetweenChars, ..Properties::new(4, Cost::Medium) }
+    }
+
+    fn fence(&self, byte: u8) -> Option<Fence> {
+        byte.is_ascii().then(|| Fence::giving(&self.unit(byte.into())))
+    }
+}
+
+impl Stage for Utf32Encoder {
+    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+        for block in utf8::blocks(chunk.bytes, BLOCK) {
+            let text = str::from_utf8(block).expect("the text has been decoded");
+            let (units, _) = out.room(4 * block.len())?.as_chunks_mut();
+            let mut written = 0;
+            for (unit, character) in units.iter_mut().zip(text.chars()) {
+                *unit = self.unit(character);
+                written += unit.len();
+            }
+            out.commit(written);
+        }
+        Ok(chunk.bytes.len())
+    }
+
+    fn reset(&mut self) {}
+
+    fn fork(&self) -> Option<Box<dyn Stage>> {
+        Some(Box::new(*self))
+    }
+}
+
+/// `filter`, with `bom` before its output, even if that is empty.
+pub(crate) fn with_bom(filter: Filter, bom: Bom) -> Filter {
+    filter.then(Filter::new(BomPlan(bom)))
+}
+
+struct BomPlan(Bom);
+
+impl Plan for BomPlan {
+    fn start(self: Arc<Self>) -> Box<dyn Stage> {
+        Box::new(BomStage { bom: self.0, is_written: false })
+    }
+
+    fn properties(&self) -> Properties {
+        Properties::new(1, Cost::Light)
+    }
+
+    fn fence(&self, byte: u8) -> Option<Fence> {
+        Some(Fence::OutputEndsWith(byte))
+    }
+}
+
+#[derive(Clone)]
+struct BomStage {
+    bom: Bom,
+    is_written: bool,
+}
+
+impl Stage for BomStage {
+    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+        if !self.is_written {
+            out.put(self.bom.bytes())?;
+            self.is_written = true;
+        }
+        out.forward(chunk.bytes)?;
+        Ok(chunk.bytes.len())
+    }
+
+    fn reset(&mut self) {
+        self.is_written = false;
+    }
+
+    fn fork(&self) -> Option<Box<dyn Stage>> {
+        self.is_written.then(|| Box::new(self.clone()) as _)
+    }
+}
+
+/// What becomes of bytes that are not valid in the input's encoding.
+///
+/// ```
+/// use xlat::text::{Invalid, Text};
+///
+/// let filter = Text::new().invalid(Invalid::Replace).compile()?;
+/// assert_eq!(filter.apply(b"caf\xE9")?, "caf\u{FFFD}".as_bytes());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Invalid {
+    /// The filter stops, and says where they are.
+    #[default]
+    Error,
+    /// They are left out.
+    Drop,
+    /// U+FFFD stands for each maximal invalid part, as in a web browser.
+    Replace,
+    /// They pass through every step. This is only for UTF-8: in a source that a byte order mark
+    /// makes UTF-16 or UTF-32, they are an error.
+    Keep,
+}
+
+/// The choices of [`Invalid`], and two that are only for this crate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OnInvalid {
+    Error,
+    Drop,
+    Replace,
+    Keep,
+    /// They are kept in UTF-8, and replaced in any other encoding.
+    KeepOrReplace,
+    /// Each byte becomes a [tag](super::tag), for a later stage to count.
+    Tag,
+}
+
+impl From<Invalid> for OnInvalid {
+    fn from(invalid: Invalid) -> OnInvalid {
+        match invalid {
+            Invalid::Error => OnInvalid::Error,
+            Invalid::Drop => OnInvalid::Drop,
+            Invalid::Replace => OnInvalid::Replace,
+            Invalid::Keep => OnInvalid::Keep,
+        }
+    }
+}
+
+/// What becomes of a character that the output's encoding lacks.
+///
+/// ```
+/// use xlat::text::{Text, Unmappable};
+///
+/// let filter = Text::new().encode_to("latin1".parse()?).unmappable(Unmappable::Ascii).compile()?;
+/// assert_eq!(filter.apply("Łódź".as_bytes())?, b"L\xF3dz");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Unmappable {
+    /// The filter stops, and says where it is.
+    #[default]
+    Error,
+    /// It is left out.
+    Drop,
+    /// A `?` stands for it.
+    Replace,
+    /// It is spelled as [`Step::Ascii`](crate::text::Step::Ascii) does.
+    Ascii,
+}

@@ -1,0 +1,220 @@
+//! One bit for each byte of a block.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::{
+    backend::{Backend, vectorized},
+    offsets::{MASK_LEN, Offsets, push_set_bits},
+    set::{ByteSet, Classifier, classifying},
+    vector::{lanes, load},
+};
+
+/// How many bytes after the one to mark a test may look at.
+pub(crate) const REACH: usize = 15;
+
+/// The bytes of one mask, and those that its tests look at.
+pub(crate) type Group = [u8; MASK_LEN + REACH];
+
+/// Bitmap may be asked for this far past the end of the block.
+const MASKS_PAST_END: usize = 5;
+
+/// So many masks in a row are passed over at once if they have no mark.
+const MASKS_PER_SKIP: usize = 16;
+
+/// The bytes of one block that have passed some test. Unlike lists, two of these are cheap to join.
+#[derive(Clone, Debug)]
+pub struct Bitmap {
+    /// Each is little-endian, so that the bits run on from byte to byte.
+    masks: [[u8; 8]; Offsets::BLOCK / MASK_LEN + MASKS_PAST_END],
+    /// The masks that the block has.
+    len: usize,
+}
+
+impl Default for Bitmap {
+    fn default() -> Bitmap {
+        Bitmap { masks: [[0; 8]; _], len: 0 }
+    }
+}
+
+impl Bitmap {
+    /// Bitmap the members of `set` in `block`, and nothing else.
+    pub fn set_members(&mut self, backend: Backend, set: &ByteSet, block: &[u8]) {
+        let is_done: bool = classifying!(backend, set, |simd, classifier| {
+            self.fill(
+                block,
+                #[inline(always)]
+                |group| members(simd, classifier, group),
+            );
+            true
+        });
+        if !is_done {
+            self.fill_one_by_one(block, |bytes| set.contains(bytes[0]));
+        }
+    }
+
+    /// Takes each mask from `test`. Zeros follow the block, and are never marked.
+    #[inline(always)]
+    pub(crate) fn fill(&mut self, block: &[u8], test: impl Fn(&Group) -> u64) {
+        debug_assert!(block.len() <= Offsets::BLOCK);
+        self.len = block.len().div_ceil(MASK_LEN);
+        for (mask, at) in self.masks.iter_mut().zip((0..block.len()).step_by(MASK_LEN)) {
+            let rest = &block[at..];
+            let bits = match rest.first_chunk() {
+                Some(group) => test(group),
+                None => test(&padded(rest)) & u64::MAX >> MASK_LEN.saturating_sub(rest.len()),
+            };
+            *mask = bits.to_le_bytes();
+        }
+        self.masks[self.len..][..MASKS_PAST_END].fill([0; 8]);
+    }
+
+    /// `test` gets each byte with those in its reach.
+    #[inline(always)]
+    pub(crate) fn fill_one_by_one(
+        &mut self,
+        block: &[u8],
+        test: impl Fn(&[u8; REACH + 1]) -> bool,
+    ) {
+        self.fill(
+            block,
+            #[inline(always)]
+            |group| {
+                let mut bits = 0;
+                for at in (0..MASK_LEN).rev() {
+                    bits = bits << 1
+                        | u64::from(test(group[at..].first_chunk().expect("it is in reach")));
+                }
+                bits
+            },
+        );
+    }
+
+    /// Adds the marks of `other`, which are for the same block.
+    pub fn add(&mut self, other: &Bitmap) {
+        let others = other.masks[..self.len].as_flattened();
+        self.masks
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(others)
+            .for_each(|(bits, other)| *bits |= other);
+    }
+
+    /// Keeps each mark that does not come right after one of `runs`, and that `min_len` - 1 of them
+    /// follow. `is_after_run` is for the first byte.
+    pub fn keep_run_starts(
+        &mut self,
+        backend: Backend,
+        runs: &Bitmap,
+        is_after_run: bool,
+        min_len: usize,
+    ) {
+        debug_assert!((1..=MASK_LEN).contains(&min_len));
+        self.masks[0][0] &= !u8::from(is_after_run);
+        let masks = &mut self.masks[..self.len];
+        backend.enable(
+            #[inline(always)]
+            || {
+                keep(&mut masks[..1.min(self.len)], &runs.masks, |this, _| !(this << 1));
+                if let Some(later) = masks.get_mut(1..) {
+                    keep(later, &runs.masks, |before, this| !(this << 1 | before >> 63));
+                }
+                for distance in 1..min_len {
+                    keep(masks, &runs.masks, |this, next| {
+                        this >> distance | next << (MASK_LEN - distance)
+                    });
+                }
+            },
+        );
+    }
+
+    /// `offsets` are at most eight.
+    #[inline]
+    pub fn remove(&mut self, offsets: Range<usize>) {
+        debug_assert!(offsets.len() <= 8);
+        let bits: u16 = ((1 << offsets.len()) - 1) << (offsets.start % 8);
+        let bytes = &mut self.masks.as_flattened_mut()[offsets.start / 8..][..2];
+        bytes[0] &= !bits as u8;
+        bytes[1] &= !(bits >> 8) as u8;
+    }
+
+    /// Whether the byte at `offset` is marked.
+    #[inline(always)]
+    pub fn contains(&self, offset: usize) -> bool {
+        self.near(offset) & 1 == 1
+    }
+
+    /// The marks of at least 57 bytes from `offset` on. The first is the lowest bit.
+    #[inline(always)]
+    pub fn near(&self, offset: usize) -> u64 {
+        let bytes = self.masks.as_flattened()[offset / 8..].first_chunk().expect("it is in reach");
+        u64::from_le_bytes(*bytes) >> (offset % 8)
+    }
+
+    /// The same for 64 bytes, which end at most 256 past the block.
+    #[inline(always)]
+    pub fn mask_from(&self, offset: usize) -> u64 {
+        self.near(offset) | self.near(offset + 32) << 32
+    }
+
+    /// The number of marks.
+    pub fn count(&self, backend: Backend) -> usize {
+        let count = |mask: &[u8; 8]| u64::from_le_bytes(*mask).count_ones() as usize;
+        backend.enable(
+            #[inline(always)]
+            || self.masks[..self.len].iter().map(count).sum(),
+        )
+    }
+
+    /// The offsets of the marks, in order.
+    pub fn list<'a>(&self, backend: Backend, offsets: &'a mut Offsets) -> &'a mut [u16] {
+        let list = offsets.slots();
+        let len: Option<usize> =
+            vectorized!(backend, |simd| Some(self.list_in_vectors(simd, list)));
+        let len = len.unwrap_or_else(|| {
+            let marked = (0..self.len * MASK_LEN).filter(|&offset| self.contains(offset));
+            list.iter_mut().zip(marked).map(|(slot, offset)| *slot = offset as u16).count()
+        });
+        &mut list[..len]
+    }
+
+    #[inline(always)]
+    fn list_in_vectors<S: Simd>(&self, simd: S, list: &mut [u16]) -> usize {
+        let mut len = 0;
+        for (index, masks) in self.masks[..self.len].chunks(MASKS_PER_SKIP).enumerate() {
+            let masks = masks.iter().map(|&mask| u64::from_le_bytes(mask));
+            if masks.clone().fold(0, |all, mask| all | mask) == 0 {
+                continue;
+            }
+            for (index, mask) in (index * MASKS_PER_SKIP..).zip(masks) {
+                len += push_set_bits(simd, mask, index * MASK_LEN, &mut list[len..]);
+            }
+        }
+        len
+    }
+}
+
+#[inline(always)]
+fn members<S: Simd>(simd: S, classifier: impl Classifier<S>, group: &Group) -> u64 {
+    let mut bits = 0;
+    for at in (0..MASK_LEN).step_by(lanes::<S>()) {
+        bits |= classifier.members(load(simd, &group[at..])).to_bitmask() << at;
+    }
+    bits
+}
+
+/// Keeps the bits of each mask that `kept` gives for the one of `others` at its index, and the next.
+#[inline(always)]
+fn keep(masks: &mut [[u8; 8]], others: &[[u8; 8]], kept: impl Fn(u64, u64) -> u64) {
+    for ((mask, &first), &second) in masks.iter_mut().zip(others).zip(&others[1..]) {
+        let kept = kept(u64::from_le_bytes(first), u64::from_le_bytes(second));
+        *mask = (u64::from_le_bytes(*mask) & kept).to_le_bytes();
+    }
+}
+
+fn padded(bytes: &[u8]) -> Group {
+    let mut group = [0; _];
+    group[..bytes.len()].copy_from_slice(bytes);
+    group
+}

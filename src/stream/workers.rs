@@ -1,0 +1,364 @@
+//! Transforming the *parts* of a source on several threads, and writing them in order.
+//!
+//! A part is what one read gives. A worker cuts its part at the first fence and at the last. It
+//! transforms the *body* between them with a fork of the chain, while the other workers do theirs.
+//! Then, in its turn, it gives the bytes before the body to the chain itself, writes the body's output
+//! while that is still in its cache, and gives the chain the bytes after the body.
+//!
+//! So after each turn, the chain is just where one thread would have it. A part with no fence, or a
+//! worker with no fork, gives all its bytes to the chain. Then only the reading is shared.
+
+use std::{
+    fs::File,
+    mem,
+    ops::{ControlFlow, Range},
+    sync::{
+        Condvar, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU64, Ordering},
+    },
+    thread,
+};
+
+use super::{
+    chain::{Chain, ChainFences},
+    copy::OnRead,
+    error::Error,
+    io::{ALIGN, ReadBuffer},
+    stage::Sink,
+};
+
+/// The bytes of output that all workers together may gather.
+const OUTPUT_OF_ALL_WORKERS: usize = 2 * 1024 * 1024;
+
+/// What the workers share.
+pub(crate) struct Workers<'a, 's> {
+    pub(crate) parts: &'a dyn Parts,
+    pub(crate) part_len: usize,
+    pub(crate) fences: &'a ChainFences,
+    pub(crate) on_read: OnRead<'a>,
+    pub(crate) stream: &'a SharedStream<'s>,
+}
+
+impl Workers<'_, '_> {
+    /// Runs a worker for each entry of `forks`, one of them on this thread, until the parts end.
+    pub(crate) fn run(&self, mut forks: Vec<Option<Chain>>) {
+        // Once its output is full, a worker must wait for its turn, and the rest of its part runs
+        // alone. Three times a part is enough for keypad presses.
+        let output_len = (3 * self.part_len).min(OUTPUT_OF_ALL_WORKERS / forks.len());
+        for fork in forks.iter_mut().flatten() {
+            fork.last_link().output_buffer.allow(output_len);
+        }
+        let own_fork = forks.pop().expect("there are at least two threads");
+        thread::scope(|scope| {
+            for fork in forks {
+                // If the system has no thread to give, the others do its share.
+                let _ = thread::Builder::new().spawn_scoped(scope, || self.work(fork));
+            }
+            let _ = self.work(own_fork);
+        });
+    }
+
+    fn work(&self, mut fork: Option<Chain>) -> ControlFlow<()> {
+        let _stop = self.stream.turn.stop_on_drop();
+        // There is room for the byte before a part, and the part itself stays aligned.
+        let mut buffer = ReadBuffer::new(ALIGN + self.part_len);
+        loop {
+            match self.parts.next(&mut buffer) {
+                Ok(part) => self.transform(part, fork.as_mut())?,
+                Err(end) => {
+                    // The parts before the end are still written.
+                    self.stream.turn.wait_for(end);
+                    return ControlFlow::Break(());
+                }
+            }
+        }
+    }
+
+    fn transform(&self, part: Part<'_>, fork: Option<&mut Chain>) -> ControlFlow<()> {
+        let len = part.bytes.len();
+        let last_byte = part.bytes[len - 1];
+        let mut in_turn = self.stream.for_part(part.start, part.byte_before);
+        let mut result = if let Some(fork) = fork
+            && let Some(body) = self.body_of(&part)
+        {
+            self.push_with_fork(part, body, fork, &mut in_turn)
+        } else {
+            in_turn.push_to_chain(part.bytes)
+        };
+        if self.parts.may_wait() {
+            result = result.and_then(|()| in_turn.flush());
+        }
+        in_turn.finish(len, last_byte, result)?;
+        (self.on_read)(len);
+        ControlFlow::Continue(())
+    }
+
+    fn body_of(&self, part: &Part<'_>) -> Option<Range<usize>> {
+        let follows_fence = self.fences.contains(part.byte_before);
+        let start = if follows_fence { 0 } else { self.fences.after_first(part.bytes)? };
+        let len = self.fences.after_last(&part.bytes[start..])?;
+        Some(start..start + len)
+    }
+
+    fn push_with_fork<'p>(
+        &self,
+        part: Part<'p>,
+        body: Range<usize>,
+        fork: &mut Chain,
+        in_turn: &mut InTurn<'p, '_>,
+    ) -> Result<(), Error> {
+        let (before, rest) = part.bytes.split_at_mut(body.start);
+        let (body, after) = rest.split_at_mut(body.len());
+        let first_fence = before.last().copied().unwrap_or(part.byte_before);
+        let last_fence = body[body.len() - 1];
+        in_turn.first_bytes = before;
+        fork.resume_after(first_fence, self.fences);
+        let result = fork.push(body, in_turn);
+        let chain = &mut in_turn.stream()?.chain;
+        match result {
+            Ok(()) => chain.skip_part(fork),
+            Err(Error::Data(fault)) => return Err(chain.place_fault(fork, fault).into()),
+            Err(error) => return Err(error),
+        }
+        chain.resume_after(last_fence, self.fences);
+        in_turn.push_to_chain(after)
+    }
+}
+
+/// A source that hands out its parts to the threads that ask.
+pub(crate) trait Parts: Sync {
+    /// Reads the next part into `buffer`, from [`ALIGN`] on. If there is none, this gives the offset
+    /// from which the source is left to one thread.
+    fn next<'a>(&self, buffer: &'a mut ReadBuffer) -> Result<Part<'a>, u64>;
+
+    /// Whether the next part may have to be waited for, so that no output may be kept back.
+    fn may_wait(&self) -> bool;
+}
+
+pub(crate) struct Part<'a> {
+    /// The offset of the part from the start of the first one.
+    pub(crate) start: u64,
+    pub(crate) byte_before: u8,
+    /// There is at least one.
+    pub(crate) bytes: &'a mut [u8],
+}
+
+/// Each thread reads at an offset of its own. The first part that cannot be read whole is left to
+/// one thread, and with it the end of the file, a file that shrinks, and a read error.
+pub(crate) struct FileParts<'a> {
+    file: &'a File,
+    /// The offset of the first part in the file, which is above 0.
+    origin: u64,
+    next_start: AtomicU64,
+}
+
+impl<'a> FileParts<'a> {
+    pub(crate) fn new(file: &'a File, origin: u64) -> FileParts<'a> {
+        FileParts { file, origin, next_start: AtomicU64::new(0) }
+    }
+}
+
+impl Parts for FileParts<'_> {
+    fn next<'a>(&self, buffer: &'a mut ReadBuffer) -> Result<Part<'a>, u64> {
+        let room = &mut buffer.as_mut_slice()[ALIGN - 1..];
+        let part_len = room.len() - 1;
+        let start = self.next_start.fetch_add(part_len as u64, Ordering::Relaxed);
+        match read_exactly(self.file, room, self.origin + start - 1) {
+            Some(()) => Ok(Part { start, byte_before: room[0], bytes: &mut room[1..] }),
+            None => Err(start),
+        }
+    }
+
+    fn may_wait(&self) -> bool {
+        false
+    }
+}
+
+/// Fills `buffer` from `offset`, and leaves the file's own offset alone.
+#[cfg(unix)]
+fn read_exactly(file: &File, buffer: &mut [u8], offset: u64) -> Option<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset).ok()
+}
+
+/// Elsewhere such a read moves the file's offset, so a file is left to one thread.
+#[cfg(not(unix))]
+fn read_exactly(_: &File, _: &mut [u8], _: u64) -> Option<()> {
+    None
+}
+
+/// The error with which a worker gives up its part. It is never reported.
+const CUT_SHORT: Error = Error::Changed;
+
+/// How far the stream has come, and where it goes on.
+pub(crate) struct Stream<'a> {
+    pub(crate) chain: &'a mut Chain,
+    pub(crate) sink: &'a mut (dyn Sink + Send),
+    /// The bytes of the parts that have had their turn.
+    pub(crate) len: u64,
+    pub(crate) last_byte: u8,
+    pub(crate) error: Option<Error>,
+}
+
+pub(crate) struct SharedStream<'a> {
+    /// The offset of the next part to write.
+    pub(crate) turn: Turn,
+    /// Only the worker whose turn it is takes this lock.
+    stream: Mutex<Stream<'a>>,
+}
+
+impl<'s> SharedStream<'s> {
+    pub(crate) fn new(stream: Stream<'s>) -> SharedStream<'s> {
+        SharedStream { turn: Turn::new(stream.len), stream: Mutex::new(stream) }
+    }
+
+    pub(crate) fn into_inner(self) -> Stream<'s> {
+        self.stream.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The access for the part at the offset `start`, which was read after `byte_before`.
+    pub(crate) fn for_part(&self, start: u64, byte_before: u8) -> InTurn<'_, 's> {
+        InTurn { shared: self, start, byte_before, first_bytes: &mut [], stream: None }
+    }
+}
+
+/// A worker's access to the chain and the sink, which waits for the turn of its part.
+pub(crate) struct InTurn<'a, 's> {
+    shared: &'a SharedStream<'s>,
+    start: u64,
+    byte_before: u8,
+    /// What the chain gets as soon as the turn has come.
+    pub(crate) first_bytes: &'a mut [u8],
+    /// This is `None` until the turn has come.
+    stream: Option<MutexGuard<'a, Stream<'s>>>,
+}
+
+impl<'a, 's> InTurn<'a, 's> {
+    /// Waits for the turn. It fails if there is none, or if the first bytes have ended the run.
+    pub(crate) fn stream(&mut self) -> Result<&mut Stream<'s>, Error> {
+        if self.stream.is_none() {
+            self.stream = self.wait();
+        }
+        let Some(stream) = self.stream.as_deref_mut() else { return Err(CUT_SHORT) };
+        let first_bytes = mem::take(&mut self.first_bytes);
+        if !first_bytes.is_empty() {
+            stream.error = stream.chain.push(first_bytes, stream.sink).err();
+        }
+        if stream.error.is_some() { Err(CUT_SHORT) } else { Ok(stream) }
+    }
+
+    pub(crate) fn push_to_chain(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
+        let stream = self.stream()?;
+        if bytes.is_empty() { Ok(()) } else { stream.chain.push(bytes, stream.sink) }
+    }
+
+    /// Ends the turn of a part of `len` bytes, and starts the next one if the run goes on.
+    pub(crate) fn finish(
+        self,
+        len: usize,
+        last_byte: u8,
+        result: Result<(), Error>,
+    ) -> ControlFlow<()> {
+        let Some(mut stream) = self.stream else { return ControlFlow::Break(()) };
+        stream.len += len as u64;
+        stream.last_byte = last_byte;
+        if stream.error.is_none() {
+            stream.error = result.err();
+        }
+        if stream.error.is_some() {
+            return ControlFlow::Break(());
+        }
+        drop(stream);
+        self.shared.turn.advance_to(self.start + len as u64);
+        ControlFlow::Continue(())
+    }
+
+    /// A part has no turn if the workers have stopped, or if the file has changed between the two
+    /// reads of the byte before it.
+    fn wait(&self) -> Option<MutexGuard<'a, Stream<'s>>> {
+        self.shared.turn.wait_for(self.start)?;
+        let stream = self.shared.stream.lock().unwrap_or_else(PoisonError::into_inner);
+        (stream.last_byte == self.byte_before).then_some(stream)
+    }
+}
+
+impl Sink for InTurn<'_, '_> {
+    fn push(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
+        self.stream()?.sink.push(bytes)
+    }
+
+    fn flush(&mut self) -> Result<(), Error> {
+        self.stream()?.sink.flush()
+    }
+}
+
+/// A thread looks at the turn so often before it sleeps. A part takes less time than waking
+/// a thread does.
+const LOOKS: usize = 400;
+
+/// The offset once no turn is left. It is past all others, so it ends every wait.
+const STOPPED: u64 = u64::MAX;
+
+/// An offset that only grows, and that threads can wait on.
+pub(crate) struct Turn {
+    offset: AtomicU64,
+    /// How many threads sleep. The offset changes only under this lock, so none misses a change.
+    sleepers: Mutex<usize>,
+    changed: Condvar,
+}
+
+impl Turn {
+    pub(crate) fn new(offset: u64) -> Turn {
+        Turn { offset: AtomicU64::new(offset), sleepers: Mutex::new(0), changed: Condvar::new() }
+    }
+
+    /// Waits until the offset is at least `least`, and returns it, unless the turns have stopped.
+    pub(crate) fn wait_for(&self, least: u64) -> Option<u64> {
+        let mut looks = 0;
+        while self.offset() < least && looks < LOOKS {
+            // The other programs of a pipeline may be waiting for this core.
+            std::thread::yield_now();
+            looks += 1;
+        }
+        if self.offset() < least {
+            self.sleep_until(least);
+        }
+        let offset = self.offset();
+        (offset != STOPPED).then_some(offset)
+    }
+
+    pub(crate) fn advance_to(&self, offset: u64) {
+        let sleepers = self.sleepers.lock().unwrap_or_else(PoisonError::into_inner);
+        self.offset.fetch_max(offset, Ordering::Release);
+        // Waking costs a system call, even with no one to wake.
+        if *sleepers > 0 {
+            drop(sleepers);
+            self.changed.notify_all();
+        }
+    }
+
+    /// When a thread leaves, even by a panic, the others must not wait for it.
+    pub(crate) fn stop_on_drop(&self) -> StopOnDrop<'_> {
+        StopOnDrop(self)
+    }
+
+    fn offset(&self) -> u64 {
+        self.offset.load(Ordering::Acquire)
+    }
+
+    fn sleep_until(&self, least: u64) {
+        let mut sleepers = self.sleepers.lock().unwrap_or_else(PoisonError::into_inner);
+        *sleepers += 1;
+        while self.offset() < least {
+            sleepers = self.changed.wait(sleepers).unwrap_or_else(PoisonError::into_inner);
+        }
+        *sleepers -= 1;
+    }
+}
+
+pub(crate) struct StopOnDrop<'a>(&'a Turn);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.advance_to(STOPPED);
+    }
+}
