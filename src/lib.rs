@@ -1,15 +1,30 @@
-//! Streaming character translation at about the cost of copying.
-//!
-//! [`scan`] says what a text holds. The other modules make [`Filter`]s.
-//! A filter transforms a slice, a reader or a writer, in linear time
-//! and constant memory, and [`Filter::then`] joins two into one. Vector kernels are chosen for the
-//! CPU at run time.
+//! Converts, cleans and inspects text of any size, at about the cost of copying it.
 //!
 //! ```
-//! let output = xlat::keypad::worksheet().apply(b"2 3 4 5 6 7 8 9\nklor\n")?;
-//! assert_eq!(output, b"55#555666777\n");
-//! # Ok::<(), xlat::Error>(())
+//! use xlat::text::{Encoding, Step, Text};
+//!
+//! // From Windows-1252 to UTF-8, with Unix line ends and straight quotes.
+//! let text = Text::new().decode_from(Encoding::WINDOWS_1252).step(Step::Lf).step(Step::Quotes);
+//! let mut output = Vec::new();
+//! text.compile()?.copy(&b"\x93caf\xE9\x94\r\n"[..], &mut output)?;
+//! assert_eq!(output, "\"café\"\n".as_bytes());
+//!
+//! let slug = Text::new().step(Step::Ascii).step(Step::Lower).compile()?;
+//! assert_eq!(slug.apply_str("Łódź")?, "lodz");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | module | job |
+//! |---|---|
+//! | [`scan`] | Says what a text holds. |
+//! | [`text`] | Converts between encodings, and cleans up Unicode. |
+//! | [`map`] | Replaces strings by strings. |
+//! | [`tr`] | Translates, deletes and squeezes bytes or characters. |
+//! | [`digits`], [`keypad`], [`letters`] | Are three substitution codecs. |
+//!
+//! All but the first make a [`Filter`]. A filter transforms a string, a file, a reader or a writer,
+//! in linear time and constant memory, and [`Filter::then`] joins two into one. Vector kernels are
+//! chosen for the CPU at run time.
 //!
 //! The default feature `cli` is only for the `xlat` program. Depend on this crate with
 //! `default-features = false` to leave its dependencies out.

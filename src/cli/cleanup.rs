@@ -1,11 +1,7 @@
-//! Tidying up when SIGINT, SIGTERM or SIGHUP ends the program.
+//! Tidying up when the program ends early: by SIGINT, SIGTERM or SIGHUP, or for lack of memory.
 //!
-//! With nothing to tidy up, a signal ends it at once. Else the signal is deferred, and is obeyed
-//! here.
-//!
-//! Ending with a message when memory runs out. Rust's own way is to abort.
-
-#![expect(unsafe_code)]
+//! With nothing to tidy up, a signal ends the program at once. Otherwise the signal is deferred,
+//! and is obeyed here.
 
 use std::{
     alloc::{GlobalAlloc, Layout, System},
@@ -78,7 +74,8 @@ pub(crate) fn without_signals<T>(step: impl FnOnce(&mut Leftovers) -> T) -> T {
     result
 }
 
-/// For an exit from the middle of any step, which may itself hold the lock.
+/// Tidies up before an exit from the middle of any step. That step may hold the lock, so this does
+/// not wait for it.
 pub(crate) fn tidy_up_if_free() {
     if let Ok(mut leftovers) = LEFTOVERS.try_lock() {
         leftovers.tidy_up();
@@ -93,10 +90,12 @@ pub(crate) fn obey_signal() {
     }
 }
 
-/// The system's allocator. If that has no memory to give, the program exits with the status 1.
+/// The system's allocator. If that has no memory to give, the program exits with a message
+/// and the status 1, where Rust by itself would abort.
 #[derive(Debug)]
 pub struct ExitingAllocator;
 
+#[expect(unsafe_code)]
 // SAFETY: each call goes to `System` as it is, and what that returns is passed on.
 unsafe impl GlobalAlloc for ExitingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {

@@ -29,7 +29,8 @@ pub(crate) enum Source<'a> {
     Stream(Box<dyn Read + 'a>),
 }
 
-/// There is at least one, and just one for a filter with a first pass. Each is opened only when
+/// The sources of one stream. There is at least one, and just one for a filter with a first pass.
+/// Each is opened only when
 /// the one before it is done. They may end sooner than their `size_hint` allows.
 pub(crate) type Sources<'a, 'r> = dyn Iterator<Item = io::Result<Source<'r>>> + 'a;
 
@@ -133,8 +134,8 @@ fn beside_pipe(threads: Threads, filter: &Filter) -> Threads {
     Threads { count: threads.count.or(default), ..threads }
 }
 
-/// A pipe is shared between threads once many reads in a row have each found much waiting, and until
-/// it pauses.
+/// A pipe is shared between threads once many reads in a row have each found much waiting, and
+/// until it pauses.
 fn read_pipe(pass: &mut SourcePass<'_>, mut pipe: &mut dyn Pipe) -> Result<(), Error> {
     let threads = beside_pipe(pass.threads, pass.filter);
     let mut buffer = ReadBuffer::growing(threads.sizes.part);

@@ -1,9 +1,7 @@
 //! The `xlat` program: arguments, files, signals and exit statuses. It knows no transformation.
 //!
-//! `options` parses the command line. `commands` turns it into an action, which `run` carries out
-//! on `files`. Nothing after `commands` sees a raw argument.
-//!
-//! From the process's arguments to its exit status.
+//! `commands` turns the command line into an action, which `run` carries out on `files`. Nothing
+//! after `commands` sees a raw argument.
 
 pub(crate) mod cleanup;
 pub(crate) mod commands;

@@ -1,11 +1,7 @@
-//! The progress bar.
+//! The progress bar. The job only adds to a counter, and a thread of its own does the drawing.
 //!
-//! Showing the bar. The job only adds to a counter, and a thread of its own does the drawing.
-//!
-//! The text of the progress bar.
-//!
-//! It is made here because `indicatif` links the program to libm, and loading that would add a
-//! fifth to every start.
+//! The bar is drawn here because `indicatif` links the program to libm, and loading that would add
+//! a fifth to every start.
 
 use std::{
     env,
@@ -42,7 +38,7 @@ pub(crate) enum When {
 }
 
 impl When {
-    /// For a job whose output is of this `kind`.
+    /// When to show the bar for a job whose output is of this `kind`.
     pub(crate) fn beside(self, kind: &FileKind) -> When {
         match self {
             // The output may be on the screen or in a pager, and a bar must not be drawn over it.

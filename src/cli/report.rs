@@ -1,10 +1,6 @@
 //! Messages on stderr, and the exit status for each sort of failure.
 //!
-//! Writing one message.
-//!
-//! From an error to its message and its exit status.
-//!
-//! What the program adds to the library's messages, which name no option or command.
+//! The library's messages name no option or command, so the advice that does is added here.
 
 use std::{
     any::TypeId,
@@ -171,7 +167,6 @@ fn describe(cause: &(dyn std::error::Error + 'static)) -> String {
     }
 }
 
-/// The library's messages name no option or command, so the program adds those.
 fn advice_for_data(error: &DataError) -> &'static str {
     let is = |remedy: TypeId| error.problem.remedy == Some(remedy);
     match error.kind() {

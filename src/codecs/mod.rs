@@ -2,8 +2,6 @@
 //!
 //! A codec's stage follows the format from one token to the next, and hands each stretch of plain
 //! text or digits to the kernels a block at a time.
-//!
-//! The size of a codec's unit of work.
 
 pub mod digits;
 pub mod keypad;

@@ -1,6 +1,4 @@
-//! Checking that a key is a permutation, symbol by symbol.
-//!
-//! Shuffling an alphabet into a key.
+//! Keys as permutations of an alphabet: checking one symbol by symbol, and shuffling a new one.
 //!
 //! A seed gives the same key in every release and on every platform. No crate promises that of its
 //! shuffle, so the two algorithms are here, and must never change.
@@ -27,7 +25,7 @@ type AsciiSet = u128;
 pub(crate) struct Alphabet {
     required: AsciiSet,
     optional: AsciiSet,
-    /// Completes "expected ...".
+    /// What follows "expected" in a message.
     expected: &'static str,
 }
 
@@ -123,7 +121,7 @@ impl Permutation {
         &self.symbols[..self.len]
     }
 
-    /// For a key of exactly `N` symbols.
+    /// The symbols of a key that has exactly `N`.
     pub(crate) fn to_array<const N: usize>(self) -> [u8; N] {
         self.symbols().try_into().expect("the key is complete")
     }

@@ -1,6 +1,5 @@
-//! What may stand between the parts of a worksheet or a key.
-//!
-//! The lines above a worksheet's first number.
+//! What worksheets share: the separators between their parts, and the title above their first
+//! number.
 
 /// The length of the space, tab or non-breaking space that starts `bytes`.
 pub(crate) fn blank_len(bytes: &[u8]) -> Option<usize> {

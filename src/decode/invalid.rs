@@ -1,14 +1,59 @@
-//! Carrying out the choice for invalid bytes, which all decoders share.
+//! What becomes of bytes that are not valid in the encoding of the input.
 
 use std::fmt::Display;
 
 use super::tag;
-use crate::{
-    encoding::OnInvalid,
-    stream::{DataErrorKind, Error, Locator, Output, Problem},
-};
+use crate::stream::{DataErrorKind, Error, Locator, Output, Problem};
 
 pub(crate) const REPLACEMENT: &[u8] = "\u{FFFD}".as_bytes();
+
+/// What becomes of bytes that are not valid in the input's encoding.
+///
+/// ```
+/// use xlat::text::{Invalid, Text};
+///
+/// let filter = Text::new().invalid(Invalid::Replace).compile()?;
+/// assert_eq!(filter.apply(b"caf\xE9")?, "caf\u{FFFD}".as_bytes());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Invalid {
+    /// The filter stops, and says where they are.
+    #[default]
+    Error,
+    /// They are left out.
+    Drop,
+    /// U+FFFD stands for each maximal invalid part, as in a web browser.
+    Replace,
+    /// They pass through every step. This is only for UTF-8: in a source that a byte order mark
+    /// makes UTF-16 or UTF-32, they are an error.
+    Keep,
+}
+
+/// The choices of [`Invalid`], and two that are only for this crate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OnInvalid {
+    Error,
+    Drop,
+    Replace,
+    Keep,
+    /// They are kept in UTF-8, and replaced in any other encoding.
+    KeepOrReplace,
+    /// Each byte becomes a [tag](super::tag), for a later stage to count.
+    Tag,
+}
+
+impl From<Invalid> for OnInvalid {
+    fn from(invalid: Invalid) -> OnInvalid {
+        match invalid {
+            Invalid::Error => OnInvalid::Error,
+            Invalid::Drop => OnInvalid::Drop,
+            Invalid::Replace => OnInvalid::Replace,
+            Invalid::Keep => OnInvalid::Keep,
+        }
+    }
+}
 
 /// The remedy of naming the encoding, for bytes that are invalid in another one than UTF-8.
 pub(crate) enum NameEncoding {}
@@ -19,7 +64,8 @@ impl OnInvalid {
         matches!(self, OnInvalid::Error | OnInvalid::Keep)
     }
 
-    /// For one invalid part, which starts where `locator` stands. It is not UTF-8.
+    /// Deals with one invalid sequence of an encoding other than UTF-8. `locator` stands at its
+    /// start.
     pub(crate) fn handle(
         self,
         bytes: &[u8],

@@ -1,13 +1,13 @@
-//! Decoding a page: two byte tables give each code unit, and a kernel writes those as UTF-8.
-//!
-//! Decoding the encodings of Chinese, Japanese and Korean, with `encoding_rs`.
+//! Decoding the legacy encodings. For a code page, two byte tables give each code unit, and a
+//! kernel writes those as UTF-8. The East Asian encodings are left to `encoding_rs`.
 
 use std::sync::Arc;
 
 use encoding_rs::DecoderResult;
 
+use super::invalid::OnInvalid;
 use crate::{
-    encoding::{CodePage, Encoding, OnInvalid},
+    encoding::{CodePage, Encoding},
     kernels::{self, Backend, ByteMap, ByteSet, SplitUnits},
     stream::{Chunk, Error, Locator, Output, Stage},
 };
@@ -106,7 +106,7 @@ impl Stage for PageDecoder {
         Ok(bytes.len())
     }
 
-    /// It remembers nothing.
+    /// The stage remembers nothing.
     fn reset(&mut self) {}
 
     fn needs_positions(&self) -> bool {
@@ -121,7 +121,8 @@ impl Stage for PageDecoder {
 const ROOM: usize = 16 * 1024;
 
 pub(crate) struct EastAsianDecoder {
-    /// It keeps a character that is cut, so an invalid part may start in an earlier chunk.
+    /// This decoder keeps the first bytes of a cut character, so an invalid sequence may start in
+    /// an earlier chunk.
     decoder: encoding_rs::Decoder,
     invalid: OnInvalid,
     /// The last bytes that it has read, the latest lowest.
@@ -142,7 +143,7 @@ impl EastAsianDecoder {
 
     /// Whether the decoder holds nothing after `byte`, and is as it was at the start.
     pub(crate) fn is_fence(encoding: &'static encoding_rs::Encoding, byte: u8) -> bool {
-        // From the digits up, a byte may be a later one of a character.
+        // Any byte from `0` up may be the second or a later byte of a character.
         encoding.is_ascii_compatible() && byte < b'0'
     }
 

@@ -1,8 +1,8 @@
 //! Decoding each source to UTF-8.
 //!
-//! [`source`] is the only stage that reads a byte order mark. It hands the rest of a source to the
-//! decoder of one scheme. While invalid bytes are a fault, a decoder counts the lines and columns
-//! of what it writes.
+//! One [`stage`] reads the byte order mark (BOM), and hands the rest of the source to the decoder
+//! for its encoding. While invalid bytes are a fault, a decoder counts the lines and columns of
+//! what it writes.
 
 pub(crate) mod invalid;
 pub(crate) mod legacy;
@@ -11,7 +11,9 @@ pub(crate) mod stage;
 pub(crate) mod tag;
 pub(crate) mod unicode;
 
+pub use self::invalid::Invalid;
 pub(crate) use self::{
+    invalid::OnInvalid,
     saved::{SavedText, SavedTextError},
     stage::{BomRule, Decoding},
 };

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use bytecount::num_chars;
 
 use super::{
+    invalid::OnInvalid,
     legacy::{EastAsianDecoder, PageDecoder, PageTables},
     tag,
     unicode::{StrayTable, Unchecked, Utf8Decoder, Utf16Decoder, Utf32Decoder},
 };
 use crate::{
-    encoding::{Bom, Encoding, OnInvalid, Scheme},
+    encoding::{Bom, Encoding, Scheme},
     kernels::ByteOrder,
     probe,
     stream::{
@@ -35,7 +36,7 @@ pub(crate) struct Decoding {
 /// What a BOM at the start of a source does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BomRule {
-    /// It chooses the encoding, and is dropped.
+    /// The BOM chooses the encoding, and is dropped.
     Obey,
     /// The BOM of UTF-8 is dropped, and any other is a fault.
     DropUtf8,
@@ -54,16 +55,17 @@ impl Decoding {
         stray: None,
         allows_packed: false,
     };
-    /// For a table as an editor has saved it. Its reader checks the UTF-8.
+    /// How a table file is read, as an editor has saved it. The reader of tables checks the UTF-8.
     pub(crate) const SAVED_TABLE: Decoding =
         Decoding { invalid: OnInvalid::Keep, allows_packed: true, ..Decoding::STRICT };
-    /// For a worksheet or a key, whose reader names a replaced character as it would any other.
+    /// How a worksheet or a key file is read. Its reader reports a replaced character as it would
+    /// any other.
     pub(crate) const SAVED_FILE: Decoding =
         Decoding { invalid: OnInvalid::KeepOrReplace, ..Decoding::SAVED_TABLE };
-    /// For a codec that reads a stream of UTF-8.
+    /// How a codec reads a stream of UTF-8.
     pub(crate) const UTF8: Decoding =
         Decoding { bom_rule: BomRule::DropUtf8, ..Decoding::SAVED_TABLE };
-    /// For a codec that changes some ASCII, and passes all else.
+    /// How a codec reads if it changes only some ASCII, and passes all else.
     pub(crate) const ASCII_COMPATIBLE: Decoding =
         Decoding { bom_rule: BomRule::KeepUtf8, ..Decoding::SAVED_TABLE };
 
@@ -71,8 +73,8 @@ impl Decoding {
         Filter::new(DecodingPlan::new(self))
     }
 
-    /// The filter that decodes, and then runs `next`. The two act as one stage: the offset of a fault
-    /// that `next` finds counts the bytes of the source.
+    /// The filter that decodes, and then runs `next`. The two act as one stage: the offset of a
+    /// fault that `next` finds counts the bytes of the source.
     pub(crate) fn before(self, next: Filter) -> Filter {
         Filter::new(DecodingPlan { is_part_of_next_stage: true, ..DecodingPlan::new(self) })
             .then(next)
@@ -127,7 +129,7 @@ pub(crate) enum ConvertFromWide {}
 
 struct DecodingPlan {
     decoding: Decoding,
-    /// For a source with no BOM.
+    /// The decoder for a source that has no BOM.
     without_bom: Decoder,
     /// If so, the next stage counts the offsets of its faults in the bytes of the source, and a
     /// source that is refused here does not look to it like an empty one.
@@ -199,7 +201,8 @@ impl Plan for DecodingPlan {
         }
     }
 
-    /// These hold unless a BOM overrides the encoding. The stage does not fork then.
+    /// These fences are valid unless a BOM overrides the encoding, and then the stage does not
+    /// fork.
     fn fence(&self, byte: u8) -> Option<Fence> {
         let as_it_is = Fence::OutputEndsWith(byte);
         match &self.without_bom {
@@ -225,7 +228,8 @@ struct DecodingStage {
 }
 
 impl DecodingStage {
-    /// Gets the decoder ready for the source that `chunk` starts, and returns how many bytes to drop.
+    /// Gets the decoder ready for the source that `chunk` starts, and returns how many bytes to
+    /// drop.
     fn start_source(
         &mut self,
         chunk: &mut Chunk<'_>,

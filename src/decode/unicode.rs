@@ -1,15 +1,14 @@
-//! Validating UTF-8, and mending its stray bytes.
-//!
-//! Decoding UTF-16 and UTF-32.
+//! Decoding UTF-8, UTF-16 and UTF-32. For UTF-8 that means validating it, and mending its stray
+//! bytes.
 
 use std::sync::Arc;
 
 use super::{
-    invalid::{REPLACEMENT, not_valid},
+    invalid::{OnInvalid, REPLACEMENT, not_valid},
     tag,
 };
 use crate::{
-    encoding::{CodePage, OnInvalid},
+    encoding::CodePage,
     kernels::{self, Advance, ByteOrder, CodeUnits, Offsets, Splicer, Utf16Units},
     stream::{Chunk, Error, Output, Stage},
     unicode::{
@@ -127,7 +126,7 @@ impl Stage for Utf8Decoder {
         Ok(len)
     }
 
-    /// It remembers nothing.
+    /// The stage remembers nothing.
     fn reset(&mut self) {}
 
     fn needs_positions(&self) -> bool {
@@ -139,7 +138,7 @@ impl Stage for Utf8Decoder {
     }
 }
 
-/// For UTF-8 whose invalid bytes are all kept, so that there is nothing to check.
+/// The decoder for UTF-8 whose invalid bytes are all kept, so that there is nothing to check.
 pub(crate) struct Unchecked;
 
 impl Stage for Unchecked {
@@ -155,7 +154,7 @@ impl Stage for Unchecked {
     }
 }
 
-/// In code units.
+/// How many code units are decoded at a time.
 const BLOCK_UNITS: usize = 4 * 1024;
 
 #[derive(Clone, Copy)]
@@ -204,7 +203,7 @@ impl Stage for Utf16Decoder {
         Ok(at)
     }
 
-    /// It remembers nothing.
+    /// The stage remembers nothing.
     fn reset(&mut self) {}
 
     fn needs_positions(&self) -> bool {
@@ -260,7 +259,7 @@ impl Stage for Utf32Decoder {
         Ok(at)
     }
 
-    /// It remembers nothing.
+    /// The stage remembers nothing.
     fn reset(&mut self) {}
 
     fn needs_positions(&self) -> bool {

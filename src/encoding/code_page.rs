@@ -12,7 +12,7 @@ pub(crate) enum CodePage {
     Cp437,
     Cp850,
     Ebcdic(EbcdicPage),
-    /// With 0x15 for LF and 0x25 for U+0085, as text files on z/OS have it.
+    /// The code page with 0x15 for LF and 0x25 for U+0085, as text files on z/OS have it.
     EbcdicWithLf(EbcdicPage),
 }
 

@@ -1,23 +1,4 @@
-//! Encoding valid UTF-8.
-//!
-//! Choosing the encoder for an encoding.
-//!
-//! An encoding as a map for the character engine.
-//!
-//! `encoding_rs` searches its tables for each character. The engine asks it once for each.
-//!
-//! Carrying out the choice for a character that an encoding lacks.
-//!
-//! Encoding ISO-2022-JP, whose escape sequences switch between ASCII and Japanese.
-//!
-//! An earlier stage deals with the characters that it lacks. The encoder would switch to ASCII for
-//! each, and if nothing took its place, two escape sequences in a row would make the text invalid.
-//!
-//! Encoding UTF-16 and UTF-32.
-//!
-//! Writing a byte order mark.
-//!
-//! What becomes of bytes and characters that an encoding lacks.
+//! Encoding valid UTF-8, and writing a BOM before it.
 
 use std::sync::Arc;
 
@@ -68,6 +49,8 @@ pub(crate) fn encoder(encoding: Encoding, unmappable: Unmappable) -> Option<Filt
     })
 }
 
+/// An encoding as a map for the character engine. `encoding_rs` searches its tables for each
+/// character, and the engine asks it only once for each.
 pub(crate) struct EncodingMap {
     pub(crate) encoding: Encoding,
     pub(crate) repertoire: Repertoire,
@@ -76,10 +59,11 @@ pub(crate) struct EncodingMap {
 
 /// The characters that an encoding has, and their bytes.
 pub(crate) enum Repertoire {
-    /// In the order of the characters.
+    /// Each character of a code page with its byte, sorted by the character.
     CodePage(Vec<(char, u8)>),
     Library(&'static encoding_rs::Encoding),
-    /// For an encoding with a state, whose bytes a later stage writes.
+    /// An encoding with a state. Its characters stay UTF-8 here, and a later stage writes their
+    /// bytes.
     LeftAsUtf8(&'static encoding_rs::Encoding),
 }
 
@@ -175,6 +159,10 @@ impl Unmappable {
 
 const ISO_2022_JP_ROOM: usize = 4 * 1024;
 
+/// Encodes ISO-2022-JP, whose escape sequences switch between ASCII and Japanese.
+///
+/// An earlier stage deals with the characters that it lacks. The encoder would switch to ASCII for
+/// each, and if nothing took its place, two escape sequences in a row would make the text invalid.
 pub(crate) struct Iso2022JpPlan;
 
 impl Plan for Iso2022JpPlan {
@@ -217,7 +205,7 @@ impl Stage for Iso2022JpStage {
 
 const BLOCK: usize = 8 * 1024;
 
-/// It has no tables and no state, so it is its own stage.
+/// This encoder has no tables and no state, so it is both plan and stage.
 #[derive(Clone, Copy)]
 pub(crate) struct Utf16Encoder(pub(crate) ByteOrder);
 
@@ -252,7 +240,7 @@ impl Stage for Utf16Encoder {
     }
 }
 
-/// It is its own stage too.
+/// This encoder is both plan and stage too.
 #[derive(Clone, Copy)]
 pub(crate) struct Utf32Encoder(pub(crate) ByteOrder);
 
@@ -344,54 +332,6 @@ impl Stage for BomStage {
 
     fn fork(&self) -> Option<Box<dyn Stage>> {
         self.is_written.then(|| Box::new(self.clone()) as _)
-    }
-}
-
-/// What becomes of bytes that are not valid in the input's encoding.
-///
-/// ```
-/// use xlat::text::{Invalid, Text};
-///
-/// let filter = Text::new().invalid(Invalid::Replace).compile()?;
-/// assert_eq!(filter.apply(b"caf\xE9")?, "caf\u{FFFD}".as_bytes());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Invalid {
-    /// The filter stops, and says where they are.
-    #[default]
-    Error,
-    /// They are left out.
-    Drop,
-    /// U+FFFD stands for each maximal invalid part, as in a web browser.
-    Replace,
-    /// They pass through every step. This is only for UTF-8: in a source that a byte order mark
-    /// makes UTF-16 or UTF-32, they are an error.
-    Keep,
-}
-
-/// The choices of [`Invalid`], and two that are only for this crate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum OnInvalid {
-    Error,
-    Drop,
-    Replace,
-    Keep,
-    /// They are kept in UTF-8, and replaced in any other encoding.
-    KeepOrReplace,
-    /// Each byte becomes a [tag](super::tag), for a later stage to count.
-    Tag,
-}
-
-impl From<Invalid> for OnInvalid {
-    fn from(invalid: Invalid) -> OnInvalid {
-        match invalid {
-            Invalid::Error => OnInvalid::Error,
-            Invalid::Drop => OnInvalid::Drop,
-            Invalid::Replace => OnInvalid::Replace,
-            Invalid::Keep => OnInvalid::Keep,
-        }
     }
 }
 

@@ -6,10 +6,10 @@ pub(crate) mod table;
 
 pub(crate) use self::{
     code_page::CodePage,
-    encode::{OnInvalid, encoder, with_bom},
+    encode::{encoder, with_bom},
     table::{Bom, Scheme},
 };
 pub use self::{
-    encode::{Invalid, Unmappable},
+    encode::Unmappable,
     table::{Encoding, UnknownEncodingError},
 };

@@ -1,6 +1,5 @@
-//! One word for each common symbol, worked out when the symbol is first met.
-//!
-//! The results for short strings that have been met, where working one out is slow.
+//! Remembering results that are slow to work out: for each symbol in a [`SymbolTable`], and for
+//! short strings in a [`Memo`].
 
 use std::{
     num::NonZeroU64,
@@ -17,8 +16,9 @@ use crate::{
 /// Unicode's first two planes, which hold every living script and the emoji.
 const LEN: usize = 0x2_0000;
 
-/// It is indexed directly, and all threads share it. Two that race work out words that mean the
-/// same, and a thread that sees a word sees what was written before it.
+/// A word for each common symbol, which is worked out when the symbol is first met. All threads
+/// share the table. If two race for a symbol, their words mean the same, and a thread that sees a
+/// word also sees what was written before it.
 ///
 /// The memory comes zeroed from the system, so only the pages that a text touches cost anything.
 pub(crate) struct SymbolTable(Box<[AtomicU64; LEN]>);
@@ -34,8 +34,8 @@ impl SymbolTable {
         self.0.get(index_of(symbol)).map_or(0, |place| place.load(Ordering::Acquire))
     }
 
-    /// Whether the word of `symbol` is kept. Leaving out what is unassigned or for private use saves
-    /// memory on a text that has every code point.
+    /// Whether the word of `symbol` is kept. Leaving out what is unassigned or for private use
+    /// saves memory on a text that has every code point.
     pub(crate) fn has_place_for(&self, symbol: Symbol) -> bool {
         if self.peek(symbol) != 0 {
             return true;

@@ -1,9 +1,9 @@
-//! Finding the few symbols of a block that need a look, and learning which those are.
+//! Finding the *candidates* of a block: the few characters that a stage may have to change.
 //!
-//! A character that needs none is *plain*. To know that all with some first byte are, up to 4,096
-//! must be asked about. Doing that for every byte would slow the start of each run, so it waits
-//! until the byte is common in the text. Where only some are plain, as in Hindi or Japanese, a few
-//! patterns of three bytes take in the common ones.
+//! A character that it surely leaves as it is, is *plain*. To know that all characters with some
+//! first byte are plain, up to 4,096 must be asked about. Doing that for every byte would slow the
+//! start of each run, so it waits until the byte is common in the text. Where only some are plain,
+//! as in Hindi or Japanese, a few patterns of three bytes cover the common ones.
 
 use std::ops::Range;
 
@@ -13,10 +13,11 @@ use crate::{
     unicode::utf8,
 };
 
-/// A block with fewer starts than this is cheap enough as it is.
+/// A block with fewer candidates than this is cheap enough as it is.
 const MANY_CANDIDATES: usize = 48;
 
-/// Patterns slow the scan, so they are for blocks where more than one byte in this many is a start.
+/// Patterns slow the scan, so they are used only where more than one byte in this many is a
+/// candidate.
 const NEEDS_PATTERNS: usize = 32;
 
 /// After so many blocks with patterns, a scan without them shows whether they are still needed.
@@ -28,22 +29,23 @@ const BLOCKS_BEFORE_REPLACING: usize = 256;
 /// The high nibbles of the continuation bytes.
 const CONTINUATIONS: Range<u8> = 0x8..0xC;
 
-/// It lists a stray byte or not, so those must be plain.
+/// Lists the candidates of a block. It may miss a stray byte, so a caller that changes stray bytes
+/// must find them itself.
 #[derive(Clone)]
 pub(crate) struct CharPrefilter {
     first_bytes: ByteSet,
     /// Bit `n` says that the characters with the first byte 0xC0 + `n` have been asked about.
     surveyed: u64,
-    /// Of plain characters.
+    /// Patterns that match only plain characters.
     patterns: Patterns,
     patterns_made: usize,
     blocks_to_wait: usize,
-    /// So many more blocks are scanned with the patterns.
+    /// How many more blocks are scanned with the patterns.
     pattern_blocks_left: usize,
 }
 
 impl CharPrefilter {
-    /// `is_candidate` says which ASCII needs a look.
+    /// `is_candidate` says which ASCII characters are not plain.
     pub(crate) fn new(is_candidate: impl Fn(u8) -> bool) -> CharPrefilter {
         CharPrefilter {
             first_bytes: ByteSet::new(|byte| {
@@ -57,12 +59,13 @@ impl CharPrefilter {
         }
     }
 
-    /// The bytes at which a symbol that needs a look may start.
+    /// The bytes with which a character that is not plain may start.
     pub(crate) fn first_bytes(&self) -> &ByteSet {
         &self.first_bytes
     }
 
-    /// The *starts* of `block`: the offsets of all symbols that need a look, and of some others.
+    /// The candidates of `block`: the offsets of all characters that are not plain, and of some
+    /// others.
     pub(crate) fn find<'a>(
         &mut self,
         backend: Backend,
@@ -81,8 +84,8 @@ impl CharPrefilter {
         self.patterns.find_others(backend, &self.first_bytes, block, offsets)
     }
 
-    /// If `block` has many `candidates`, its bytes from the middle one. The commoner a character is,
-    /// the sooner it comes up.
+    /// If `block` has many `candidates`, its bytes from the middle one. The commoner a character
+    /// is, the sooner it comes up.
     pub(crate) fn sample<'a>(block: &'a [u8], candidates: &[u16]) -> Option<&'a [u8]> {
         let middle =
             candidates.get(candidates.len() / 2).filter(|_| candidates.len() >= MANY_CANDIDATES)?;
@@ -137,8 +140,8 @@ fn are_patterns_needed(block: &[u8], candidate_count: usize) -> bool {
     Strategy::Patterns.is_chosen(candidate_count > block.len() / NEEDS_PATTERNS)
 }
 
-/// From the first character of `sample`, allows one more nibble after another, from the last byte
-/// backwards, wherever all characters stay plain.
+/// The widest pattern of plain characters around the first character of `sample`. It allows one
+/// more nibble after another, from the last byte backwards.
 fn widest_pattern(sample: &[u8], mut is_plain: impl FnMut(char) -> bool) -> Option<Pattern> {
     let len = bstr::decode_utf8(sample).0?.len_utf8();
     let mut pattern = Pattern::of(*sample.first_chunk()?);

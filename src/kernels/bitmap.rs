@@ -11,16 +11,16 @@ use super::{
     vector::{lanes, load},
 };
 
-/// How many bytes after the one to mark a test may look at.
+/// How many bytes after the one that it tests a test may look at.
 pub(crate) const REACH: usize = 15;
 
 /// The bytes of one mask, and those that its tests look at.
 pub(crate) type Group = [u8; MASK_LEN + REACH];
 
-/// Bitmap may be asked for this far past the end of the block.
+/// Bits may be asked for this far past the end of the block.
 const MASKS_PAST_END: usize = 5;
 
-/// So many masks in a row are passed over at once if they have no mark.
+/// So many masks in a row are passed over at once if they are all zero.
 const MASKS_PER_SKIP: usize = 16;
 
 /// The bytes of one block that have passed some test. Unlike lists, two of these are cheap to join.
@@ -39,7 +39,7 @@ impl Default for Bitmap {
 }
 
 impl Bitmap {
-    /// Bitmap the members of `set` in `block`, and nothing else.
+    /// Sets the bits of the members of `set` in `block`, and clears the others.
     pub fn set_members(&mut self, backend: Backend, set: &ByteSet, block: &[u8]) {
         let is_done: bool = classifying!(backend, set, |simd, classifier| {
             self.fill(
@@ -54,7 +54,7 @@ impl Bitmap {
         }
     }
 
-    /// Takes each mask from `test`. Zeros follow the block, and are never marked.
+    /// Takes each mask from `test`. The test sees zeros after the block, and their bits stay clear.
     #[inline(always)]
     pub(crate) fn fill(&mut self, block: &[u8], test: impl Fn(&Group) -> u64) {
         debug_assert!(block.len() <= Offsets::BLOCK);
@@ -91,7 +91,7 @@ impl Bitmap {
         );
     }
 
-    /// Adds the marks of `other`, which are for the same block.
+    /// Sets the bits that `other` has, which is a bitmap of the same block.
     pub fn add(&mut self, other: &Bitmap) {
         let others = other.masks[..self.len].as_flattened();
         self.masks
@@ -101,8 +101,9 @@ impl Bitmap {
             .for_each(|(bits, other)| *bits |= other);
     }
 
-    /// Keeps each mark that does not come right after one of `runs`, and that `min_len` - 1 of them
-    /// follow. `is_after_run` is for the first byte.
+    /// Keeps only the bits that may start a run of at least `min_len` bytes: the byte before is not
+    /// in `runs`, and the `min_len` - 1 bytes after are. `is_after_run` says whether the byte
+    /// before the block is in a run.
     pub fn keep_run_starts(
         &mut self,
         backend: Backend,
@@ -139,26 +140,26 @@ impl Bitmap {
         bytes[1] &= !(bits >> 8) as u8;
     }
 
-    /// Whether the byte at `offset` is marked.
+    /// Whether the bit of the byte at `offset` is set.
     #[inline(always)]
     pub fn contains(&self, offset: usize) -> bool {
         self.near(offset) & 1 == 1
     }
 
-    /// The marks of at least 57 bytes from `offset` on. The first is the lowest bit.
+    /// The bits of at least 57 bytes from `offset` on. The first is the lowest.
     #[inline(always)]
     pub fn near(&self, offset: usize) -> u64 {
         let bytes = self.masks.as_flattened()[offset / 8..].first_chunk().expect("it is in reach");
         u64::from_le_bytes(*bytes) >> (offset % 8)
     }
 
-    /// The same for 64 bytes, which end at most 256 past the block.
+    /// The bits of the 64 bytes from `offset` on, which must end at most 256 bytes past the block.
     #[inline(always)]
     pub fn mask_from(&self, offset: usize) -> u64 {
         self.near(offset) | self.near(offset + 32) << 32
     }
 
-    /// The number of marks.
+    /// The number of bits that are set.
     pub fn count(&self, backend: Backend) -> usize {
         let count = |mask: &[u8; 8]| u64::from_le_bytes(*mask).count_ones() as usize;
         backend.enable(
@@ -167,14 +168,14 @@ impl Bitmap {
         )
     }
 
-    /// The offsets of the marks, in order.
+    /// The offsets of the bits that are set, in order.
     pub fn list<'a>(&self, backend: Backend, offsets: &'a mut Offsets) -> &'a mut [u16] {
         let list = offsets.slots();
         let len: Option<usize> =
             vectorized!(backend, |simd| Some(self.list_in_vectors(simd, list)));
         let len = len.unwrap_or_else(|| {
-            let marked = (0..self.len * MASK_LEN).filter(|&offset| self.contains(offset));
-            list.iter_mut().zip(marked).map(|(slot, offset)| *slot = offset as u16).count()
+            let set_bits = (0..self.len * MASK_LEN).filter(|&offset| self.contains(offset));
+            list.iter_mut().zip(set_bits).map(|(slot, offset)| *slot = offset as u16).count()
         });
         &mut list[..len]
     }
@@ -204,7 +205,8 @@ fn members<S: Simd>(simd: S, classifier: impl Classifier<S>, group: &Group) -> u
     bits
 }
 
-/// Keeps the bits of each mask that `kept` gives for the one of `others` at its index, and the next.
+/// Keeps the bits of each mask that `kept` gives for the one of `others` at its index, and the
+/// next.
 #[inline(always)]
 fn keep(masks: &mut [[u8; 8]], others: &[[u8; 8]], kept: impl Fn(u64, u64) -> u64) {
     for ((mask, &first), &second) in masks.iter_mut().zip(others).zip(&others[1..]) {

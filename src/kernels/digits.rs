@@ -1,6 +1,4 @@
-//! Two decimal digits to one byte.
-//!
-//! One byte to two, by a table for each of its halves.
+//! Reading and writing pairs of digits: two decimal digits to one byte, and one byte to two.
 
 use fearless_simd::prelude::*;
 

@@ -1,9 +1,5 @@
-//! Reading any bytes as UTF-8. A byte from 128 up that is part of no character is *stray*.
-//!
-//! Whether some bytes are valid UTF-8, by the method of Keiser and Lemire (2021).
-//!
-//! The `simdutf8` crate has the same, but tests each 64 bytes for ASCII. On French, or on Russian
-//! with markup, that branch is unpredictable, and a whole run of `text` measures a tenth slower.
+//! Reading any bytes as UTF-8: decoding them, finding their stray bytes, and validating them. A
+//! byte from 128 up that is part of no character is *stray*.
 
 use fearless_simd::prelude::*;
 
@@ -32,6 +28,9 @@ impl ByteOrder {
         }
     }
 }
+
+/// A UTF-16 code unit, with its low byte first.
+pub type CodeUnit = [u8; 2];
 
 /// The high byte of the code unit for a stray byte. That is a low surrogate with no high one
 /// before it, which no character gives.
@@ -92,12 +91,12 @@ struct Starts<S: Simd> {
     bytes: [Vector<S>; 3],
     of_two: Mask<S>,
     of_three: Mask<S>,
-    /// As bits.
+    /// These lanes are given as bits.
     of_four: u64,
 }
 
 impl<S: Simd> Starts<S> {
-    /// For a vector in which no longer character starts.
+    /// The starts in a vector that has no character of more than two bytes.
     #[inline(always)]
     fn up_to_two(simd: S, window: &[u8]) -> Starts<S> {
         let bytes = [load(simd, window), load(simd, &window[1..]), load(simd, &window[2..])];
@@ -137,7 +136,8 @@ impl<S: Simd> Starts<S> {
         u128::from(self.all()) << 1 | u128::from(long) << 2 | u128::from(self.of_four) << 3
     }
 
-    /// The low and the high byte of the code unit of each lane, if no longer character starts there.
+    /// The low and the high byte of the code unit of each lane, if no longer character starts
+    /// there.
     #[inline(always)]
     fn units_up_to_two(&self, simd: S) -> [Vector<S>; 2] {
         let [first, second, _] = self.bytes;
@@ -147,8 +147,8 @@ impl<S: Simd> Starts<S> {
         [low, self.of_two.select(first >> 2 & 7, high_of_one)]
     }
 
-    /// The same for every lane. A character of four bytes has one unit in its first lane, and one in
-    /// its second, which `second_of_four` names.
+    /// The low and the high byte of the code unit of every lane. A character of four bytes has one
+    /// unit in its first lane, and one in its second, which `second_of_four` names.
     ///
     /// `€` is E2 82 AC. Its high byte is E2 << 4 with bits 2 to 5 of 82, which gives 20. Its low
     /// byte is 82 << 6 with the low six bits of AC, which gives AC.
@@ -281,7 +281,10 @@ static TABLES: [NibbleTable; 3] = {
     tables
 };
 
-/// Whether `bytes` are valid UTF-8.
+/// Whether `bytes` are valid UTF-8, by the method of Keiser and Lemire (2021).
+///
+/// The `simdutf8` crate has the same, but tests each 64 bytes for ASCII. On French, or on Russian
+/// with markup, that branch is unpredictable, and a whole run of `text` measures a tenth slower.
 pub fn is_utf8(backend: Backend, bytes: &[u8]) -> bool {
     let mut answer = None;
     if bytes.len() >= GROUP {

@@ -249,8 +249,8 @@ fn patch<S: Simd>(
 }
 
 /// All 16 rows with no compare. Adding 16 after each shuffle pushes one more row over 127, where
-/// shuffles give 0. So a byte of row 5 collects from rows 7, 6 and 5, and r7 ^ (r7 ^ r6) ^ (r6 ^ r5)
-/// is r5. The two halves of the table share the indices, and the top bit chooses at the end.
+/// shuffles give 0. So a byte of row 5 collects from rows 7, 6 and 5, and r7 ^ (r7 ^ r6) ^ (r6 ^
+/// r5) is r5. The two halves of the table share the indices, and the top bit chooses at the end.
 /// Several vectors for each turn, or quarters in place of halves, measure no faster.
 #[inline(always)]
 fn shuffle_all_rows<S: Simd>(

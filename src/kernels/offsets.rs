@@ -1,6 +1,5 @@
-//! Listing where the members of a set stand.
-//!
-//! Listing the members of a set, but not where one of a few patterns of three bytes starts.
+//! Listing the offsets of the members of a set: all of them, or those at which none of a few
+//! patterns of three bytes starts.
 
 use fearless_simd::{prelude::*, u16x8};
 
@@ -89,9 +88,10 @@ fn find_in_vectors<S: Simd>(
 
 /// Writes `base` plus the index of each set bit to `slots`, and returns how many they are.
 ///
-/// There is no loop over the bits. AVX-512 compresses the lanes' indices. Elsewhere, up to four are taken one by one, however few there are; more
-/// come from a table, eight bits at a time. Either way the surplus is written over by what follows:
-/// the mask 0b101 writes 0, 2, 64, 64, and counts two.
+/// There is no loop over the bits. AVX-512 compresses the lanes' indices. Elsewhere, up to four are
+/// taken one by one, however few there are; more come from a table, eight bits at a time. Either
+/// way the surplus is written over by what follows: the mask 0b101 writes 0, 2, 64, 64, and counts
+/// two.
 #[inline(always)]
 pub(crate) fn push_set_bits<S: Simd>(
     simd: S,

@@ -1,8 +1,5 @@
-//! Marking where one key may start, by three of its bytes.
-//!
-//! Marking where one of some keys may start, by a few bytes of each.
-//!
-//! Marking where one of many keys may start, by a hash of its first bytes.
+//! Finding the offsets at which a key may start: by three bytes of one key, by a few nibbles of
+//! some keys, or by a hash for many.
 
 use fearless_simd::prelude::*;
 
@@ -21,13 +18,13 @@ pub struct Needle {
 }
 
 impl Needle {
-    /// It looks at these `places` of `key`, which are among its first sixteen.
+    /// A needle that compares these `places` of `key`, which must be among its first sixteen.
     pub fn new(key: &[u8], places: [usize; 3]) -> Needle {
         debug_assert!(places.iter().all(|&place| place <= REACH));
         Needle { places, bytes: places.map(|place| key[place]) }
     }
 
-    /// Bitmap each offset of `block` at which the key starts, and some others.
+    /// Sets the bit of each offset of `block` at which the key starts, and of some others.
     pub fn find(self, backend: Backend, block: &[u8], candidates: &mut Bitmap) {
         let is_done: bool = vectorized!(backend, |simd| {
             candidates.fill(
@@ -45,7 +42,7 @@ impl Needle {
     }
 
     /// With the places 0, 2 and 4 of `house`, the loads at those distances bring `h`, `u` and `e`
-    /// into one lane. `haute` is marked too.
+    /// into one lane. `haute` is a candidate too.
     #[inline(always)]
     fn test_in_vectors<S: Simd>(self, simd: S, group: &Group) -> u64 {
         // The remainder changes nothing, but spares a bounds check.
@@ -68,19 +65,20 @@ pub struct Fingerprints {
     places: [usize; Fingerprints::PLACES],
     /// For each place, the buckets that allow each low nibble there.
     low: [NibbleTable; Fingerprints::PLACES],
-    /// The same for the high nibble at the first place. In text, the others would tell little.
+    /// The buckets that allow each high nibble at the first place. In text, the high nibbles at the
+    /// other places would tell little.
     first_high: NibbleTable,
 }
 
 impl Fingerprints {
     /// How many bytes of a key are looked at.
     pub const PLACES: usize = 5;
-    /// They are among so many first ones.
+    /// The places are among the first `SPAN` bytes of a key.
     pub const SPAN: usize = REACH + 1;
     /// How many buckets there are.
     pub const BUCKETS: usize = 8;
 
-    /// It has no keys yet.
+    /// Fingerprints of these `places`, with no keys yet.
     pub fn new(places: [usize; Fingerprints::PLACES]) -> Fingerprints {
         debug_assert!(places.iter().all(|&place| place < Fingerprints::SPAN));
         Fingerprints { places, low: Default::default(), first_high: Default::default() }
@@ -101,7 +99,7 @@ impl Fingerprints {
         }
     }
 
-    /// Bitmap each offset of `block` at which a key starts, and some others.
+    /// Sets the bit of each offset of `block` at which a key starts, and of some others.
     pub fn find(&self, backend: Backend, block: &[u8], candidates: &mut Bitmap) {
         let is_done: bool = vectorized!(backend, |simd| {
             // The tables of a copy stay in registers, since no store can change them.
@@ -128,7 +126,7 @@ impl Fingerprints {
 
     /// Each nibble looks up the buckets that allow it, and a key may start where one bucket allows
     /// all. With the places 0, 1, 3, 4 and 6 and the key `kitchen`, the loads at those distances
-    /// bring `k`, `i`, `c`, `h` and `n` into one lane. `kIsCHoN` is marked too.
+    /// bring `k`, `i`, `c`, `h` and `n` into one lane. `kIsCHoN` is a candidate too.
     #[inline(always)]
     fn test_in_vectors<S: Simd>(&self, simd: S, group: &Group) -> u64 {
         // The remainder changes nothing, but spares a bounds check.
@@ -157,7 +155,8 @@ const MIN_ENTRIES: usize = 1 << 12;
 /// The entries of a table that stays in a second-level cache.
 const CACHED_ENTRIES: usize = 1 << 17;
 
-/// With fewer, a table lets too much through. So one for many keys outgrows the cache.
+/// A table with fewer entries for each key lets too much through, so one for many keys must outgrow
+/// the cache.
 const MIN_ENTRIES_PER_KEY: usize = 4;
 
 /// The bit for each low nibble. Letters that are eight apart share one.
@@ -184,7 +183,7 @@ impl Grams {
     /// The most bytes of a gram.
     pub const MAX_LEN: usize = size_of::<u64>() + 1;
 
-    /// For `count` grams of `len` bytes. It has none yet.
+    /// An empty table with room for `count` grams of `len` bytes.
     pub fn new(len: usize, count: usize) -> Grams {
         debug_assert!((2..=Grams::MAX_LEN).contains(&len));
         // The bytes after the shared ones are multiplied out of the word, and need no mask.
@@ -203,9 +202,10 @@ impl Grams {
         self.table[before_last][1] |= bit_of(key[last]);
     }
 
-    /// Bitmap each offset of `block` at which a key starts, and some others.
+    /// Sets the bit of each offset of `block` at which a key starts, and of some others.
     pub fn find(&self, backend: Backend, block: &[u8], candidates: &mut Bitmap) {
-        // With AVX-512, the compiler hashes in vectors and takes the lanes apart, at half the speed.
+        // With AVX-512, the compiler hashes in vectors and takes the lanes apart, at half the
+        // speed.
         let is_done: bool = vectorized!(backend.without_avx512(), |simd| {
             candidates.fill(
                 block,
@@ -243,10 +243,11 @@ impl Grams {
         !misses
     }
 
-    /// For each offset, the set that must have the first byte of its gram, or at an odd one the last.
+    /// For each offset, the set of bytes that may complete its gram: the first byte at an even
+    /// offset, and the last at an odd one.
     #[inline(always)]
     fn sets_for(&self, group: &Group) -> [u8; MASK_LEN] {
-        // With this, the compiler leaves out the bounds checks below.
+        // This assertion lets the compiler leave out the bounds checks below.
         assert!(!self.table.is_empty());
         let mut sets = [0; MASK_LEN];
         for (index, entry) in sets.as_chunks_mut().0.iter_mut().enumerate() {
@@ -256,7 +257,7 @@ impl Grams {
         sets
     }
 
-    /// For the shared bytes at the start of `word`.
+    /// The index of the entry for the shared bytes at the start of `word`.
     #[inline(always)]
     fn index_of(&self, word: u64) -> usize {
         // The mask changes nothing, but spares a bounds check.

@@ -1,9 +1,9 @@
-//! Run-length expansion: each code becomes one to four copies of a symbol, after a separator if
-//! it clashes with the code before it.
+//! Writing and reading runs of one symbol.
 //!
-//! A code's *shape* is three bits: whether it has a separator, and its copies less one.
-//!
-//! Run-length reading: each run of one class becomes one byte, which depends on its length.
+//! In [`Repeat`], each code becomes one to four copies of a symbol, after a separator if it clashes
+//! with the code before it. A code's *shape* is three bits: whether it has a separator, and its
+//! copies less one. In [`Collapse`], each run of one class becomes one byte, which depends on its
+//! length.
 
 use std::mem;
 
@@ -76,7 +76,7 @@ pub struct Repeat {
     leading: NibbleTable,
     /// `None` for a separator of several bytes, which only the scalar loop writes.
     separator: Option<u8>,
-    /// Indexed by the code, with the top bit set for a separator.
+    /// What each code becomes, indexed by the code, with the top bit set for a separator.
     expansions: Expansions,
 }
 
@@ -167,7 +167,7 @@ impl Repeat {
         Some(written + padded_len - (STRIDE - rest.len()) * copy_len)
     }
 
-    /// For whole strides.
+    /// Expands `codes`, whose length must be a multiple of [`STRIDE`].
     #[inline(always)]
     fn expand_vectors<S: Simd>(
         &self,
@@ -294,7 +294,7 @@ fn expand_by_compressing<S: Simd>(
 pub enum RunRule {
     /// Nothing: the valid prefix ends here.
     Invalid,
-    /// It only ends the run before it.
+    /// The class gives no output, and only ends the run before it.
     Silent,
     /// Each occurrence gives this byte, which is not 0.
     Each(u8),

@@ -1,6 +1,4 @@
-//! Sets of bytes, and searching for their members.
-//!
-//! Removing bytes in place: the members of a set, or their repeats.
+//! Sets of bytes: finding their members, and removing those or their repeats in place.
 
 use fearless_simd::prelude::*;
 

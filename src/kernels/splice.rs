@@ -1,6 +1,4 @@
-//! Copying a text with some of its parts replaced.
-//!
-//! Expanding each byte to a short string.
+//! Copying a text with some of its parts replaced, or with each byte expanded to a short string.
 
 use super::{backend::Backend, vector::Advance};
 
@@ -139,7 +137,7 @@ impl Expansions {
         written
     }
 
-    /// As `expand`, where only the bytes at `offsets` change.
+    /// Does what [`Expansions::expand`] does, where only the bytes at `offsets` change.
     pub fn expand_at(
         &self,
         backend: Backend,

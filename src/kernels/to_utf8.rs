@@ -24,7 +24,7 @@ pub trait CodeUnits: Copy {
     /// The one at `index`.
     fn get(self, index: usize) -> u16;
 
-    /// Those in `range`.
+    /// The units in `range`.
     fn slice(self, range: Range<usize>) -> Self;
 
     /// The low and the high bytes of a vector of them, from `index`.
@@ -123,7 +123,7 @@ fn convert_singly(units: impl CodeUnits, mut done: Advance, end: usize, out: &mu
     done
 }
 
-/// Each group takes the cheapest way that its largest unit allows.
+/// Each group is written by the cheapest code that can handle its largest unit.
 #[inline(always)]
 fn convert_vectors<S: Simd>(simd: S, units: impl CodeUnits, out: &mut [u8]) -> Advance {
     let group_len = GROUP * lanes::<S>();
@@ -165,7 +165,7 @@ fn convert_vectors<S: Simd>(simd: S, units: impl CodeUnits, out: &mut [u8]) -> A
     done
 }
 
-/// For units below 0x800. `я` is 04 4F, which gives C0 | 04 << 2 | 4F >> 6 and 80 | 0F: D1 8F.
+/// Writes units below 0x800. `я` is 04 4F, which gives C0 | 04 << 2 | 4F >> 6 and 80 | 0F: D1 8F.
 #[inline(always)]
 fn write_up_to_two<S: Simd>(simd: S, low: Vector<S>, high: Vector<S>, out: &mut [u8]) -> usize {
     let is_ascii = (low & 0x80 | high).simd_eq(0);
@@ -179,7 +179,8 @@ fn write_up_to_two<S: Simd>(simd: S, low: Vector<S>, high: Vector<S>, out: &mut 
     written + pack(simd, back, !back.simd_eq(NO_BYTE), &mut out[written..])
 }
 
-/// For any units but surrogates. Each gets four lanes, and those that it does not need are dropped.
+/// Writes any units but surrogates. Each gets four lanes, and those that it does not need are
+/// dropped.
 #[inline(always)]
 fn write_up_to_three<S: Simd>(simd: S, low: Vector<S>, high: Vector<S>, out: &mut [u8]) -> usize {
     let none = splat(simd, NO_BYTE);

@@ -1,8 +1,4 @@
-//! The few vector operations that the kernels share, at the back end's own width.
-//!
-//! Writing up to two bytes for each lane of a vector.
-//!
-//! The result of a kernel whose output is not as long as its input.
+//! The vector operations that the kernels share, at the back end's own width.
 
 use fearless_simd::{prelude::*, u8x16};
 

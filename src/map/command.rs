@@ -1,6 +1,4 @@
-//! A table, and the ways in which its keys may match.
-//!
-//! Counting the matches of each key.
+//! A table with the choices of how its keys match, and replacing or counting those matches.
 
 use std::{
     cmp::Reverse,
@@ -119,7 +117,8 @@ impl Map {
     /// `--invalid keep`: bytes that are not UTF-8 always pass, and count as word characters.
     ///
     /// Where words or case count, such a byte could hide a key. So without this it is an error if
-    /// any key goes beyond ASCII, or if it stands beside what would else be a whole word that matches.
+    /// any key goes beyond ASCII, or if it stands beside what would else be a whole word that
+    /// matches.
     ///
     /// ```
     /// let mut table = xlat::map::Table::new();
@@ -209,7 +208,8 @@ impl Map {
         }
         let Table { dictionary, places, .. } = self.table;
         let keeps_case = self.keeps_case;
-        // It takes the places with it, which are not needed after it.
+        // The closure owns the places, so that their memory is freed once the keys have been
+        // checked.
         let check = move |pairs: &Pairs, first: Pair<'_>, later: Pair<'_>| {
             if keeps_case || first.value == later.value {
                 return Ok(());
@@ -235,7 +235,7 @@ impl Map {
 struct Matching {
     matcher: Matcher,
     aliases: Aliases,
-    /// It must see the input before the matcher does.
+    /// A filter that validates UTF-8, and must see the input before the matcher does.
     utf8_check: Option<Filter>,
 }
 
@@ -265,7 +265,7 @@ fn after(first: Option<Filter>, next: Filter) -> Filter {
 /// ```
 #[derive(Clone)]
 pub struct Counter {
-    /// It writes the id of each match, and its output goes to the `tally`.
+    /// This filter writes the id of each match, and its output goes to the `tally`.
     pub(crate) filter: Filter,
     pairs: Arc<Pairs>,
     pub(crate) tally: Tally,

@@ -41,7 +41,7 @@ pub struct TableError {
     message: String,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program gives advice"))]
     pub(crate) remedy: Option<TableRemedy>,
-    /// It is shared, since an `io::Error` cannot be cloned.
+    /// The reader's error is shared, since an `io::Error` cannot be cloned.
     source: Option<Arc<io::Error>>,
 }
 
@@ -132,8 +132,8 @@ pub enum TableErrorKind {
     Limit,
     /// One key with two values, or an inverse that would have that.
     Conflict,
-    /// A bad escape, bad quoting, a row or a header that lacks a column, too many cells, no rows, or
-    /// rows that are likely to mean something else than they say.
+    /// A bad escape, bad quoting, a row or a header that lacks a column, too many cells, no rows,
+    /// or rows that are likely to mean something else than they say.
     Syntax,
     /// More than one delimiter fits the file.
     AmbiguousDelimiter,

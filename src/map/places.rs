@@ -1,6 +1,4 @@
-//! Where each pair of a table came from, for messages.
-//!
-//! The line of each pair of a file, in about a byte.
+//! Where each pair of a table came from, for messages. That takes about a byte for a pair.
 
 use std::sync::Arc;
 
@@ -9,7 +7,7 @@ use crate::engine::strings::{PairId, Pairs};
 
 #[derive(Clone, Default)]
 pub(crate) struct Places {
-    /// Each provenance with the id of its first pair, in order.
+    /// Where each run of pairs came from, with the id of its first pair, in order.
     provenances: Vec<(PairId, Provenance)>,
     /// How many pairs have been offered singly.
     single_pairs: u32,
@@ -17,7 +15,7 @@ pub(crate) struct Places {
 
 #[derive(Clone)]
 enum Provenance {
-    /// With the number of each, from 1.
+    /// Pairs that were inserted one by one, with the number of each, from 1.
     SinglePairs(LineNumbers),
     File {
         name: String,
@@ -64,7 +62,7 @@ impl Places {
         matches!(self.provenance_of(id), (_, Provenance::Builtin(_)))
     }
 
-    /// This walks through the pairs of the provenance, so it is only for a message.
+    /// This walks through the pairs of the file, so it is only for a message.
     pub(crate) fn locate(&self, pairs: &Pairs, id: PairId) -> Location {
         let (first, provenance) = self.provenance_of(id);
         let index = pairs.count_between(*first, id);
@@ -84,7 +82,7 @@ fn single_pair(number: u32) -> Location {
     Location::whole(format!("pair {number}"))
 }
 
-/// In a step, this byte says that the next one adds to it.
+/// A byte of this value says that the step goes on in the next byte.
 const GOES_ON: u8 = u8::MAX;
 
 /// Rising numbers, kept as the step from each to the next. Only a message ever reads one.

@@ -1,8 +1,4 @@
 //! Collecting pairs, and checking them against the limits and each other.
-//!
-//! Going through a table's pairs.
-//!
-//! Swapping the columns of a table.
 
 use std::{fmt, io::Read, iter::FusedIterator, sync::Arc};
 
@@ -152,7 +148,8 @@ impl Table {
         Ok(())
     }
 
-    /// Adds one pair that is written with the escapes of a set of [characters](crate::tr::Tr::utf8).
+    /// Adds one pair that is written with the escapes of a set of
+    /// [characters](crate::tr::Tr::utf8).
     ///
     /// ```
     /// let mut table = xlat::map::Table::new();
@@ -190,11 +187,11 @@ impl Table {
     ///
     /// # Errors
     ///
-    /// Those of [`Table::insert`] for each row. Also if the reader fails, or the file takes
-    /// the table over 1 GiB, has a line over 16 MiB, is not text, or has no single delimiter that
-    /// gives every row two cells. And if it is likely to be misread: its first row is such as
-    /// `old,new`, every value starts with a blank, every row is such as `a,,`, or lone quotes on two
-    /// rows pair up. After one of these, the table has no pair of the file.
+    /// Those of [`Table::insert`] for each row. Also if the reader fails, or the file takes the
+    /// table over 1 GiB, has a line over 16 MiB, is not text, or has no single delimiter that gives
+    /// every row two cells. And if it is likely to be misread: its first row is such as `old,new`,
+    /// every value starts with a blank, every row is such as `a,,`, or lone quotes on two rows pair
+    /// up. After one of these, the table has no pair of the file.
     pub fn insert_csv(
         &mut self,
         name: &str,
@@ -246,7 +243,7 @@ impl Table {
         self.clone().into_inverse()
     }
 
-    /// As [`Table::inverse`], in the memory that the table has.
+    /// The inverse, built in the memory that the table has.
     pub(crate) fn into_inverse(self) -> Result<Table, TableError> {
         let pairs = Arc::unwrap_or_clone(self.dictionary.into_pairs());
         Ok(Table { dictionary: invert(pairs, &self.places)?, ..self })

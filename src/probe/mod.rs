@@ -4,15 +4,13 @@
 //! It says what an input is, and its callers decide what to do about that.
 
 pub(crate) mod signature;
-pub(crate) mod statistics;
 pub(crate) mod wide;
 
 use memchr::memmem;
 
 pub use self::signature::Format;
-pub(crate) use self::{
-    signature::{MAX_PACKED_SIGNATURE_LEN, bom, may_become_bom, may_become_packed, packed_format},
-    statistics::Controls,
+pub(crate) use self::signature::{
+    MAX_PACKED_SIGNATURE_LEN, bom, may_become_bom, may_become_packed, packed_format,
 };
 use crate::encoding::{Bom, Encoding};
 
@@ -95,14 +93,14 @@ fn content(sample: &[u8], bom: Option<Bom>, controls: Controls) -> Content {
         return Content::Wide(encoding);
     }
     let looks_binary = controls.look_binary(sample.len() as u64, || !is_utf8(sample));
-    if (looks_binary || statistics::starts_as_binary(sample))
+    if (looks_binary || starts_as_binary(sample))
         && let Some(format) = signature::likely_format(sample)
     {
         return Content::Format(format);
     }
     match iso_2022(sample) {
         Some(content) => content,
-        None if bom.is_none() && statistics::looks_like_ebcdic(sample) => Content::Ebcdic,
+        None if bom.is_none() && looks_like_ebcdic(sample) => Content::Ebcdic,
         None if looks_binary => Content::Binary,
         None => Content::Text,
     }
@@ -121,4 +119,81 @@ fn iso_2022(sample: &[u8]) -> Option<Content> {
         _ => None,
     };
     memmem::find_iter(sample, b"\x1B$").find_map(variant).filter(|_| sample.is_ascii())
+}
+
+/// A binary header shows itself within so many bytes.
+const HEADER_LEN: usize = 64;
+
+/// A count of the control characters of ASCII, but for tab, LF and CR.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Controls {
+    /// A bit for each control that has been seen.
+    kinds: u32,
+    count: u64,
+}
+
+impl Controls {
+    pub(crate) fn of_bytes(bytes: &[u8]) -> Controls {
+        let mut controls = Controls::default();
+        // Most samples have none, and this loop is compiled to vectors.
+        if bytes.iter().fold(false, |any, &byte| any | is_control(byte)) {
+            bytes.iter().for_each(|&byte| controls.add(byte.into(), 1));
+        }
+        controls
+    }
+
+    /// Any other character than those controls is left out.
+    pub(crate) fn add(&mut self, character: char, count: u64) {
+        if u8::try_from(character).is_ok_and(is_control) {
+            self.kinds |= 1 << u32::from(character);
+            self.count += count;
+        }
+    }
+
+    pub(crate) fn any(self) -> bool {
+        self.count > 0
+    }
+
+    pub(crate) fn has_nul(self) -> bool {
+        self.kinds & 1 != 0
+    }
+
+    /// Whether these are too many, and of too many kinds, for a text of `len` bytes. A text has
+    /// few kinds, even where they are its padding, its delimiters or its colours.
+    pub(crate) fn look_binary(self, len: u64, has_invalid_bytes: impl Fn() -> bool) -> bool {
+        let are_one_in = |share: u64| self.count * share >= len;
+        match self.kinds.count_ones() {
+            0 => false,
+            8.. if are_one_in(50) => self.has_nul() || has_invalid_bytes(),
+            3.. if are_one_in(10) => self.has_nul(),
+            _ => self.has_nul() && (self.count == len || are_one_in(2) && has_invalid_bytes()),
+        }
+    }
+}
+
+fn is_control(byte: u8) -> bool {
+    byte < b' ' && !matches!(byte, b'\t' | b'\n' | b'\r')
+}
+
+/// Whether the first bytes have a NUL and another control, as the numbers in a header do.
+pub(crate) fn starts_as_binary(sample: &[u8]) -> bool {
+    let controls = Controls::of_bytes(&sample[..sample.len().min(HEADER_LEN)]);
+    controls.has_nul() && controls.kinds.count_ones() >= 2
+}
+
+/// EBCDIC has no 0x0A, and its letters and digits are bytes from 0x81 up whose low half is 0 to 9.
+pub(crate) fn looks_like_ebcdic(sample: &[u8]) -> bool {
+    if sample.contains(&b'\n') {
+        return false;
+    }
+    let (mut strays, mut letters) = (0, 0);
+    let mut kinds_of_letters: u128 = 0;
+    for &byte in sample.utf8_chunks().flat_map(|chunk| chunk.invalid()) {
+        strays += 1;
+        if byte & 0x0F <= 9 {
+            letters += 1;
+            kinds_of_letters |= 1 << (byte & 0x7F);
+        }
+    }
+    strays >= sample.len() / 10 && letters >= strays * 9 / 10 && kinds_of_letters.count_ones() >= 10
 }

@@ -51,7 +51,7 @@ const fn other(name: &'static str) -> Format {
 
 pub(crate) const MAX_PACKED_SIGNATURE_LEN: usize = 10;
 
-/// In a signature of [`PACKED`], it stands for a digit from 1 to 9.
+/// In a signature of [`PACKED`], this byte stands for a digit from 1 to 9.
 const DIGIT: u8 = b'#';
 
 /// The formats that are known by so few bytes that a decoder can wait for all of them.

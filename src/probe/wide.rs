@@ -11,8 +11,8 @@ use crate::{encoding::Encoding, kernels::ByteOrder};
 /// At most one unit in so many may be no character of a text.
 const UNITS_PER_IMPLAUSIBLE: usize = 50;
 
-/// With fewer units, bytes that are left over speak against an encoding. With more, the sample may
-/// just have been cut there.
+/// In a sample of fewer units than this, bytes that are left over speak against an encoding. A
+/// longer sample may just have been cut there.
 const MIN_UNITS_TO_BE_CUT: usize = 8;
 
 /// The scripts with no telling high byte need so many units to be known.
@@ -104,7 +104,8 @@ fn is_blank(unit: u16) -> bool {
 }
 
 /// The high byte is NUL for ASCII and Latin-1, and a control byte for most other alphabets. Some of
-/// those bytes tell nothing, since narrow texts have them as blanks, line ends or Hive's delimiters.
+/// those bytes tell nothing, since narrow texts have them as blanks, line ends or Hive's
+/// delimiters.
 fn has_telling_high_byte(unit: u16) -> bool {
     matches!(unit >> 8, 0x00 | 0x03..=0x07 | 0x0B | 0x0E..=0x19)
 }

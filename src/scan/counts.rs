@@ -1,6 +1,4 @@
-//! Counting the items of one chunk.
-//!
-//! Picking the items to count out of a block of decoded text.
+//! Counting the items of one chunk: picking them out of the decoded text, and adding them up.
 
 use std::{collections::HashMap, mem};
 
@@ -9,24 +7,23 @@ use foldhash::fast::RandomState;
 use super::record::Item;
 use crate::{
     decode::tag,
-    kernels::{self, Backend, ByteOrder, ByteSet, Offsets},
+    kernels::{self, Backend, ByteOrder, ByteSet, CodeUnit, Offsets},
     unicode::utf8,
 };
 
-/// A UTF-16 code unit, with its low byte first.
-pub(crate) type CodeUnit = [u8; 2];
-
-/// Units that are loaded together. Some CPUs make each load wait for the addresses of earlier stores.
+/// Units that are loaded together. Some CPUs make each load wait for the addresses of earlier
+/// stores.
 const GROUP: usize = 8;
 
 pub(crate) struct Counts {
-    /// By the item's number. Those of the surrogates stay 0.
+    /// The count of each item below [`Item::COMMON`], by its number. Those of the surrogates stay
+    /// 0.
     common: Box<[u32; Item::COMMON]>,
     /// The characters of four bytes.
     rare: HashMap<Item, u32, RandomState>,
     /// The items whose count is not 0, in the order in which they came.
     order: Vec<Item>,
-    /// By the item's number, whether an earlier chunk has had it.
+    /// Whether an earlier chunk has had each item, by its number.
     is_known: Vec<bool>,
 }
 

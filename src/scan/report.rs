@@ -21,7 +21,7 @@ pub struct Report {
     pub(crate) long_line_ends: LongLineEnds,
     /// Whether NFC would change an accent that follows its letter.
     pub(crate) has_composable_accent: bool,
-    /// In order.
+    /// The items, sorted.
     pub(crate) items: Vec<(Item, Occurrences)>,
 }
 
@@ -35,11 +35,11 @@ pub struct Report {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct LineEnds {
-    /// As on Unix.
+    /// The LFs, as on Unix.
     pub lf: u64,
-    /// As on Windows.
+    /// The CRLFs, as on Windows.
     pub crlf: u64,
-    /// As on the classic Mac OS.
+    /// The lone CRs, as on the classic Mac OS.
     pub cr: u64,
 }
 
@@ -65,9 +65,10 @@ pub(crate) struct LongLineEnds {
 pub struct Occurrences {
     /// At least 1.
     pub count: u64,
-    /// From 1. Only LF ends a line, alone or after a CR.
+    /// The line of the first, from 1. Only LF ends a line, alone or after a CR.
     pub line: u64,
-    /// From 1, in bytes of UTF-8, whatever the input's encoding. An invalid byte counts as one.
+    /// The column of the first, from 1, in bytes of UTF-8, whatever the input's encoding. An
+    /// invalid byte counts as one.
     pub column: u64,
 }
 
@@ -95,8 +96,8 @@ impl Report {
         self.probe.bom.map(Bom::encoding)
     }
 
-    /// What the input is, judged from its first 8 KiB. Unless it is text in the encoding that it has
-    /// been read in, the counts say little.
+    /// What the input is, judged from its first 8 KiB. Unless it is text in the encoding that it
+    /// has been read in, the counts say little.
     ///
     /// ```
     /// use xlat::scan::{Content, Scanner};

@@ -1,6 +1,4 @@
-//! The settings of a scan, and running it.
-//!
-//! Adding up the records of all chunks.
+//! The settings of a scan, running it, and adding up its records.
 
 use std::{
     collections::HashMap,
@@ -15,8 +13,8 @@ use super::{
     stage::CountPlan,
 };
 use crate::{
-    decode::Decoding,
-    encoding::{Encoding, OnInvalid},
+    decode::{Decoding, OnInvalid},
+    encoding::Encoding,
     kernels::Backend,
     probe::{Probe, SAMPLE_LEN},
     stream::{Error, Filter},

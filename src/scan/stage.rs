@@ -1,8 +1,4 @@
 //! The stage that reads decoded text, and writes [`Record`]s of what each chunk holds.
-//!
-//! Finding out whether NFC would change an accent that follows its letter.
-//!
-//! Many do stay, such as the stress marks of Russian and some tones of Yoruba.
 
 use std::sync::Arc;
 
@@ -159,9 +155,12 @@ fn last_line_width(text: &[u8]) -> u32 {
     (line.len() - tags * (tag::LEN - 1)) as u32
 }
 
-/// So many bytes before an accent are looked at, which is a letter and a few other accents.
+/// How many bytes before an accent are looked at. They have room for a letter and a few other
+/// accents.
 const CONTEXT_LEN: usize = 16;
 
+/// Finds out whether NFC would change an accent that follows its letter. Many do stay, such as the
+/// stress marks of Russian and some tones of Yoruba.
 #[derive(Default)]
 pub(crate) struct AccentCheck {
     /// The end of the earlier chunks.

@@ -37,7 +37,8 @@ impl Chain {
     /// Notes that the next bytes are the first of the source with this index.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library reads one source"))]
     pub(crate) fn start_source(&mut self, source: usize) {
-        // What an earlier link holds has yet to reach the later ones. It is taken to keep its length.
+        // What an earlier link holds has yet to reach the later ones. It is taken to keep its
+        // length.
         let mut held = 0;
         for link in &mut self.links {
             held += link.carry.held.len();
@@ -80,7 +81,8 @@ impl Chain {
         self.links.iter().rposition(|link| link.has_failed).expect("only links find bad data")
     }
 
-    /// A chain for another thread, if the stream can be shared. The last byte must have been a fence.
+    /// A chain for another thread, if the stream can be shared. The last byte must have been a
+    /// fence.
     pub(crate) fn fork(&self) -> Option<Chain> {
         let links = self.links.iter().map(Link::fork).collect::<Option<_>>()?;
         Some(Chain { links, faulty_link: None })

@@ -1,7 +1,8 @@
 //! Running a filter on a whole input, on one thread.
 //!
 //! A filter with a *first pass* reads its input twice. That pass reads the whole input, through all
-//! the stages before it. So only the input is kept for the second pass, however much those expand it.
+//! the stages before it. So only the input is kept for the second pass, however much those expand
+//! it.
 
 use std::{
     fmt,

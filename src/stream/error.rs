@@ -38,7 +38,8 @@ pub enum Error {
     /// A file that is read twice was not the same the second time.
     #[error("the file changed while it was read")]
     Changed,
-    /// The output of [`Filter::apply_str`](crate::Filter::apply_str) is not UTF-8. The error has its bytes.
+    /// The output of [`Filter::apply_str`](crate::Filter::apply_str) is not UTF-8. The error has
+    /// its bytes.
     #[error("the output is not UTF-8")]
     NotUtf8(#[source] FromUtf8Error),
 }
@@ -115,8 +116,9 @@ impl DataError {
     /// How many bytes of the input come before the fault. These are the bytes as they were given,
     /// before any decoding, and a byte order mark counts.
     ///
-    /// An [unmappable](DataErrorKind::Unmappable) character is found only after decoding, so it cannot
-    /// always be traced back. [`Text::unmappable`](crate::text::Text::unmappable) says when it is.
+    /// An [unmappable](DataErrorKind::Unmappable) character is found only after decoding, so it
+    /// cannot always be traced back. [`Text::unmappable`](crate::text::Text::unmappable) says when
+    /// it is.
     ///
     /// ```
     /// use xlat::text::{Encoding, Text};
@@ -141,7 +143,7 @@ impl DataError {
     }
 }
 
-/// As for [`Error::Data`].
+/// The error has the kind [`io::ErrorKind::InvalidData`], with an [`Error::Data`] inside.
 ///
 /// ```
 /// fn read_key(text: &str) -> std::io::Result<xlat::digits::Key> {

@@ -101,7 +101,7 @@ impl Locator {
         self.next_source.is_some()
     }
 
-    /// For the latest source, none of which has been counted yet.
+    /// Sets the origin of the latest source, none of which may have been counted yet.
     pub(crate) fn set_origin(&mut self, origin: Origin) {
         let start = match &mut self.next_source {
             Some(next) => &mut next.start,

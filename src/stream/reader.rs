@@ -1,8 +1,8 @@
 //! A filter as a [`Read`].
 //!
-//! A stage cannot stop in the middle of a chunk, and stages in a row multiply their growth. So a reader
-//! gives each stage a queue to write to. It feeds a stage only when that queue is empty, and only so
-//! much that the queue stays small.
+//! A stage cannot stop in the middle of a chunk, and stages in a row multiply their growth. So a
+//! reader gives each stage a queue to write to. It feeds a stage only when that queue is empty, and
+//! only so much that the queue stays small.
 
 use std::{
     fmt,
@@ -186,7 +186,8 @@ impl<R: fmt::Debug> fmt::Debug for Reader<R> {
     }
 }
 
-/// About the most that a stage writes each time that it is fed. The bytes that the stage held may add to it.
+/// About the most that a stage writes each time that it is fed. The bytes that it held may add to
+/// that.
 const QUEUE_LEN: usize = 4 * CHUNK;
 
 /// A chain that runs only until it has some output. Its output and its error are those of a
@@ -209,8 +210,8 @@ enum Supply {
     Open,
     /// The link is ended.
     Closed,
-    /// The link is ended, and an earlier link has been ended because of a fault. Any further fault may
-    /// only follow from that one.
+    /// The link is ended, and an earlier link has been ended because of a fault. Any further fault
+    /// may only follow from that one.
     CutShort,
 }
 
@@ -291,7 +292,8 @@ impl PullChain {
         let Err(Error::Data(fault)) = result else { return result };
         self.first_live = index + self.links[index].link.links_stopped_by_fault();
         if self.supply != Supply::CutShort {
-            // If there is a fault already, this one lies in the output before it, and so is earlier.
+            // If there is a fault already, this one lies in the output before it, and so is
+            // earlier.
             self.fault = Some(fault);
             self.supply = Supply::Closed;
         }

@@ -100,8 +100,8 @@ pub(crate) trait Stage: Send + Sync {
     /// in different states.
     fn resume_after(&mut self, _fence: u8) {}
 
-    /// The plan that takes the place of a [first pass](Properties::is_first_pass) when the stream is
-    /// read again. This is asked only after the end of the stream.
+    /// The plan that takes the place of a [first pass](Properties::is_first_pass) when the stream
+    /// is read again. This is asked only after the end of the stream.
     fn second_pass(&mut self) -> Option<Arc<dyn Plan>> {
         None
     }
@@ -154,7 +154,8 @@ impl Chunk<'_> {
     }
 }
 
-/// A stage's time for a byte of ordinary text, beside the time to read that byte from a cached file.
+/// A stage's time for a byte of ordinary text, beside the time to read that byte from a cached
+/// file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cost {
     /// No more than the reading: a vector pass or two.

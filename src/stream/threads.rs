@@ -42,7 +42,8 @@ impl Filter {
     ///
     /// # Errors
     ///
-    /// Those of [`Filter::copy`], and [`Error::Changed`] if a file that is read twice changes meanwhile.
+    /// Those of [`Filter::copy`], and [`Error::Changed`] if a file that is read twice changes
+    /// meanwhile.
     pub fn copy_file(
         &self,
         file: &File,
@@ -75,7 +76,8 @@ impl Filter {
     }
 }
 
-/// Transforms `file` from its current offset. Each first pass reads it once more, so it needs no spool.
+/// Transforms `file` from its current offset. Each first pass reads it once more, so it needs no
+/// spool.
 pub(crate) fn copy_regular_file(
     filter: &Filter,
     mut file: &File,
@@ -113,8 +115,8 @@ const MAX_DEFAULT_THREADS: usize = 8;
 
 const MAX_THREADS: usize = 16;
 
-/// The most stages on all threads together. Each has up to a quarter of a MiB of buffers, and all of
-/// them share one memory limit.
+/// The most stages on all threads together. Each has up to a quarter of a MiB of buffers, and all
+/// of them share one memory limit.
 const MAX_STAGES: usize = 32;
 
 #[derive(Clone, Copy)]

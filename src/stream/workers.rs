@@ -2,8 +2,8 @@
 //!
 //! A part is what one read gives. A worker cuts its part at the first fence and at the last. It
 //! transforms the *body* between them with a fork of the chain, while the other workers do theirs.
-//! Then, in its turn, it gives the bytes before the body to the chain itself, writes the body's output
-//! while that is still in its cache, and gives the chain the bytes after the body.
+//! Then, in its turn, it gives the bytes before the body to the chain itself, writes the body's
+//! output while that is still in its cache, and gives the chain the bytes after the body.
 //!
 //! So after each turn, the chain is just where one thread would have it. A part with no fence, or a
 //! worker with no fork, gives all its bytes to the chain. Then only the reading is shared.
@@ -127,8 +127,8 @@ impl Workers<'_, '_> {
 
 /// A source that hands out its parts to the threads that ask.
 pub(crate) trait Parts: Sync {
-    /// Reads the next part into `buffer`, from [`ALIGN`] on. If there is none, this gives the offset
-    /// from which the source is left to one thread.
+    /// Reads the next part into `buffer`, from [`ALIGN`] on. If there is none, this gives the
+    /// offset from which the source is left to one thread.
     fn next<'a>(&self, buffer: &'a mut ReadBuffer) -> Result<Part<'a>, u64>;
 
     /// Whether the next part may have to be waited for, so that no output may be kept back.

@@ -25,8 +25,8 @@ use super::{
 /// # Errors
 ///
 /// Bad data is [`io::ErrorKind::InvalidData`], with an [`Error`] inside. The inner writer then has
-/// the output of the complete tokens before the fault. An error of the inner writer comes back as it
-/// is. After either, every call fails, so the inner writer must be one that blocks.
+/// the output of the complete tokens before the fault. An error of the inner writer comes back as
+/// it is. After either, every call fails, so the inner writer must be one that blocks.
 ///
 /// ```
 /// use std::io::Write;

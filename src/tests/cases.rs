@@ -138,10 +138,10 @@ fn damaged(mut text: Vec<u8>, rng: &mut Rng) -> Vec<u8> {
 
 /// Sometimes with a byte order mark.
 fn saved(text: &[u8], rng: &mut Rng) -> Vec<u8> {
-    let marked = ["\u{FEFF}".as_bytes(), text].concat();
+    let with_bom = ["\u{FEFF}".as_bytes(), text].concat();
     match rng.usize(..12) {
-        0 => marked,
-        1 => marked.to_str_lossy().encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        0 => with_bom,
+        1 => with_bom.to_str_lossy().encode_utf16().flat_map(u16::to_le_bytes).collect(),
         _ => text.to_vec(),
     }
 }

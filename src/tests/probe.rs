@@ -75,11 +75,11 @@ fn text_that_starts_like_a_format_is_text() {
 }
 
 #[test]
-fn wide_text_is_known_with_or_without_a_mark() {
+fn wide_text_is_known_with_or_without_a_bom() {
     for name in ["utf-16le", "utf-16be", "utf-32le", "utf-32be"] {
         for text in TEXTS {
-            let marked = [encoding(name).bom().unwrap().bytes(), &encoded(text, name)].concat();
-            for sample in [encoded(text, name), encoded(&text.repeat(3000), name), marked] {
+            let with_bom = [encoding(name).bom().unwrap().bytes(), &encoded(text, name)].concat();
+            for sample in [encoded(text, name), encoded(&text.repeat(3000), name), with_bom] {
                 assert_eq!(content(&sample), Content::Wide(encoding(name)), "{text}");
             }
         }

@@ -1,11 +1,9 @@
-//! The encodings and steps of one conversion.
-//!
-//! Why a [`Text`](super::Text) does not compile.
+//! The encodings and steps of one conversion, and why they may not compile.
 
 use super::step::{Stages, Step};
 use crate::{
-    decode::Decoding,
-    encoding::{Encoding, Invalid, OnInvalid, Unmappable, encoder, with_bom},
+    decode::{Decoding, Invalid, OnInvalid},
+    encoding::{Encoding, Unmappable, encoder, with_bom},
     map::{Table, TableError},
     stream::Filter,
     tr::{self, SetError},
@@ -14,8 +12,8 @@ use crate::{
 
 /// One command line of `xlat text`.
 ///
-/// A byte order mark of UTF-8, UTF-16 or UTF-32 at the start of the input is obeyed, whatever encoding is
-/// named, and dropped.
+/// A byte order mark of UTF-8, UTF-16 or UTF-32 at the start of the input is obeyed, whatever
+/// encoding is named, and dropped.
 ///
 /// ```
 /// let filter = xlat::text::Text::new().compile()?;
@@ -161,8 +159,9 @@ impl Text {
     ///
     /// The line and the column of such an error are counted in the UTF-8 that the steps give. Its
     /// [offset](crate::DataError::offset) counts the bytes of the input, unless characters may have
-    /// changed on the way: by a step, a table, [`stray`](Text::stray) or [`invalid`](Text::invalid), or
-    /// by decoding an East Asian encoding. Then it counts that UTF-8 too.
+    /// changed on the way: by a step, a table, [`stray`](Text::stray) or
+    /// [`invalid`](Text::invalid), or by decoding an East Asian encoding. Then it counts that UTF-8
+    /// too.
     ///
     /// ```
     /// use xlat::text::{Text, Unmappable};

@@ -10,7 +10,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub(crate) mod change;
 pub(crate) mod command;
 pub(crate) mod step;
 
@@ -18,4 +17,7 @@ pub use self::{
     command::{Text, TextError, TextErrorKind},
     step::Step,
 };
-pub use crate::encoding::{Encoding, Invalid, UnknownEncodingError, Unmappable};
+pub use crate::{
+    decode::Invalid,
+    encoding::{Encoding, UnknownEncodingError, Unmappable},
+};

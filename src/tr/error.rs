@@ -1,6 +1,4 @@
-//! Faults in a set, and warnings about one.
-//!
-//! A set as it was written, and pointing at a part of it.
+//! A set as it was written, and the errors and warnings that point at a part of it.
 
 use std::{fmt, ops::Range};
 
@@ -149,7 +147,7 @@ impl Operand {
         SetError::new(kind, self.remark(span.clone(), message))
     }
 
-    /// Those that GNU tr gives too.
+    /// The warnings that GNU tr gives too.
     pub(crate) fn warnings(&self, unit: Unit) -> impl Iterator<Item = SetWarning> {
         escape::tokens(&self.text, unit).filter_map(|token| {
             let message = match token.spelling {

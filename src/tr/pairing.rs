@@ -1,10 +1,4 @@
 //! Laying SET2 beside SET1 to find what each symbol becomes.
-//!
-//! Giving `[c*]` the count that brings SET2 to the length of SET1.
-//!
-//! In Unicode the two case classes differ in size, so one in SET2 counts as long as its partner in
-//! SET1. Before the fill that is the class that starts where it does, and after it the one that
-//! ends where it does.
 
 use std::{collections::VecDeque, ops::Range};
 
@@ -44,7 +38,7 @@ pub(crate) fn pair(
     let set1_len = set1.len();
     let case_classes = set1.case_classes();
     let partners = (set1_kind == Set1Kind::AsWritten).then_some(&case_classes[..]);
-    resolve(set2, set1_len, partners);
+    resolve_fill(set2, set1_len, partners);
 
     let mut pairer = Pairer::new(set1);
     let mut set2_len: u64 = 0;
@@ -183,9 +177,15 @@ impl<'a> Pairer<'a> {
     }
 }
 
+/// Gives `[c*]` the count that brings SET2 to the length of SET1.
+///
+/// In Unicode the two case classes differ in size, so one in SET2 counts as long as its partner in
+/// SET1. Before the fill that is the class that starts where it does, and after it the one that
+/// ends where it does.
+///
 /// Makes the fill of `set2` a repeat, or removes it if there is no room for it. `partners` are the
 /// case classes of SET1, or `None` if classes do not pair off.
-pub(crate) fn resolve(set2: &mut Sequence<'_>, set1_len: u64, partners: Option<&[CaseClass]>) {
+pub(crate) fn resolve_fill(set2: &mut Sequence<'_>, set1_len: u64, partners: Option<&[CaseClass]>) {
     let Some(index) = set2.items.iter().position(|item| item.construct.is_fill()) else { return };
     let Construct::Fill(symbol) = set2.items[index].construct else {
         unreachable!("it is the fill")

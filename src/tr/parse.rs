@@ -1,6 +1,4 @@
-//! The parts that a set is written in.
-//!
-//! From the text of a set to its items, in linear time.
+//! From the text of a set to the items that it is written in, in linear time.
 
 use std::{collections::BTreeMap, ops::Range, rc::Rc};
 
@@ -116,7 +114,8 @@ struct Parser<'a> {
     class_end: TokenSearch,
     equivalence_end: TokenSearch,
     count_end: TokenSearch,
-    /// By their spelling. Finding the members of one takes up to a millisecond.
+    /// The members of each property so far, by its spelling. Finding those of one takes up to a
+    /// millisecond.
     properties: BTreeMap<&'a [u8], Rc<SymbolSet>>,
 }
 
@@ -208,7 +207,7 @@ fn is(token: &Token, syntax: u8) -> bool {
     token.spelling == Spelling::Plain && token.symbol == syntax.into()
 }
 
-/// For a place where only one symbol may stand.
+/// The symbol of `token`, unless it is a property.
 fn symbol_of(token: &Token) -> Option<Symbol> {
     (token.spelling != Spelling::Property).then_some(token.symbol)
 }

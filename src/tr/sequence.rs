@@ -1,6 +1,4 @@
-//! A parsed set as a sequence of symbols.
-//!
-//! The symbols of an item, as a few segments that are never spelt out.
+//! A parsed set as a sequence of symbols, which is a few segments and is never spelled out.
 
 use std::ops::Range;
 
@@ -150,7 +148,7 @@ impl Segment {
 pub(crate) fn segments_of(construct: &Construct, unit: Unit) -> Vec<Segment> {
     match construct {
         Construct::Range(range) => {
-            // From ASCII to a stray byte is a range of bytes, as `\0-\377` is in byte mode.
+            // A range from ASCII to a stray byte is a range of bytes, as `\0-\377` is in byte mode.
             let is_bytes = ASCII.contains(range.start()) && STRAYS.contains(range.end());
             let unit = if is_bytes { Unit::Byte } else { unit };
             let parts = unit.alphabet().iter().filter_map(|part| symbol::intersection(range, part));

@@ -18,7 +18,7 @@ pub(crate) fn spell(character: char) -> &'static str {
     }
 }
 
-/// For a character that the crate spells as nothing.
+/// Whether the crate spells `character` as nothing only because it does not know it.
 fn is_unknown(character: char) -> bool {
     use GeneralCategory::{PrivateUse, Unassigned};
     matches!(GeneralCategory::for_char(character), Unassigned | PrivateUse)

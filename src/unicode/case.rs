@@ -1,8 +1,5 @@
-//! Upper and lower case.
-//!
-//! Simple case folding, to the shortest of the characters that are equal by it.
-//!
-//! Writing one text with the capitals of another.
+//! Upper and lower case: converting one character, folding, and writing one text with the capitals
+//! of another.
 
 use std::sync::LazyLock;
 
@@ -40,7 +37,7 @@ impl Case {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CaseRole {
     Cased,
-    /// It is looked past, as an accent or an apostrophe is.
+    /// A sigma looks past the character, as it does past an accent or an apostrophe.
     Ignorable,
     Other,
 }
@@ -60,12 +57,12 @@ impl CaseRole {
 /// The most bytes of a character for each byte of its folding: the Kelvin sign becomes `k`.
 pub(crate) const MAX_SHRINK: usize = 3;
 
-/// For the characters of one or two bytes.
+/// The foldings of the characters of one or two bytes.
 static FIRST_FOLDINGS: LazyLock<Vec<char>> =
     LazyLock::new(|| ('\0'..='\u{7FF}').map(look_up_folding).collect());
 
-/// The same for all characters that simple case folding makes equal. It is never longer than
-/// `character`, so a folded key stays within the limit.
+/// The one character that stands for all that simple case folding makes equal to `character`. It is
+/// never longer than `character`, so a folded key stays within the limit.
 #[inline]
 pub(crate) fn fold(character: char) -> char {
     FIRST_FOLDINGS.get(character as usize).copied().unwrap_or_else(|| look_up_folding(character))
@@ -117,7 +114,7 @@ pub(crate) enum Capitals {
 enum LetterCase {
     Upper,
     Lower,
-    /// Such as `ǅ`.
+    /// A letter such as `ǅ`.
     Title,
 }
 
@@ -139,7 +136,8 @@ impl Capitals {
     /// The most bytes of upper case for each byte of a character.
     pub(crate) const MAX_GROWTH: usize = 3;
 
-    /// `None` if `model` neither is in capitals nor starts with one. A single one is a start.
+    /// The capitals of `model`, or `None` if it neither is in capitals nor starts with one. A model
+    /// with a single capital counts as starting with one.
     pub(crate) fn of(model: &[u8]) -> Option<Capitals> {
         let letters = || model.chars().filter_map(LetterCase::of);
         let has_no_lower = letters().all(|letter| letter != LetterCase::Lower);

@@ -1,6 +1,4 @@
-//! The members of `[:name:]`.
-//!
-//! The members of `\p{NAME}` and `\P{NAME}`.
+//! The members of `[:name:]`, `\p{NAME}` and `\P{NAME}`.
 
 use std::sync::OnceLock;
 

@@ -1,6 +1,5 @@
-//! Reading backslash escapes, as `tr`'s sets and `map`'s pairs have them.
-//!
-//! Writing any bytes as visible text, with the escapes that `escape.rs` reads.
+//! Backslash escapes, as `tr`'s sets and `map`'s pairs have them: reading them, and writing any
+//! bytes as visible text with them.
 
 use std::{
     fmt::{self, Write},
@@ -14,7 +13,8 @@ use super::symbol::{self, Symbol, Unit};
 /// One symbol of an operand, or one property.
 #[derive(Clone, Debug)]
 pub(crate) struct Token {
-    /// For a property or a refused escape, it is the letter after the backslash.
+    /// The symbol that it stands for. For a property or a refused escape, that is the letter after
+    /// the backslash.
     pub(crate) symbol: Symbol,
     pub(crate) spelling: Spelling,
     /// Its bytes in the operand.
@@ -97,7 +97,7 @@ impl Escape {
         Escape { symbol: symbol.into(), spelling: Spelling::Escape, len }
     }
 
-    /// For the first `len` bytes of `rest`.
+    /// The refusal of the first `len` bytes of `rest`.
     fn refused(rest: &[u8], len: usize, reason: impl Into<String>) -> Escape {
         Escape { symbol: rest[0].into(), spelling: Spelling::Refused(reason.into()), len }
     }
@@ -237,7 +237,7 @@ fn read_property(rest: &[u8]) -> Escape {
     Escape::refused(rest, 1, r"this takes a property's name in braces, as in \p{L} or \P{Greek}")
 }
 
-/// Whatever cannot be seen is escaped.
+/// Displays any bytes as text, in which whatever cannot be seen is escaped.
 pub(crate) struct Spelled<'a>(pub(crate) &'a [u8]);
 
 impl fmt::Display for Spelled<'_> {

@@ -1,4 +1,5 @@
-//! Facts about characters: their numbers, classes, properties and escapes, UTF-8, and how to show them.
+//! Facts about characters: their numbers, classes, properties and escapes, UTF-8, and how to show
+//! them.
 
 pub(crate) mod ascii;
 pub(crate) mod case;

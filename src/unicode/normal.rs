@@ -1,8 +1,4 @@
-//! The normalisation forms of UAX #15.
-//!
-//! The accents of Latin and Greek letters.
-//!
-//! Letting ICU4X write its text to a vector of bytes.
+//! The normalisation forms of UAX #15, and the accents of Latin and Greek letters.
 
 use std::{collections::BTreeSet, fmt, num::NonZeroU64, ops::RangeInclusive, sync::OnceLock};
 
@@ -28,7 +24,7 @@ impl Form {
     /// The most bytes of either form for each byte of text.
     pub(crate) const MAX_GROWTH: usize = 3;
 
-    /// The same for NFKC and NFKD.
+    /// The most bytes of NFKC or NFKD for each byte of text.
     pub(crate) const MAX_COMPATIBLE_GROWTH: usize = 11;
 
     /// Appends `text` in this form.
@@ -72,7 +68,7 @@ pub(crate) struct QuickCheck {
 }
 
 impl QuickCheck {
-    /// That of most characters.
+    /// The check that most characters have.
     pub(crate) const STABLE: QuickCheck =
         QuickCheck { class: 0, is_normal: true, starts_segment: true };
 
@@ -159,7 +155,7 @@ pub(crate) fn without_stroke(character: char) -> char {
     pairs.find(|&(stroked, _)| stroked == character).map_or(character, |(_, plain)| plain)
 }
 
-/// No write to it fails.
+/// Lets ICU4X write its text to a vector of bytes. No write to it fails.
 pub(crate) struct Appender<'a>(pub(crate) &'a mut Vec<u8>);
 
 impl fmt::Write for Appender<'_> {

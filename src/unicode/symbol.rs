@@ -66,7 +66,7 @@ pub(crate) struct Encoded {
 }
 
 impl Encoded {
-    /// For up to four bytes.
+    /// `bytes` are at most four.
     pub(crate) fn new(bytes: &[u8]) -> Encoded {
         let mut padded = [0; 4];
         padded[..bytes.len()].copy_from_slice(bytes);

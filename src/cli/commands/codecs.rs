@@ -1,8 +1,4 @@
-//! The options of `digits`, `keypad` and `letters`.
-//!
-//! `xlat digits`, `xlat keypad` and `xlat letters`.
-//!
-//! Reading and making the codecs' keys.
+//! `xlat digits`, `xlat keypad` and `xlat letters`: their options, their verbs and their keys.
 
 use std::{
     ffi::OsString,
@@ -43,7 +39,7 @@ pub(crate) struct WorksheetArgs {
     /// Worksheets, each with both key and text [default: standard input]
     #[arg(value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
-    /// It is taken only to say that it needs a verb.
+    /// This option is accepted only so that the error can say that it needs a verb.
     #[arg(long, alias = "key-file", hide = true, num_args = 0..=1)]
     pub(crate) key: Option<Option<OsString>>,
     #[command(flatten)]

@@ -1,15 +1,8 @@
 //! Completion scripts, made from the definition of the command line.
 //!
-//! Those for bash and zsh are a fixed function and a table. `clap_complete`'s do not serve: in zsh
-//! they take a codec's verb for a file, and in bash they break names with spaces, and directories.
-//!
-//! The script for each shell.
-//!
-//! What a shell needs to know of each subcommand and option.
-//!
-//! The tables of the script for bash.
-//!
-//! The table of the script for zsh.
+//! The scripts for bash and zsh are a fixed function and a generated table. Those of
+//! `clap_complete` do not serve: in zsh they take a codec's verb for a file, and in bash they break
+//! directories and names with spaces.
 
 use clap::{Arg, Command, ValueHint, builder::PossibleValuesParser};
 use clap_complete::Shell;
@@ -104,7 +97,7 @@ impl Values {
     }
 }
 
-/// Such as `-o` and `--output`.
+/// The spellings of an option, such as `-o` and `--output`.
 pub(crate) fn spellings(option: &Arg) -> impl Iterator<Item = String> {
     let short = option.get_short().map(|short| format!("-{short}"));
     short.into_iter().chain(option.get_long().map(|long| format!("--{long}")))
@@ -130,7 +123,7 @@ fn bash_case(node: &Node<'_>) -> String {
     format!("    '{}') verbs='{verbs}' options='{options}' operands={operands} ;;\n", node.path)
 }
 
-/// For the options that take a value.
+/// The `case` branches for the options that take a value.
 fn option_cases(node: &Node<'_>) -> String {
     let mut cases = String::new();
     for option in node.options().filter(|option| value_count(option) > 0) {
@@ -168,7 +161,8 @@ fn zsh_case(node: &Node<'_>) -> String {
     format!("    '{}')\n        verbs={verbs}\n        specs={specs}\n        ;;\n", node.path)
 }
 
-/// For `_arguments`, such as `*--from=[The encoding]:ENC:(utf-8 ascii)`. The star lets it repeat.
+/// The specs of an option for zsh's `_arguments`, such as `*--from=[The encoding]:ENC:(utf-8
+/// ascii)`. The star lets the option repeat.
 fn option_specs(option: &Arg) -> Vec<String> {
     let help = option.get_help().unwrap_or_default().to_string();
     let help = help.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]");

@@ -1,6 +1,4 @@
-//! The options of `map`.
-//!
-//! `xlat map`.
+//! `xlat map`: its options, and the job that they ask for.
 
 use std::{ffi::OsString, path::PathBuf};
 

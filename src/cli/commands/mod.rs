@@ -1,12 +1,5 @@
-//! From each subcommand's options to an action: keys and tables are read, and filters made.
-//!
-//! The command line as it is typed, and its help.
-//!
-//! The subcommands and their help.
-//!
-//! Choosing a parser for the arguments, and running it.
-//!
-//! Choosing the subcommand.
+//! From the command line to an action. Each subcommand's file has its options, reads its keys and
+//! tables, and makes its filter.
 
 pub(crate) mod codecs;
 pub(crate) mod completions;
@@ -17,7 +10,6 @@ pub(crate) mod scan;
 pub(crate) mod tables;
 pub(crate) mod text;
 pub(crate) mod tr;
-pub(crate) mod tr_doubts;
 
 use std::ffi::OsString;
 

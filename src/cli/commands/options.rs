@@ -1,4 +1,4 @@
-//! The options that name a job's inputs and output, and the settings that they resolve to.
+//! The options that several subcommands share, and the settings that they resolve to.
 
 use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf};
 
@@ -17,7 +17,8 @@ use crate::{
             job::{IfChanged, Job, Settings, Target},
         },
     },
-    encoding::{Bom, Invalid, encoder, with_bom},
+    decode::Invalid,
+    encoding::{Bom, encoder, with_bom},
     text::{Encoding, Unmappable},
 };
 

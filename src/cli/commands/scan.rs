@@ -1,6 +1,4 @@
-//! The options of `scan`.
-//!
-//! `xlat scan`.
+//! `xlat scan`: its options, and the job that they ask for.
 
 use std::{num::NonZeroUsize, path::PathBuf};
 

@@ -1,8 +1,4 @@
-//! The options of `text`.
-//!
-//! The steps of `text`, in the order in which they are typed.
-//!
-//! `xlat text`.
+//! `xlat text`: its options, its steps in the order in which they are typed, and the job.
 
 use std::{ffi::OsString, path::PathBuf};
 
@@ -15,7 +11,7 @@ use clap::{
 use super::{
     options::{DataArgs, encoding_named, invalid, one_of, with_bom_kept},
     tables::{TableArgs, insert_file, table_inside_words},
-    tr_doubts::first_doubt,
+    tr::first_doubt,
 };
 use crate::{
     cli::{
@@ -26,7 +22,8 @@ use crate::{
         report,
         run::Action,
     },
-    encoding::{Bom, Encoding, Invalid, Unmappable},
+    decode::Invalid,
+    encoding::{Bom, Encoding, Unmappable},
     map::Table,
     text::{Step, Text},
     tr::Tr,

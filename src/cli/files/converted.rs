@@ -1,6 +1,5 @@
-//! Seeing that an input has been converted to UTF-8 already: all of a file, or the start of a stream.
-//!
-//! Seeing that an input is UTF-8, or has lines that are, though another encoding is named for it.
+//! Seeing that an input is UTF-8 already, or has lines that are, though `--from` names another
+//! encoding. All of a file is judged, or the start of a stream.
 //!
 //! Being valid UTF-8 proves nothing: `状态` in GBK is, and so is `Ні` in Windows-1251. So a word
 //! *tells* only if it is an ordinary word as UTF-8, and is none in the named encoding. A line is
@@ -24,10 +23,11 @@ use crate::{
     unicode::utf8,
 };
 
-/// So much of a file is read at a time.
+/// How many bytes of a file are read at a time.
 const READ_LEN: usize = 128 * 1024;
 
-/// So much of the ASCII before a stream's first other byte is kept, for the word that has that byte.
+/// How many bytes of ASCII are kept from before a stream's first other byte. They start the word
+/// that has that byte.
 const WORD_START_LEN: usize = 64;
 
 /// Whether the file has UTF-8 that `named` would read as other text.
@@ -70,10 +70,11 @@ fn all_pieces(path: &Path, mut test: impl FnMut(&[u8]) -> bool) -> io::Result<bo
     }
 }
 
-/// The bytes of a stream that are judged: a sample's length from the first that is not ASCII.
+/// Watches a stream for UTF-8. It judges a sample's length from the first that is not ASCII.
 pub(crate) struct Utf8Watch {
     pub(crate) named: Encoding,
-    /// It has seen nothing. The window is judged afresh whenever it has grown.
+    /// Evidence that has seen nothing. A copy of it judges the bytes afresh whenever there are
+    /// more.
     blank_evidence: Utf8Evidence,
     /// The end of the ASCII so far.
     before: Vec<u8>,
@@ -140,7 +141,8 @@ pub(crate) struct Utf8Evidence {
     named: Named,
     /// The lines that have a [candidate](find_candidate).
     lines: u64,
-    /// The UTF-8 lines with a word of [`SURE_CONTINUATION_BYTES`], and those with only shorter ones.
+    /// The UTF-8 lines with a word of [`SURE_CONTINUATION_BYTES`], and those with only shorter
+    /// ones.
     lines_with_long_words: u64,
     lines_with_short_words: u64,
     has_strays: bool,

@@ -1,6 +1,5 @@
-//! Reading and writing a descriptor that someone else opened, in whatever mode.
-//!
-//! What a name given for the output stands for.
+//! Descriptors: reading and writing one in whatever mode it was opened, and finding out whether a
+//! path names one.
 
 use std::{
     fs::{self, File},

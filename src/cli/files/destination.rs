@@ -1,6 +1,5 @@
-//! Where one stream of output goes.
-//!
-//! Catching an output that the shell has opened on one of the inputs, as in `<f >f`.
+//! Where one stream of output goes, and catching an output that the shell has opened on one of the
+//! inputs, as in `<f >f`.
 
 use std::{
     fs::File,
@@ -30,7 +29,7 @@ pub(crate) enum Destination {
 }
 
 impl Destination {
-    /// With no `path`, it is standard output.
+    /// Opens `path`, or standard output if there is none.
     pub(crate) fn open(path: Option<&Path>, force: Force) -> Result<Destination> {
         let Some(path) = path else {
             let name = "standard output";
@@ -81,7 +80,7 @@ impl Destination {
         self.descriptor().write_all(bytes).map_err(|error| report::write_error(error, self.name()))
     }
 
-    /// Without this, a file that was to be replaced stays as it was.
+    /// Completes the output. Until this is called, a file that is to be replaced stays as it was.
     pub(crate) fn finish(self) -> Result<()> {
         match self {
             // Some file systems report a failed write only now.
@@ -97,9 +96,9 @@ impl Destination {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum SameFileRule {
     Refuse,
-    /// As `Refuse`, but `<f >f` is only a warning.
+    /// It is refused, except that `<f >f` only draws a warning.
     WarnIfEmptied,
-    /// As `WarnIfEmptied`, and `<f 1<>f` works. The output must be no longer than the input.
+    /// `<f >f` draws a warning, and `<f 1<>f` works. The output must be no longer than the input.
     AllowOverwriting,
     AllowAll,
 }
@@ -107,7 +106,7 @@ pub(crate) enum SameFileRule {
 /// Whether the output is also an input, for a run that is not refused.
 pub(crate) enum SameFile {
     No,
-    /// It is overwritten as it is read.
+    /// The input is overwritten as it is read.
     Overwritten,
     /// The shell has emptied it, which has been reported. Nothing is left to do.
     Emptied,
@@ -133,7 +132,7 @@ impl SameFileRule {
         if sys::appends(output) {
             bail!("{fault}; {fix}");
         }
-        // GNU tr reads no files, so only standard input needs its ways.
+        // GNU tr reads no files, so only standard input must behave as it does there.
         let rule = if matches!(inputs, [Input::Stdin]) { self } else { SameFileRule::Refuse };
         if metadata.len() == 0 {
             let message = format!("{fault}, and the shell emptied it before xlat started; {fix}");

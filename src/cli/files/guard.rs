@@ -1,7 +1,7 @@
+//! Deciding what stops a job, from its command line and from the probe of each input.
+//!
 //! A *stop* is a reason to think that a command would give a wrong result for an input. Nothing is
 //! written for that input, unless `--force` is given.
-//!
-//! Deciding what stops a job, from its command line and from the probe of each input.
 
 use std::{
     fmt,
@@ -19,7 +19,7 @@ use crate::{
     stream::Fence,
 };
 
-/// It displays as its cause and its fix.
+/// Why a job is stopped. It displays as the reason and the fix.
 #[derive(Clone, Debug)]
 pub(crate) enum Cause {
     /// A doubt about the command line, which holds whatever the input is.
@@ -185,13 +185,13 @@ impl Guard {
         Some(self.doubt.clone()?.stops(applies))
     }
 
-    /// For any file that would be replaced, be it an input or not.
+    /// The stop for a file that would be replaced, whether or not it is an input.
     pub(crate) fn target_stop(&self, target: &TargetFile) -> Option<Stop> {
         let id = sys::file_id(target.original.as_ref()?)?;
         self.settings_files.contains(&id).then(|| Cause::OwnSettings.stops(Applies::IfReplaced))
     }
 
-    /// For an input that goes through `filter`, as far as its kind tells.
+    /// The stop for an input that goes through `filter`, judged by the probe alone.
     pub(crate) fn content_stop(&self, probe: Probe, filter: &Filter) -> Option<Stop> {
         let named = self.named_encoding();
         let decodes = matches!(self.reads, Reads::Text { .. });
@@ -224,7 +224,8 @@ impl Guard {
         Some(cause.stops(applies))
     }
 
-    /// For an input with this `sample` that the output of `filter` would replace.
+    /// The stop for an input that starts with `sample`, and that the output of `filter` would
+    /// replace.
     pub(crate) fn replacement_stop(
         &self,
         target: &TargetFile,
@@ -267,8 +268,8 @@ impl Guard {
 
 /// Whether `filter` gives each byte one of its own, which can be undone whatever the input is.
 ///
-/// A plan that does not grow, and for which every byte is a fence, is a map from bytes to bytes. Its
-/// fences say which.
+/// A plan that does not grow, and for which every byte is a fence, is a map from bytes to bytes.
+/// Its fences say which.
 fn only_permutes_bytes(filter: &Filter) -> bool {
     filter.plans.iter().all(|plan| {
         let mut is_result = [false; 256];

@@ -1,6 +1,5 @@
-//! The operands that name what to read.
-//!
-//! Looking at the start of an open input before a filter reads it. A live pipe is not held up.
+//! The operands that name what to read, and looking at the start of an input before a filter reads
+//! it. A live pipe is not held up for that.
 
 use std::{
     fs::{File, Metadata},
@@ -27,8 +26,8 @@ use crate::{
 pub(crate) enum Input {
     Stdin,
     Path(PathBuf),
-    /// Such as `/dev/fd/3`, where xlat was not started with a descriptor 3. That number may come
-    /// to be one of its own files, and even its output.
+    /// A name such as `/dev/fd/3`, where xlat was not started with a descriptor 3. That number may
+    /// come to be one of xlat's own files, and even its output.
     ClosedDescriptor(PathBuf),
 }
 
@@ -156,8 +155,8 @@ impl Lookahead {
         Ok(&self.held)
     }
 
-    /// Stops the input if it proves to be UTF-8, and not in the `named` encoding. That is known now,
-    /// or else in the read that gives its first byte beyond ASCII.
+    /// Stops the input if it proves to be UTF-8, and not in the `named` encoding. That is known
+    /// now, or else in the read that gives its first byte beyond ASCII.
     pub(crate) fn refuse_utf8(&mut self, named: Encoding) -> io::Result<()> {
         self.window = Utf8Watch::against(named);
         let Some(window) = &mut self.window else { return Ok(()) };

@@ -1,12 +1,8 @@
 //! Replacing a file as a whole, or not at all.
 //!
-//! A regular file that is to be replaced or made, and the checks that can come before any writing.
-//!
-//! What `--force` lets pass when a file is replaced.
-//!
-//! The temporary file that new content is written to.
-//!
-//! Keeping the original of a file that is replaced.
+//! The target is checked before anything is written. The new content goes to a temporary file,
+//! which gets the original's metadata, is synced, and is renamed over it. A backup is made just
+//! before that.
 
 use std::{
     ffi::OsStr,
@@ -106,16 +102,16 @@ impl Replacement {
 
 #[derive(Clone)]
 pub(crate) struct TargetFile {
-    /// As messages show it.
+    /// The name that messages show.
     pub(crate) name: String,
-    /// It is no symbolic link.
+    /// The path, with any symbolic link at its end followed.
     pub(crate) path: PathBuf,
     /// The file as it was before any reading, if it exists.
     pub(crate) original: Option<Metadata>,
 }
 
 impl TargetFile {
-    /// For a regular file that exists.
+    /// The target of `--in-place`, which must be a regular file that exists.
     pub(crate) fn existing(path: &Path) -> Result<TargetFile> {
         let Resolved::File(real_path) = resolve(path)? else {
             bail!("--in-place needs a regular file");
@@ -340,7 +336,7 @@ impl Backup {
         Ok(())
     }
 
-    /// For a backup whose original was not replaced after all.
+    /// Removes the backup of an original that was not replaced after all.
     pub(crate) fn remove(&self) {
         let _ = fs::remove_file(&self.path);
     }

@@ -1,6 +1,4 @@
-//! What to do about the findings.
-//!
-//! Command lines that a shell reads back with the same file names.
+//! What to do about the findings, with commands that a shell reads back with the same file names.
 
 use std::{
     ffi::OsString,
@@ -112,7 +110,7 @@ impl Advisor<'_> {
         let summary = self.summary;
         let is_named = summary.report.bom().is_none() && summary.encoding != Encoding::UTF_8;
         let from = is_named.then(|| format!("--from {}", summary.encoding));
-        // Without it, `--in-place` would keep the byte order mark.
+        // Without `--to`, `--in-place` would keep the BOM.
         let to = summary.report.bom().map(|_| "--to utf-8");
         let repairs = repairs(summary);
         let repairs = Vec::from_iter(repairs.iter().map(String::as_str));
@@ -169,7 +167,7 @@ impl Advisor<'_> {
         self.summary.chars_beyond_ascii() > 0 && self.commands.path().is_some_and(would_garble)
     }
 
-    /// For an input that gets no repair.
+    /// Offers each risky option as a command of its own, where the input needs no repair.
     fn offer_commands(&mut self) {
         for Offer { option, effect_and_risk } in offers(self.summary) {
             self.say(format!("{option} {effect_and_risk}:"));
@@ -234,7 +232,7 @@ fn repairs(summary: &Summary<'_>) -> Vec<String> {
     steps
 }
 
-/// In a file with no line ends, as `find -print0` writes one.
+/// Whether the input has NULs and no line ends, as the output of `find -print0` has.
 fn nuls_may_delimit(summary: &Summary<'_>) -> bool {
     summary.has_char(|c| c == '\0') && summary.report.line_ends() == LineEnds::default()
 }
@@ -324,7 +322,8 @@ impl Commands {
         self.reading(&[&["xlat text"], options, &["-o", &output]].concat().join(" "))
     }
 
-    /// For `a.csv` it is `a.clean.csv`, or else `a.clean2.csv`, and so on.
+    /// A free name for the output. For `a.csv` it is `a.clean.csv`, or else `a.clean2.csv`, and so
+    /// on.
     fn new_path(&self) -> PathBuf {
         let mut candidates = (1_u64..).map(|number| {
             let clean = if number == 1 { "clean".to_owned() } else { format!("clean{number}") };

@@ -54,7 +54,8 @@ pub(crate) fn is_visible(character: char) -> bool {
     escape::is_visible(character) && !DefaultIgnorableCodePoint::for_char(character)
 }
 
-/// Text that shows it by itself. A character that would join the one before it gets a dotted circle.
+/// Text that shows it by itself. A character that would join the one before it gets a dotted
+/// circle.
 pub(crate) fn glyph(character: char) -> Option<String> {
     if !is_visible(character) {
         return None;

@@ -1,6 +1,5 @@
-//! The report of one input for people, laid out to fit the screen.
-//!
-//! The rows of a report, in columns that line up.
+//! The report of one input for people: a title, a grid of findings and advice, laid out to fit the
+//! screen.
 
 use std::io::{self, Write};
 
@@ -26,7 +25,7 @@ const EXAMPLES_IN_ONE_LINE: usize = 3;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {
     OneScreen,
-    /// As `OneScreen`, but a clean file takes one line, even if a step could change it.
+    /// The report fits one screen, and a clean file takes one line, even if a step could change it.
     FaultsOnly,
     /// A row for every character.
     Every,
@@ -42,7 +41,7 @@ pub(crate) struct Layout<'a> {
     advice: Paragraphs,
 }
 
-/// Paragraphs that are ready to print.
+/// Lines that are ready to print.
 #[derive(Default)]
 struct Paragraphs {
     lines: Vec<String>,
@@ -98,7 +97,7 @@ impl<'a> Layout<'a> {
         let fixed = self.title.rows + Grid::HEADING_ROWS + self.advice.rows + PROMPT_ROWS;
         let mut room = self.screen.rows.saturating_sub(fixed + least_for_scripts);
 
-        // In what is no text, one example of each kind says enough.
+        // If the input is no text, one example of each kind of trouble is enough.
         let is_text = summary.misread.is_none();
         let shown = most_telling(&summary.troubles, if is_text { room } else { 0 });
         self.left_out = summary.troubles.len() - shown.len();
@@ -172,8 +171,8 @@ fn title(name: &str, summary: &Summary<'_>, screen: Screen) -> Paragraphs {
     let parts = match summary.format() {
         Some(format) => vec![format!("{} of {format} data", size(summary))],
         None if summary.report.bom().is_some() => {
-            let mark = "with a byte order mark;".to_owned();
-            vec![size_and_encoding(summary), mark, line_ends(summary)]
+            let bom = "with a byte order mark;".to_owned();
+            vec![size_and_encoding(summary), bom, line_ends(summary)]
         }
         None => vec![size_and_encoding(summary) + ";", line_ends(summary)],
     };
@@ -262,7 +261,7 @@ const COLUMNS_FOR_KINDS: usize = 60;
 
 const GAP: &str = "  ";
 
-/// That of a wide character.
+/// The columns that a wide character takes.
 const GLYPH_WIDTH: usize = 2;
 
 pub(crate) struct GridRow<'a> {
@@ -320,7 +319,7 @@ pub(crate) struct Grid<'a> {
     pub(crate) rows: Vec<GridRow<'a>>,
 }
 
-/// Of the columns.
+/// The widths of the columns.
 struct Widths {
     /// `None` if the column is left out.
     kind: Option<usize>,

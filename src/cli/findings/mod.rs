@@ -1,6 +1,4 @@
 //! Printing what `scan` has found: for people, with advice, or as JSON.
-//!
-//! One report after another.
 
 pub(crate) mod advice;
 pub(crate) mod character;

@@ -16,7 +16,7 @@ pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
 pub(crate) const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default();
 
-/// These are also taken for a file or a pipe.
+/// The usual size of a terminal, which is also assumed for a file or a pipe.
 const USUAL_COLUMNS: usize = 80;
 const USUAL_ROWS: usize = 24;
 
@@ -81,7 +81,7 @@ pub(crate) fn clip(text: &str, width: usize) -> String {
     kept.map_or_else(String::new, |kept| format!("{kept}{DOTS}"))
 }
 
-/// With commas between the thousands.
+/// `number` with commas between the thousands.
 pub(crate) fn grouped(number: u64) -> String {
     match number / 1000 {
         0 => number.to_string(),

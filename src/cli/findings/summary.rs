@@ -1,6 +1,4 @@
-//! A report, sorted into what causes trouble and what does not.
-//!
-//! Which characters may cause trouble, and which of the invisible ones a text needs.
+//! A report, sorted into the characters that may cause trouble and those that the text needs.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
@@ -23,10 +21,10 @@ pub(crate) struct Summary<'a> {
     pub(crate) report: &'a Report,
     /// The one that the input has been read in.
     pub(crate) encoding: Encoding,
-    /// Culprit the input is, if it is no text in that encoding. A clean-up would then damage it.
+    /// What the input is, if it is no text in that encoding. A clean-up would then damage it.
     pub(crate) misread: Option<Content>,
     pub(crate) needs: InvisibleNeeds,
-    /// By kind, and the most frequent of each kind first.
+    /// The findings, sorted by their kind, and then with the most frequent first.
     pub(crate) troubles: Vec<Finding>,
     /// The other characters beyond ASCII, the most frequent script first.
     pub(crate) scripts: Vec<ScriptSum>,
@@ -204,7 +202,7 @@ pub(crate) fn sum(a: Occurrences, b: Occurrences) -> Occurrences {
 /// Some programs end a line at these, and others do not. No step of `text` changes them.
 pub(crate) const LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
-/// In the order of the report.
+/// The kinds of trouble, in the order of the report.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Trouble {
     Invalid,

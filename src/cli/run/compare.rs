@@ -1,8 +1,7 @@
-//! An input that its own result would replace.
+//! Comparing a file with its own result, as `--in-place` and `--dry-run` do.
 //!
-//! An output that writes nothing for as long as it is the same as the file it is made from.
-//!
-//! Reading a file that may be replaced, beside the output that is made from it.
+//! Nothing is written for as long as the two are the same. So the filter runs once, and a file that
+//! would not change is not touched.
 
 use std::{
     fs::{File, Metadata},
@@ -33,7 +32,7 @@ pub(crate) struct OwnTarget<'a> {
     pub(crate) target: TargetFile,
     pub(crate) original: Original,
     filter: &'a Filter,
-    /// It counts once the file proves to change.
+    /// A stop that applies only once the file proves to change.
     pub(crate) stop_on_change: Option<Stop>,
 }
 

@@ -1,15 +1,5 @@
-//! The operands of `--in-place` and `--dry-run`: each is a regular file, and is done on its own.
-//!
-//! A job that replaces each of its inputs.
-//!
-//! Freeing a file's old content from the page cache while its new content is written.
-//!
-//! Else the cache would hold both. That pushes other files out of it, and in a virtual machine
-//! fresh pages can cost more than the disk does.
-//!
-//! A job that shows what `--in-place` would change, and writes no file.
-//!
-//! The first place at which a file and its result differ, with that line of each.
+//! The jobs that take each input on its own: `--in-place` replaces it, and `--dry-run` shows where
+//! it would first change.
 
 use std::{
     collections::HashSet,
@@ -132,7 +122,12 @@ fn replace(
 /// Pages are freed once this many bytes can be.
 const STEP: u64 = 8 * 1024 * 1024;
 
-/// Frees as much of the old file as has been written of the new, but none that is still to be read.
+/// Frees a file's old content from the page cache while its new content is written. Otherwise the
+/// cache would hold both. That pushes other files out of it, and in a virtual machine fresh pages
+/// can cost more than the disk does.
+///
+/// It frees as much of the old file as has been written of the new, but none that is still to be
+/// read.
 pub(crate) struct Recycling<'a> {
     replacement: Replacement,
     old: File,
@@ -215,8 +210,8 @@ fn find_difference(
 const SHOWN_BEFORE: usize = 40;
 const SHOWN_AFTER: usize = 60;
 
-/// What is written to it is the result, from that place on. It displays as `LINE:COLUMN`, and then
-/// the two lines.
+/// The first place at which a file and its result differ. The result from that place on is written
+/// to it. It displays as `LINE:COLUMN`, and then the two lines.
 pub(crate) struct Difference {
     position: Position,
     /// The end of what the two lines have in common.

@@ -15,9 +15,9 @@ use crate::{
 };
 
 pub(crate) struct Job {
-    /// For each input that `filters_by_bom` has nothing for.
+    /// The filter for each input that `filters_by_bom` has none for.
     pub(crate) filter: Filter,
-    /// For a job whose output keeps the byte order mark of its input, and that encoding. The error
+    /// The filter for each BOM, if the output keeps the BOM and the encoding of its input. An error
     /// says why such an input cannot be read.
     pub(crate) filters_by_bom: Vec<(Bom, Result<Filter, String>)>,
     pub(crate) inputs: Vec<Input>,

@@ -1,6 +1,4 @@
 //! Carrying out what a valid command line asks for.
-//!
-//! The things that the program does.
 
 pub(crate) mod compare;
 pub(crate) mod count;

@@ -27,7 +27,7 @@ use crate::{
 
 pub(crate) struct ScanJob {
     pub(crate) scanner: Scanner,
-    /// That of an input with no byte order mark.
+    /// The encoding of an input that has no BOM.
     pub(crate) encoding: Encoding,
     pub(crate) inputs: Vec<Input>,
     pub(crate) format: OutputFormat,

@@ -26,9 +26,9 @@ pub(crate) struct Transfer<'a> {
 }
 
 impl Transfer<'_> {
-    /// For a job that replaces none of its inputs, or has been cleared to. Neighbouring inputs that
-    /// have the same filter are one stream, unless the job keeps them apart. An input that fails to
-    /// open, or is stopped, ends the stream before it, and the job.
+    /// Runs a job that replaces none of its inputs, or that the guard has let pass. Neighbouring
+    /// inputs that have the same filter are one stream, unless the job keeps them apart. An input
+    /// that fails to open, or is stopped, ends the stream before it, and the job.
     pub(crate) fn run_job(&mut self, job: &Job) -> Result<()> {
         let mut first = 0;
         let open_named = |input: &Input| open(job, input).with_context(|| input.name());

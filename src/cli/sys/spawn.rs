@@ -7,7 +7,7 @@ use std::{
 
 use crate::stream::threads::has_room_for_threads;
 
-/// It fails if the thread would take memory that the work may need.
+/// Starts a thread, unless that would take memory that the work may need.
 pub(crate) fn spawn(task: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
     if !has_room_for_threads(1) {
         return Err(io::ErrorKind::OutOfMemory.into());

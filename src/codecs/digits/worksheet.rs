@@ -1,6 +1,5 @@
-//! The first pass over a digits worksheet, which checks it and finds the codebook at its end.
-//!
-//! The second pass over a digits worksheet, which writes the answer.
+//! The digits worksheet. A first pass checks it and finds the codebook at its end, and a second
+//! pass writes the answer.
 
 use std::sync::Arc;
 
@@ -20,7 +19,7 @@ use crate::{
 
 const CODEBOOK_LEN: u64 = 10;
 
-/// It leaves room to add the codebook's digits.
+/// The largest count, which leaves room to add the codebook's digits.
 const MAX_COUNT: u128 = i64::MAX as u128;
 
 const EXPECTED_COUNT: &str = "the count of digits";
@@ -33,7 +32,7 @@ impl Plan for FirstPassPlan {
     }
 
     fn properties(&self) -> Properties {
-        // It writes nothing.
+        // A first pass writes nothing.
         let max_growth = 1;
         Properties {
             cuts: Cuts::BetweenCharsButNotInCrlf,
@@ -260,7 +259,7 @@ impl FirstPassStage {
 /// What the first pass has found.
 pub(crate) struct AnswerPlan {
     not_digits: ByteSet,
-    /// Indexed by the low nibble of a digit.
+    /// The new digit for each old one, indexed by the old one's low nibble.
     codebook: NibbleTable,
     /// The bytes up to the end of the count.
     header_len: u64,

@@ -23,7 +23,8 @@ const UNKNOWN: u8 = 15;
 /// The most letters on one key.
 const LONGEST_RUN: usize = 4;
 
-/// Without a run at its end, it still has all the whole vectors of a block.
+/// A block is a little longer than [`BLOCK`], so that it still fills whole vectors when an open run
+/// at its end is left out.
 const MAX_BLOCK: usize = BLOCK + LONGEST_RUN;
 
 const PADDED_BLOCK: usize = MAX_BLOCK + 2 * Collapse::MARGIN;

@@ -1,10 +1,5 @@
-//! Lines of text to presses.
-//!
-//! Writing presses. A table turns each byte into a *code*, and a kernel expands the codes.
-//!
-//! A code says which physical key is pressed, and how often.
-//!
-//! The keypad's verbs take a CR only as the first half of a CRLF.
+//! Lines of text to presses. A table turns each byte into a *code*, which says what physical key is
+//! pressed how often, and a kernel expands the codes.
 
 use std::sync::Arc;
 
@@ -142,7 +137,8 @@ pub(crate) fn letter_code(key: &Key, byte: u8) -> Option<u8> {
     })
 }
 
-/// The presses of a code depend on nothing but the code before it. So each that is typed is a fence.
+/// The presses of a code depend on nothing but the code before it. So each that is typed is a
+/// fence.
 pub(crate) fn fence_for(code: u8) -> Option<Fence> {
     match code {
         SKIPPED | UNKNOWN => None,
@@ -209,7 +205,8 @@ impl PressWriter {
     }
 }
 
-/// The length of `text[..len]` up to its first CR that no LF follows in `text`.
+/// The length of `text[..len]` up to its first CR that no LF follows in `text`. The keypad's verbs
+/// take a CR only as the first half of a CRLF.
 pub(crate) fn len_before_lone_cr(text: &[u8], len: usize) -> usize {
     let mut crs = memchr_iter(b'\r', &text[..len]);
     crs.find(|cr| text.get(cr + 1) != Some(&b'\n')).unwrap_or(len)

@@ -1,6 +1,4 @@
-//! What each physical key registers as.
-//!
-//! The choices of how presses are written.
+//! The settings of a phone: what each physical key registers as, and how presses are written.
 
 use std::{fmt, io, str::FromStr};
 

@@ -1,8 +1,5 @@
-//! The keypad worksheet: a title, a key, and then one message a line.
-//!
-//! The key at the top of a keypad worksheet.
-//!
-//! The messages of a keypad worksheet: one a line, of letters alone, with blanks around them.
+//! The keypad worksheet: a title, a key, and then one message a line. A message has letters alone,
+//! with blanks around them.
 
 use std::sync::Arc;
 
@@ -40,7 +37,8 @@ impl Plan for WorksheetPlan {
         }
     }
 
-    /// These hold in the messages. The stage does not fork before those.
+    /// These fences are valid only in the messages, so the stage does not fork before it has
+    /// reached them.
     fn fence(&self, byte: u8) -> Option<Fence> {
         (byte == b'\n' || byte.is_ascii_alphabetic()).then_some(Fence::OutputEndUnknown)
     }
@@ -201,7 +199,8 @@ impl BlanksStart {
 
 /// What the check of a block has found.
 struct Checked {
-    /// It is more than the block's length if a blank straddles the end.
+    /// The length of the valid prefix. It is more than the block's length if a blank straddles the
+    /// end.
     valid_len: usize,
     /// What stands after the valid bytes.
     fault: Option<Error>,

@@ -1,6 +1,4 @@
-//! Lines of ciphertext to text.
-//!
-//! The pairs of digits that follow a ciphertext's key.
+//! Lines of ciphertext to text. Each line has a key, and then pairs of digits.
 
 use std::sync::Arc;
 

@@ -68,7 +68,7 @@ impl Plan for EncodePlan {
 #[derive(Clone)]
 struct EncodeStage {
     plan: Arc<EncodePlan>,
-    /// For the ciphertext that is being written.
+    /// Whether the ciphertext that is being written has its key.
     has_written_key: bool,
 }
 

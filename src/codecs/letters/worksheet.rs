@@ -30,7 +30,8 @@ impl Plan for WorksheetPlan {
         }
     }
 
-    /// These hold in the message. The stage does not fork before that.
+    /// These fences are valid only in the message, so the stage does not fork before it has reached
+    /// that.
     fn fence(&self, byte: u8) -> Option<Fence> {
         (byte.is_ascii() && byte != b'\r').then_some(Fence::OutputEndUnknown)
     }
@@ -41,7 +42,7 @@ enum Section {
     FirstKey,
     Digits(DecimalTable),
     SecondKey,
-    /// With the encoder for the second key.
+    /// The message, which this encoder for the second key reads.
     Message(Box<dyn Stage>),
 }
 

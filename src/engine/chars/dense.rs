@@ -1,6 +1,5 @@
-//! The way for a block in which many symbols need a look.
-//!
-//! Choosing the ranges of code units that the kernel replaces, from the units at which it stops.
+//! The strategy for a block in which many symbols must be looked up. A kernel decodes the block to
+//! UTF-16, and each code unit is then one load and one store.
 
 use super::{
     sparse::SplicedBlock,
@@ -8,7 +7,7 @@ use super::{
 };
 use crate::{
     engine::strategy::Strategy,
-    kernels::{self, Advance, Backend, ByteOrder, ResultLen, UnitRange, Utf16Units},
+    kernels::{self, Advance, Backend, ByteOrder, CodeUnit, ResultLen, UnitRange, Utf16Units},
     stream::{Error, Output, Problem},
     unicode::symbol::{self, Symbol},
 };
@@ -19,9 +18,6 @@ const GROUP_ROOM: usize = GROUP * Entry::PADDED_LEN;
 
 /// After a group that has failed, so many units are taken one by one.
 const SINGLY: usize = 48;
-
-/// A UTF-16 code unit, with its low byte first.
-type CodeUnit = [u8; 2];
 
 /// After a block's last unit come these bytes, whose units are in no range. So the kernel for
 /// ranges stops at the very end, and not at the last whole vector.
@@ -34,7 +30,8 @@ pub(crate) struct Dense {
 }
 
 impl Dense {
-    /// With `ranges`, their kernel does what it can.
+    /// Transforms a block. If `ranges` are given, their kernel goes first, and look-ups do the
+    /// rest.
     pub(crate) fn transform(
         &mut self,
         backend: Backend,
@@ -109,8 +106,8 @@ fn look_up_each(
     Ok(None)
 }
 
-/// Writes groups for as long as each result is one byte, as in a code page. That is twice as fast
-/// as stores that overlap.
+/// Writes groups for as long as each result is one byte, as in a code page. That is faster than
+/// stores that overlap.
 #[inline(never)]
 fn write_single_bytes(table: &CharTable, units: &[CodeUnit], out: &mut [u8]) -> Advance {
     let mut len = 0;
@@ -216,6 +213,8 @@ const MAX_STRETCH: usize = 1024;
 /// A kernel that does not pay is left off for so many blocks.
 const BLOCKS_OFF: usize = 256;
 
+/// Chooses the ranges of code units that a kernel replaces, from the units at which that kernel
+/// stops.
 #[derive(Clone, Default)]
 pub(crate) struct RangeChoice {
     chosen: Vec<UnitRange>,
@@ -230,9 +229,9 @@ pub(crate) struct RangeChoice {
 struct Round {
     units: usize,
     all_stops: usize,
-    /// Those that longer results would have spared.
+    /// The cost of the stops that longer results would have spared.
     for_long_results: usize,
-    /// By its number, those that one more range would have spared.
+    /// For each range, by its number, the cost of the stops that choosing it would have spared.
     for_range: Vec<usize>,
 }
 
@@ -258,7 +257,8 @@ impl RangeChoice {
         kernels::replace_in_ranges(backend, &self.chosen, self.result_len, units, out)
     }
 
-    /// The kernel has replaced `count` units, and stopped at `unit`. Gives the length of the stretch.
+    /// The kernel has replaced `count` units, and stopped at `unit`. Gives the length of the
+    /// stretch.
     pub(crate) fn note_stop(&mut self, cache: &CharCache, count: usize, unit: u16) -> usize {
         let is_quick = count < STOP_COST / 2;
         let stretch = if is_quick { 2 * self.stretch } else { 0 };

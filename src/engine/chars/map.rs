@@ -1,6 +1,5 @@
-//! Functions from a symbol to a string, and joining them.
-//!
-//! What happens to each symbol, as ranges.
+//! Functions from a symbol to a string: the trait, several of them in a row, and the rules of `tr`
+//! as one.
 
 use rangemap::RangeInclusiveMap;
 

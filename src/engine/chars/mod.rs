@@ -2,12 +2,11 @@
 //!
 //! A [`CharMap`] says what a symbol becomes. It is asked when the symbol is first met, and the
 //! answer is kept in a table. So no class is ever expanded, and several maps in a row cost what one
-//! does. Each block of text goes one of two ways:
+//! does. Each block of text takes one of two strategies:
 //!
 //! - [`sparse`]: vector kernels replace ASCII and the two-byte characters that keep their length.
 //!   The few other symbols are looked up one by one, and what lies between them is copied.
-//! - [`dense`]: where those are many, a kernel decodes the block. With AVX-512, another then
-//!   replaces the characters of a few [`ranges`]. The rest are looked up with no branch.
+//! - [`dense`]: where those are many, a kernel decodes the block, and all are looked up with no branch.
 
 pub(crate) mod dense;
 pub(crate) mod map;

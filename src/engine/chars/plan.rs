@@ -1,8 +1,5 @@
-//! Choosing the cheapest plan for some rules.
-//!
-//! The plan for a character map.
-//!
-//! Cutting a chunk into blocks, and choosing the way for each.
+//! The plan for a character map. Its stage cuts each chunk into blocks, and chooses a strategy for
+//! each. Rules that need only bytes get a cheaper plan.
 
 use std::sync::Arc;
 
@@ -96,7 +93,8 @@ impl CharPlan {
         CharPlan::squeezing(map, SymbolSet::new())
     }
 
-    /// For a map whose results are single symbols or nothing. Repeats of `squeezed` are left out.
+    /// A plan that leaves out repeats of `squeezed`. Each result of `map` must be one symbol, or
+    /// empty.
     pub(crate) fn squeezing(map: impl CharMap + 'static, squeezed: SymbolSet) -> CharPlan {
         let table = Arc::new(CharTable::new(Box::new(map), squeezed));
         CharPlan { sparse: Sparse::new(&mut CharCache::new(Arc::clone(&table))), table }
@@ -128,14 +126,14 @@ impl Plan for CharPlan {
     }
 }
 
-/// The dense way is faster if more than one byte in this many starts a symbol to look up.
+/// The dense strategy is faster if more than one byte in this many starts a symbol to look up.
 const DENSE: usize = 7;
 
-/// The same while the kernel for ranges pays.
+/// The same threshold while the kernel for ranges is in use.
 const DENSE_WITH_RANGES: usize = 20;
 
-/// After some dense blocks, a short one tries the sparse way again. Each trial that fails doubles
-/// their number.
+/// After a run of dense blocks, a short block tries the sparse strategy again. Each such trial that
+/// fails doubles the length of the next run, between these limits.
 const MIN_DENSE_BLOCKS: usize = 8;
 const MAX_DENSE_BLOCKS: usize = 128;
 const TRIAL_BLOCK: usize = 512 + 8;
@@ -147,14 +145,15 @@ pub(crate) struct CharStage {
     dense: Dense,
     ranges: RangeChoice,
     density: Density,
-    /// For the next time that the way turns dense.
+    /// How many blocks the next run of dense ones will have.
     dense_blocks: usize,
 }
 
 #[derive(Clone, Copy)]
+/// Which strategy the next block takes.
 enum Density {
     Sparse,
-    /// So many more blocks are dense.
+    /// The number of blocks that are left in this run of dense ones.
     Dense(usize),
     Trial,
 }
@@ -197,7 +196,8 @@ impl Stage for CharStage {
                 self.dense.transform(chunk.backend, &mut self.cache, ranges, block, out)?
             } else {
                 let done = self.sparse.transform(chunk.backend, &mut self.cache, block, out)?;
-                // A scrap at the end of a chunk says little. Only the sparse way squeezes.
+                // A scrap at the end of a chunk says little about the text. Only the sparse
+                // strategy can squeeze.
                 if block.len() > TRIAL_BLOCK / 2 && !self.cache.table.squeezes() {
                     let dense = if has_ranges { DENSE_WITH_RANGES } else { DENSE };
                     self.note_density(

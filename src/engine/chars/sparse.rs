@@ -1,10 +1,7 @@
-//! The scan for a block in which few symbols need a look.
+//! The strategy for a block in which few symbols must be looked up.
 //!
-//! Finding the symbols of a block that must be looked up one by one, and making them fewer.
-//!
-//! Choosing the two rows of two-byte characters that the kernel replaces.
-//!
-//! Replacing single symbols of a block, and copying what lies between them.
+//! The block is copied, and kernels replace what they can in the copy. The *candidates* that are
+//! left are looked up one by one, and what lies between them is copied.
 
 use memchr::memchr_iter;
 
@@ -21,13 +18,14 @@ use crate::{
 
 #[derive(Clone)]
 pub(crate) struct Sparse {
-    /// For the ASCII that becomes one byte.
+    /// The map for the ASCII characters that become one byte.
     ascii: ByteMap,
     finder: CandidateFinder,
     offsets: Offsets,
     /// The block, with what the kernels have replaced.
     mapped: Vec<u8>,
-    /// That of the last symbol, while nothing has been copied after it.
+    /// The result of the last symbol, as long as nothing has been copied after it. A squeeze
+    /// compares with this.
     last_result: Entry,
 }
 
@@ -98,27 +96,28 @@ impl Sparse {
     }
 }
 
+/// Finds the candidates of a block, and learns from each block how to find fewer.
 #[derive(Clone)]
 pub(crate) struct CandidateFinder {
     rows: RowChoice,
     prefilter: CharPrefilter,
-    /// If stray bytes need a look, the set for [`Scan::EverySymbol`].
+    /// The first bytes for [`Scan::EverySymbol`], if the map changes any stray byte.
     candidates_with_strays: Option<ByteSet>,
 }
 
-/// How the starts of a block were found.
+/// How the candidates of a block were found.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Scan {
     Prefilter,
     /// The kernel for rows has replaced characters, and listed the others.
     Rows,
-    /// The block has stray bytes that need a look. All bytes beyond ASCII are listed, since only
-    /// stepping over the characters shows which are stray.
+    /// The block has stray bytes, and the map may change them. All bytes beyond ASCII are listed,
+    /// since only stepping over the characters shows which are stray.
     EverySymbol,
 }
 
 impl CandidateFinder {
-    /// `is_candidate` says which ASCII needs a look.
+    /// `is_candidate` says which ASCII characters must be looked up.
     pub(crate) fn new(cache: &mut CharCache, is_candidate: impl Fn(u8) -> bool) -> CandidateFinder {
         let touches_strays = STRAYS.into_iter().any(|stray| !cache.is_untouched(stray));
         let every_symbol = || ByteSet::new(|byte| !byte.is_ascii() || is_candidate(byte));
@@ -187,9 +186,11 @@ const COMMON: usize = 16;
 /// After so many blocks the kernel is left off, until a block shows that it still pays.
 const BLOCKS_IN_USE: usize = 256;
 
+/// Chooses the two *rows* that a kernel replaces. A row is the 64 two-byte characters that share a
+/// first byte.
 #[derive(Clone, Default)]
 pub(crate) struct RowChoice {
-    /// Those that have been met, and suit the kernel.
+    /// The rows that have been met, and that suit the kernel.
     known: Vec<TwoByteRow>,
     /// The commonest of them of late.
     chosen: [TwoByteRow; 2],
@@ -247,9 +248,9 @@ const SHORT_GAP: usize = 64;
 #[derive(Clone, Copy)]
 pub(crate) struct SplicedBlock<'a> {
     pub(crate) input: &'a [u8],
-    /// As `input`, with what the kernels have replaced.
+    /// A copy of `input` in which the kernels have replaced what they can.
     pub(crate) mapped: &'a [u8],
-    /// The offsets at which a symbol that needs a look may start.
+    /// The offsets at which a symbol that must be looked up may start.
     pub(crate) candidates: &'a [u16],
 }
 
@@ -321,8 +322,9 @@ pub(crate) fn splice(
     }
 }
 
-/// Goes to the end of the block, or to a symbol with no short result, and gives that one's index in
-/// the starts. If `SQUEEZES`, a squeezed result is left out where it repeats `last_result`.
+/// Splices up to the end of the block, or up to a symbol with no short result, whose index in the
+/// candidates it then returns. If `SQUEEZES`, a squeezed result is left out where it repeats
+/// `last_result`.
 #[inline(always)]
 fn splice_short<const SQUEEZES: bool>(
     cache: &mut CharCache,
@@ -363,7 +365,7 @@ fn peek(table: &CharTable, rest: &[u8]) -> Option<(Entry, usize)> {
     entry.is_short().then_some((entry, len))
 }
 
-/// As [`peek`], for any symbol.
+/// The slow form of [`peek`], which works the entry out if it must.
 #[inline(never)]
 fn find(cache: &mut CharCache, rest: &[u8]) -> Option<(Entry, usize)> {
     let (symbol, len) = Unit::Char.decode(rest);

@@ -1,8 +1,5 @@
-//! Looking up the result of a symbol.
-//!
-//! The result of one symbol, in one word.
-//!
-//! Room for the results that are too long for an entry, which all threads share.
+//! The results of a character map, as all threads share them. A short result fits its entry of one
+//! word, and a long one is stored apart.
 
 use std::{
     num::NonZeroU64,
@@ -69,12 +66,13 @@ impl CharTable {
     }
 }
 
-/// One thread's way to a [`CharTable`], which fills it.
+/// One thread's access to a [`CharTable`]. It asks the map about each new symbol, and stores the
+/// result.
 #[derive(Clone)]
 pub(crate) struct CharCache {
     pub(crate) table: Arc<CharTable>,
     scratch: Vec<u8>,
-    /// For the symbols that the table has no place for.
+    /// The results of the symbols that the table has no place for.
     rare_results: Memo,
 }
 
@@ -169,7 +167,7 @@ impl Entry {
     /// The bytes that a store of an entry overwrites.
     pub(crate) const PADDED_LEN: usize = 8;
 
-    /// For a fault, and for a result that there is no room for.
+    /// The entry of a symbol that is a fault, or whose result there is no room for.
     pub(crate) const NOT_KEPT: Entry = Entry(1);
 
     pub(crate) fn short(result: &[u8]) -> Option<Entry> {
@@ -241,7 +239,8 @@ impl Entry {
     }
 }
 
-/// Enough for every syllable of Hangul and every emoji. Only the words in use cost memory.
+/// So many words hold a result for every syllable of Hangul and every emoji. Only those in use cost
+/// memory.
 const WORDS: usize = 64 * 1024;
 
 /// The words that are copied for any result.

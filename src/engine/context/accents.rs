@@ -15,7 +15,7 @@ use crate::{
 const LEADS: [u8; 2] = [0xCC, 0xCD];
 
 pub(crate) struct LooseAccentsPlan {
-    /// These letters keep their accents, and these accents stay.
+    /// The letters that keep their accents, and the accents that always stay.
     kept: SymbolSet,
     leads: ByteSet,
     /// For each character, whether it loses the accents after it.

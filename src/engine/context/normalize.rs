@@ -1,8 +1,8 @@
 //! Unicode normalisation, with the library called only where the quick check of UAX #15 fails.
 //!
-//! A *segment* is a character and the marks after it, or more exactly the text between two places
-//! that normalising cannot reach across. A long one is normalised in *pieces*, which are counted
-//! from its start, so that they do not depend on how the input arrives.
+//! A *segment* is a character and the combining marks after it, or more exactly the text between
+//! two places that normalising cannot reach across. A long one is normalised in *pieces*, which are
+//! counted from its start, so that they do not depend on how the input arrives.
 
 use std::{
     convert::Infallible,
@@ -23,7 +23,7 @@ use crate::{
     },
 };
 
-/// In bytes. It has room for 255 marks of any length.
+/// The longest piece in bytes, which has room for 255 combining marks of any length.
 const MAX_PIECE_LEN: usize = 1024;
 
 /// The kernels read two bytes past their last vector.
@@ -61,7 +61,8 @@ impl NormalizePlan {
         }
     }
 
-    /// Where the segment starts that a mark after `text` would join. It is valid UTF-8.
+    /// The offset of the segment that a combining mark after `text` would join. That segment is
+    /// valid UTF-8.
     fn last_segment_start(&self, text: &[u8]) -> usize {
         let mut start = text.len();
         while let (Some(character), len) = bstr::decode_last_utf8(&text[..start])
@@ -168,7 +169,7 @@ impl Stage for NormalizeStage {
         Ok(len)
     }
 
-    /// It remembers nothing of the text.
+    /// The stage remembers nothing of the text.
     fn reset(&mut self) {}
 
     fn fork(&self) -> Option<Box<dyn Stage>> {

@@ -30,7 +30,7 @@ pub(crate) struct QuantityPlan {
 
 /// What follows a digit.
 enum Suffix {
-    /// It needs this separator before it.
+    /// A fraction or an exponent, which needs this separator before it.
     Quantity(&'static [u8]),
     Other,
     /// A run of superscripts that the next chunk may continue.

@@ -36,7 +36,7 @@ pub(crate) struct States(Vec<StateId>);
 
 #[derive(Clone, Copy)]
 struct LongestKey {
-    /// It is 0 if there is none.
+    /// The key's length, or 0 if no key starts here.
     len: u16,
     id: PairId,
 }
@@ -130,7 +130,8 @@ impl Automaton {
         let States(states) = states;
         states.resize(text.len(), StateId::START);
         self.visit(text, states);
-        // Each start is written, and counted only if it is a match. So no branch depends on the text.
+        // Each start is written, and counted only if it is a match. So no branch depends on the
+        // text.
         matches.resize(candidates.len(), Match::new(0..0, PairId::FIRST));
         let mut count = 0;
         let mut matched_to = 0;

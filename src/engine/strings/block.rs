@@ -1,8 +1,5 @@
-//! What a search is given, and what it finds.
-//!
-//! The facts about a table's keys from which its search is chosen.
-//!
-//! Marking the bytes of a block that are part of words.
+//! What a search is given and what it finds: the block, the bytes of its words, facts about the
+//! keys, and the matches.
 
 use std::ops::{Range, RangeBounds};
 
@@ -31,7 +28,7 @@ impl Edges {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Strays {
     AreWordCharacters,
-    /// They end a word, so that a match beside one is found and can be refused.
+    /// Stray bytes end a word, so that a match beside one is found and can be refused.
     AreFaultsBesideMatch,
 }
 
@@ -85,6 +82,7 @@ impl Match {
     }
 }
 
+/// The facts about a table's keys from which its search is chosen.
 pub(crate) struct KeyStats {
     /// The number of keys of each length.
     counts: [usize; MAX_SPELLING_LEN + 1],
@@ -145,8 +143,9 @@ impl WordFinder {
         }
     }
 
-    /// `block` cuts no character. `offsets` are overwritten. It returns whether any stray byte has
-    /// been left unmarked.
+    /// Sets the bits of the bytes of `block` that are part of words. `block` must cut no character,
+    /// and `offsets` are overwritten. It returns whether any stray byte has
+    /// been left out of the words.
     pub(crate) fn find(
         &self,
         backend: Backend,

@@ -1,8 +1,4 @@
-//! Choosing the cheapest plan for some pairs.
-//!
-//! Pairs whose keys are single characters, as a map for the character engine.
-//!
-//! The plan for keys of one byte with short values.
+//! Choosing the cheapest plan for some pairs. Keys of one character or of one byte need no search.
 
 use std::sync::Arc;
 
@@ -24,7 +20,7 @@ use crate::{
     unicode::symbol::{self, ASCII, Symbol},
 };
 
-/// For keys that match exactly, and anywhere.
+/// The filter for keys that match exactly, and anywhere.
 pub(crate) fn compile(table: &Dictionary) -> Filter {
     let pairs = table.pairs();
     // The built-in tables know the extra CRs of a line end, and a table of the user's may not.
@@ -83,9 +79,10 @@ fn makes_every_line_end(pairs: &Pairs, max_crs: usize, line_end: &[u8]) -> bool 
         && spellings().all(|spelling| has_key(&spelling) || spelling == b"\n" && line_end == b"\n")
 }
 
+/// Pairs whose keys are single characters, as a map for the character engine.
 pub(crate) struct CharPairs {
     pairs: Arc<Pairs>,
-    /// In the order of the keys.
+    /// Each key with its pair, sorted by the key.
     keys: Vec<(Symbol, PairId)>,
     max_growth: usize,
 }
@@ -122,6 +119,7 @@ impl CharMap for CharPairs {
     }
 }
 
+/// The plan for keys of one byte with short values.
 pub(crate) struct ExpandPlan {
     /// The keys.
     pub(crate) starts: ByteSet,
@@ -159,7 +157,7 @@ impl Stage for ExpandStage {
         Ok(chunk.bytes.len())
     }
 
-    /// It remembers nothing.
+    /// The stage remembers nothing.
     fn reset(&mut self) {}
 
     fn fork(&self) -> Option<Box<dyn Stage>> {

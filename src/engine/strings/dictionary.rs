@@ -1,9 +1,4 @@
 //! Pairs that can be found by their keys.
-//!
-//! A hash table of pair ids, for tables that are far larger than any cache.
-//!
-//! A general one rounds its size up to a power of two, and needs two visits to memory for an entry.
-//! This one takes under seven bytes a key, and one visit, which can be made ahead of time.
 
 use std::{hash::BuildHasher, hint::black_box, iter, ops::Range, sync::Arc};
 
@@ -11,7 +6,7 @@ use foldhash::fast::RandomState;
 
 use super::pairs::{KeyBytes, Pair, PairId, Pairs, mix};
 
-/// So many keys are fetched from memory at once.
+/// How many keys are fetched from memory at once.
 pub(crate) const BATCH: usize = 32;
 
 /// No two of its pairs have the same key. A copy shares the memory until one of them changes.
@@ -226,12 +221,16 @@ impl KeyHash {
     }
 }
 
+/// A hash table of pair ids, for tables that are far larger than any cache.
+///
+/// A general hash table rounds its size up to a power of two, and needs two visits to memory for an
+/// entry. This one takes under seven bytes a key, and one visit, which can be made ahead of time.
 #[derive(Clone)]
 pub(crate) struct Index {
     buckets: Vec<Bucket>,
     /// Its seed is random, so that no table can be made to crowd one bucket.
     hasher: RandomState,
-    /// For short keys.
+    /// The seeds of the faster hash for short keys.
     seeds: [u64; 2],
 }
 

@@ -1,6 +1,4 @@
-//! Compact storage for keys and values.
-//!
-//! Short keys as numbers, which are hashed and compared with no branch on their length.
+//! Compact storage for keys and values, and comparing keys with no branch on their length.
 
 use std::{hint::black_box, iter};
 
@@ -42,7 +40,7 @@ pub(crate) struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    /// For a pair that leads to another.
+    /// The id that the value holds, in a pair that refers to another pair.
     #[inline]
     pub(crate) fn value_as_id(self) -> PairId {
         PairId::from_bytes(self.value.try_into().expect("it is an id"))
@@ -65,7 +63,8 @@ struct Header {
 
 impl Header {
     const LEN: usize = 3;
-    /// From the lowest, its bits are the key's length, the value's length, and the flag.
+    /// From the lowest, the bits of a header are the key's length, the value's length, and the
+    /// flag.
     const KEY_BITS: u32 = 10;
     const VALUE_BITS: u32 = 13;
 
@@ -91,7 +90,7 @@ impl Header {
         [low, middle, high]
     }
 
-    /// With the key and the value.
+    /// The length of the header, the key and the value together.
     #[inline(always)]
     fn record_len(self) -> usize {
         Header::LEN + self.key_len + self.value_len
@@ -103,7 +102,7 @@ impl Header {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pairs {
     records: Vec<u8>,
-    /// Without those that are removed.
+    /// The number of pairs, without those that have been removed.
     len: usize,
 }
 
@@ -222,7 +221,7 @@ impl Pairs {
         longer.map(|pair| pair.value.len().div_ceil(pair.key.len())).max().unwrap_or(1)
     }
 
-    /// In the order of their keys.
+    /// The ids of the pairs, sorted by their keys.
     pub(crate) fn sorted_ids(&self) -> Vec<PairId> {
         let mut entries: Vec<(u64, PairId)> =
             self.iter().map(|pair| (pair.sort_prefix(), pair.id)).collect();
@@ -258,7 +257,7 @@ impl Pairs {
     }
 }
 
-/// In the order in which they were pushed.
+/// Gives the pairs in the order in which they were pushed.
 #[derive(Clone)]
 pub(crate) struct PairIter<'a> {
     pairs: &'a Pairs,
@@ -287,7 +286,8 @@ static FIRST_BYTES: [u128; KeyBytes::SHORT_LEN + 1] = {
     masks
 };
 
-/// The first bytes of a text. It is fastest if the text has sixteen, which are loaded and masked.
+/// A key, or the first `len` bytes of a text that may be one. It is fastest if the text has sixteen
+/// bytes, which are loaded as one number and masked.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct KeyBytes<'a> {
     text: &'a [u8],

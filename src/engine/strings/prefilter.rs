@@ -1,8 +1,6 @@
-//! Marking the offsets of a block at which a key may start.
-//!
-//! Which bytes of a key are its prefix, by which the filters of lengths know it.
-//!
-//! From the first bytes of a text to the lengths that a key there may have.
+//! The cheap tests that come before the dictionary. A [`KeyPrefilter`] finds the *candidates*: the
+//! offsets at which a key may start. A [`LengthFilter`] then says from the *prefix* at a candidate
+//! which lengths a key there may have.
 
 use std::hint::black_box;
 
@@ -22,10 +20,11 @@ use crate::{
 /// A gram of fewer bytes stands nearly everywhere.
 const MIN_GRAM_LEN: usize = 4;
 
-/// With more keys that are too short for a gram, their fingerprints mark as much as those of all.
+/// If more keys than this are too short for a gram, their fingerprints find as many candidates as
+/// those of all keys, and grams gain nothing.
 const MAX_SHORT_KEYS: usize = 2 * Fingerprints::BUCKETS;
 
-/// Grams pay where the fingerprints mark more than one byte in this many.
+/// Grams pay where the fingerprints make more than one byte in this many a candidate.
 const NEEDS_GRAMS: usize = 32;
 
 /// After so many blocks with grams, the fingerprints get another try.
@@ -37,7 +36,8 @@ const MAX_SORTED_KEYS: usize = 1024;
 pub(crate) enum KeyPrefilter {
     One(Needle),
     Fingerprints(Fingerprints),
-    /// Fingerprints cost less, and are enough for a few keys, or for many that start unlike the text.
+    /// Fingerprints cost less, and are enough for a few keys, or for many that start unlike the
+    /// text.
     FingerprintsOrGrams {
         all_keys: Fingerprints,
         long_keys: Grams,
@@ -45,7 +45,7 @@ pub(crate) enum KeyPrefilter {
     },
 }
 
-/// What a sieve keeps from block to block.
+/// What a prefilter keeps from block to block.
 #[derive(Default)]
 pub(crate) struct PrefilterState {
     gram_blocks_left: usize,
@@ -109,7 +109,7 @@ impl KeyPrefilter {
     }
 }
 
-/// For `count` keys, among which is one of the table's shortest.
+/// The fingerprints of `count` keys, among which must be one of the table's shortest.
 fn fingerprints<'a>(
     mut keys: impl Iterator<Item = &'a [u8]>,
     count: usize,
@@ -148,11 +148,13 @@ fn telling_places<const N: usize>(keys: &[&[u8]], len: usize) -> [usize; N] {
     std::array::from_fn(|nth| places[nth * (places.len() - 1) / (N - 1)])
 }
 
+/// Which bytes of a key are its prefix, with the filters of lengths that are indexed by those.
 pub(crate) trait Prefixes {
     /// The lengths of the keys at `start`, and now and then another.
     fn lengths_at(&self, block: Block<'_>, start: usize) -> Lengths;
 
-    /// The same for a start that likely has a key, where a filter may save less than it costs.
+    /// The lengths at a candidate that likely has a key. A filter may save less there than it
+    /// costs, so this may allow more lengths.
     #[inline(always)]
     fn lengths_at_likely(&self, block: Block<'_>, start: usize) -> Lengths {
         self.lengths_at(block, start)
@@ -162,7 +164,7 @@ pub(crate) trait Prefixes {
 /// Each key has the longest prefix of a few fixed lengths that it can. So a few short keys do not
 /// blunt the filter of the long ones.
 pub(crate) struct FixedPrefixes {
-    /// Each with the length of its prefixes, from the shortest.
+    /// Each filter with the length of its prefixes, from the shortest.
     filters: Vec<(usize, LengthFilter)>,
 }
 
@@ -199,7 +201,8 @@ impl Prefixes for FixedPrefixes {
 /// A prefix runs from the first byte up to the next that is of no word character: `New` in
 /// `New York`, and all of `@home`.
 pub(crate) struct WordPrefixes {
-    /// For the keys that end there. Only one length can be right, so one bit is asked for.
+    /// The filter for the keys that are all prefix. Only one length can be right, so only its bit
+    /// is tested.
     single_words: LengthFilter,
     others: Option<LengthFilter>,
     /// No prefix is shorter. It is kept small, since each byte of it costs a step.
@@ -254,7 +257,7 @@ impl Prefixes for WordPrefixes {
 /// The prefix at `start`, and its length as a set.
 #[inline(always)]
 fn word_at(block: Block<'_>, start: usize) -> (KeyBytes<'_>, Lengths) {
-    let words: &Bitmap = block.words.expect("they are marked for these prefixes");
+    let words: &Bitmap = block.words.expect("these prefixes come with words");
     let ends = !words.near(start + 1);
     let prefix = KeyBytes::new(&block.text[start..], ends.trailing_zeros() as usize + 1);
     (prefix, ends & ends.wrapping_neg())
@@ -285,8 +288,8 @@ const CACHED_BITS: usize = 1024 * 1024;
 /// A filter that cannot stay there.
 const MIN_BITS_PER_KEY: usize = 16;
 
-/// The hash of a *prefix*: the first bytes of a key, or of the text at a start. Its seeds are fixed,
-/// as a collision costs only a look-up.
+/// The hash of a *prefix*: the first bytes of a key, or of the text at a candidate. Its seeds are
+/// fixed, as a collision costs only a look-up.
 #[derive(Clone, Copy)]
 pub(crate) struct PrefixHash(u64);
 
@@ -304,8 +307,8 @@ impl PrefixHash {
     }
 }
 
-/// A prefix's hash chooses a word of the table, and how far the lengths in it are rotated. So the bits
-/// of other prefixes in that word are spread evenly, even if all keys have one length.
+/// A prefix's hash chooses a word of the table, and how far the lengths in it are rotated. So the
+/// bits of other prefixes in that word are spread evenly, even if all keys have one length.
 pub(crate) struct LengthFilter {
     table: Vec<Lengths>,
     of_all_keys: Lengths,
@@ -325,7 +328,7 @@ impl LengthFilter {
     }
 }
 
-/// It adds keys in batches, so that the waits for a large table's memory overlap.
+/// Adds keys to a filter in batches, so that the waits for a large table's memory overlap.
 pub(crate) struct LengthFilterBuilder {
     filter: LengthFilter,
     batch: Vec<(PrefixHash, Lengths)>,

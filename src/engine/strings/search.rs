@@ -2,16 +2,12 @@
 //!
 //! Each step leaves fewer places for the next, which costs more.
 //!
-//! 1. `sieve.rs` marks the *starts*: the offsets at which a key may start.
-//! 2. `heads.rs` says which lengths a key at a start may have. Mostly it is none.
-//! 3. `lookup.rs` asks the dictionary for each of those, longest first.
+//! 1. A prefilter finds the *candidates*: the offsets at which a key may start.
+//! 2. A filter of lengths says which lengths a key at a candidate may have. Mostly it is none.
+//! 3. The verifier asks the dictionary for each of those, longest first.
 //!
-//! Two other ways bound the cost. `automaton.rs` takes a block with many starts, if the table is
-//! small. `nested.rs` takes over where keys with a common start have many lengths.
-//!
-//! Choosing the way to search, for a table and then for each block.
-//!
-//! The end of a block, where more input could still change what matches.
+//! An automaton takes the place of the last two in a block with many candidates, if the table is
+//! small.
 
 use super::{
     automaton::{Automaton, States},
@@ -27,7 +23,7 @@ use crate::{
     unicode::utf8,
 };
 
-/// The automaton is faster where more than one byte in this many is a start.
+/// The automaton is faster where more than one byte in this many is a candidate.
 const NEEDS_AUTOMATON: usize = 8;
 
 pub(crate) struct Search {
@@ -158,9 +154,11 @@ impl Searcher {
     }
 }
 
-/// With more keys, sorting them would cost more than all else. Any run of their bytes is then held.
+/// Sorting more keys than this would cost more than all else. Without sorted keys, any run of bytes
+/// that keys have is held at the end of a chunk.
 const MAX_KEYS_TO_SORT: usize = 100_000;
 
+/// Deals with the end of a block, where more input could still change what matches.
 pub(crate) struct Unfinished {
     edges: Edges,
     /// Whether a match may still be undecided after each byte.
@@ -222,7 +220,8 @@ impl Unfinished {
         at
     }
 
-    /// It never waits inside a character, unless a key starts there.
+    /// Whether a key could start at `at`, and go on past the block. No key starts inside a
+    /// character, unless the table has such keys.
     fn must_wait_at(&self, pairs: &Pairs, block: Block<'_>, next: AfterBlock, at: usize) -> bool {
         let tail = &block.text[at..];
         let may_start = self.starts_inside_character || !utf8::is_continuation(tail[0]);

@@ -1,8 +1,6 @@
-//! The *aliases* of a table's keys: their NFC and NFD spellings, which match as the keys do.
-//!
-//! Folding the case of a table's keys, and finding the way back to its pairs.
-//!
-//! Folding the case of a block, and finding the way back from it.
+//! The other spellings under which a key matches. Its *aliases* are its NFC and NFD spellings. To
+//! ignore case, the keys and the text are both folded, and each match is traced back to the text
+//! and to its pair.
 
 use super::{
     dictionary::{BATCH, Dictionary, Index},
@@ -25,8 +23,8 @@ pub(crate) struct Aliases {
 }
 
 impl Aliases {
-    /// Adds to `table` each alias that is not a key already. The keys must be UTF-8. It gives `None`
-    /// if the table has no room for them.
+    /// Adds to `table` each alias that is not a key already. The keys must be UTF-8. It gives
+    /// `None` if the table has no room for them.
     pub(crate) fn add_to(table: &mut Dictionary) -> Option<Aliases> {
         // The value of each is the id of its original.
         let mut found = Pairs::default();

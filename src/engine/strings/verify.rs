@@ -1,11 +1,5 @@
-//! Asking the dictionary for each length that a key at a start may have.
-//!
-//! The longest key at a start by one binary search, however many lengths keys there could have.
-//!
-//! In sorted order, the texts that start with a key are one range, and two such ranges are apart or
-//! one inside the other. So their bounds cut all texts into stretches that each have one answer. The
-//! keys `a` and `ab` give four bounds: `a` opens, `ab` opens, `ab` closes, `a` closes. The text `ac`
-//! sorts between the last two, where the innermost range is that of `a`.
+//! Finding the longest key at each candidate, by asking the dictionary for each length that a key
+//! there may have.
 
 use std::sync::OnceLock;
 
@@ -18,7 +12,7 @@ use super::{
 use crate::{engine::strategy::Strategy, kernels::Backend, unicode::word};
 
 /// Only a dictionary with more keys is so far outside the nearest caches that fetching ahead pays.
-const MAX_CACHED_KEYS: usize = 16 * 1024;
+const MAX_CACHED_KEYS: usize = 128 * 1024;
 
 /// A look-up costs about as much as hashing so many bytes more.
 const LOOKUP_COST: usize = 32;
@@ -90,7 +84,7 @@ impl Verifier {
         }
     }
 
-    /// Returns the starts that are left when the budget is spent.
+    /// Verifies candidates until the budget is spent, and returns those that are left.
     #[inline(always)]
     fn find_within_budget<'a>(
         &self,
@@ -214,8 +208,8 @@ impl<'a> Iterator for KeyGuesses<'a> {
     }
 }
 
-/// Drops the starts that have no lengths, with no branch for each. It gives up if most of the first
-/// ones have some.
+/// Drops the candidates at which no key has a length, with no branch for each. It gives up if it
+/// would keep most of the first ones.
 #[inline(always)]
 fn drop_unlikely<'a>(
     prefixes: &impl Prefixes,
@@ -285,8 +279,9 @@ impl Bound {
     }
 }
 
-/// For each first byte, how many bounds the latest text with it has passed. Keys can match far at
-/// many starts only where the text repeats itself, and then the next search ends nearby.
+/// For each first byte, where in the bounds the latest search for a text with that byte ended. Keys
+/// can match far at many candidates only where the text repeats itself, and then the next search
+/// ends nearby.
 pub(crate) struct Fingers([u32; 256]);
 
 impl Default for Fingers {
@@ -295,8 +290,15 @@ impl Default for Fingers {
     }
 }
 
+/// Finds the longest key at a candidate by one binary search, however many lengths keys there could
+/// have. It takes over where the look-ups exceed their budget.
+///
+/// In sorted order, the texts that start with a key are one range, and two such ranges are apart or
+/// one inside the other. So their bounds cut all texts into stretches that each have one answer.
+/// The keys `a` and `ab` give four bounds: `a` opens, `ab` opens, `ab` closes, `a` closes. The text
+/// `ac` sorts between the last two, where the innermost range is that of `a`.
 pub(crate) struct NestedKeys {
-    /// In sorted order.
+    /// The keys in sorted order.
     keys: Vec<NestedKey>,
     bounds: Vec<Bound>,
 }
@@ -368,7 +370,7 @@ impl NestedKeys {
     }
 }
 
-/// As `partition_point`, but it starts at `guess`, with steps that grow.
+/// The partition point of `bounds`, found by steps that grow from `guess`.
 #[inline]
 fn partition_point_near(
     bounds: &[Bound],

@@ -1,4 +1,4 @@
-//! Splitting one row of CSV into cells, without copying.
+//! Delimiters, and splitting one row into cells without copying.
 //!
 //! The `csv` crate does not serve: it reads on after a stray quote, drops a leading U+FEFF, and
 //! takes a quote after a blank for text.
@@ -123,7 +123,7 @@ pub(crate) struct Dialect {
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cell<'a> {
-    /// Without the quotes around it. Those inside it are still doubled.
+    /// The cell without the quotes around it. The quotes inside it are still doubled.
     pub(crate) raw: &'a [u8],
     pub(crate) quoting: Quoting,
 }
@@ -251,7 +251,8 @@ pub(crate) fn could_be_lone_quotes(text: &[u8], delimiter: DelimiterByte) -> boo
     }
 }
 
-/// The same where a column stands on both sides of the quotes, as in `“,",left` above `”,",right`.
+/// Whether a quoted cell could be two lone quotes that have a column on both sides, as in
+/// `“,",left` above `”,",right`.
 pub(crate) fn could_be_lone_quotes_inside_rows(text: &[u8], delimiter: DelimiterByte) -> bool {
     let delimiter = [delimiter.byte()];
     let text = text.trim_with(|character| character == ' ');

@@ -1,8 +1,4 @@
-//! The choices of how a table file is read.
-//!
-//! The delimiters of table files.
-//!
-//! Choosing the key's and the value's column in a wide table.
+//! The choices of how a table file is read, and finding the chosen columns in a wide table.
 
 use super::cells::{Cells, Delimiter, DelimiterByte};
 use crate::{map::error::ParseNameError, unicode::display::Excerpt};
@@ -30,7 +26,7 @@ pub struct CsvOptions {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum FirstRow {
-    /// It is a pair, unless it is `from,to`.
+    /// The first row is a pair, unless it is `from,to`.
     #[default]
     Detect,
     Skip,
@@ -160,7 +156,7 @@ pub(crate) struct Columns {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Column {
-    /// From 0.
+    /// The first column has the index 0.
     Index(usize),
     Name(String),
 }

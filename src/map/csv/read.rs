@@ -83,7 +83,8 @@ fn are_commas_decimal(text: &[u8]) -> bool {
 pub(crate) struct Loaded {
     pub(crate) pairs: Pairs,
     pub(crate) lines: LineNumbers,
-    /// Why the pair after the last was refused. That counts only once the delimiter has proved right.
+    /// Why the pair after the last was refused. That counts only once the delimiter has proved
+    /// right.
     pub(crate) refusal: Option<TableError>,
     /// Room to unquote and to unescape the key and the value, which is kept from row to row.
     buffers: [[Vec<u8>; 2]; 2],
@@ -142,7 +143,7 @@ struct Survey {
     has_header: bool,
     /// The line of the first row that is no pair, and why it is none.
     first_fault: Option<(u32, RowFault)>,
-    /// The same for the first row such as `a,,`, which is a fault unless all rows are as wide.
+    /// The first row such as `a,,`, which is a fault unless all rows are as wide as it.
     unquoted_delimiter: Option<(u32, RowFault)>,
     lone_quotes_line: Option<u32>,
     /// The line of a pair such as `old,new` where a header would stand, and the message for it.

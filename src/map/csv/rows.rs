@@ -1,8 +1,4 @@
-//! The rows of a table file under one delimiter, and what each of them is.
-//!
-//! What is kept of one row, however wide it is.
-//!
-//! Knowing a header row by its words.
+//! The rows of a table file under one delimiter, and whether each is a pair, a header or a fault.
 
 use super::{
     cells::{self, Cell, Cells, DelimiterByte, Dialect, Quoting},
@@ -25,14 +21,14 @@ pub(crate) enum RowFault {
     /// One cell, in the first row.
     Title,
     CellCount(usize),
-    /// It ends before the chosen column, which has this number.
+    /// The row has `width` cells, and so ends before the chosen `column`, which counts from 1.
     TooShort {
         width: usize,
         column: usize,
     },
-    /// It is `from,to` with blanks, or reversed, or under a title.
+    /// The row is `from,to` with blanks, or reversed, or under a title.
     NearlyHeader,
-    /// It should name the chosen columns.
+    /// The row should name the chosen columns, and does not.
     Names {
         message: String,
         is_title: bool,
@@ -106,7 +102,7 @@ impl<'a> Rows<'a> {
         None
     }
 
-    /// This is only quicker than reading each as a row.
+    /// Skips empty lines, which is quicker than reading each as a row.
     fn skip_empty_lines(&mut self, rest: &[u8]) {
         let len = rest.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
         if len > 0 {
@@ -205,15 +201,16 @@ fn first_two<'a>(cells: &Cells<'a>) -> [&'a [u8]; 2] {
     [(); 2].map(|()| cells.next().unwrap_or_default().raw)
 }
 
+/// What is kept of one row, however wide it is.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Row<'a> {
     /// The line that it starts on.
     pub(crate) line: u32,
-    /// Those inside its quoted cells.
+    /// The line ends inside its quoted cells.
     pub(crate) line_ends: u32,
     /// The number of its cells.
     pub(crate) width: usize,
-    /// The same, without the empty cells at its end.
+    /// The number of its cells, without the empty ones at its end.
     pub(crate) filled_width: usize,
     first_cell: Cell<'a>,
     pub(crate) key: Cell<'a>,

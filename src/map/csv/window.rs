@@ -17,7 +17,7 @@ pub(crate) const MAX_ROW_LEN: usize = 16 * 1024 * 1024;
 /// The least that is read at a time.
 const PIECE_LEN: usize = 256 * 1024;
 
-/// Enough for `sep=,` and a line end.
+/// So many bytes of the start are kept, which is enough for `sep=,` and a line end.
 const START_LEN: usize = 6;
 
 /// What is known of a file apart from its rows.
@@ -120,7 +120,8 @@ impl<'a, R: Read> TableFile<'a, R> {
     /// Reads until a line ends after the first `len` bytes. Returns the end of the last whole line.
     fn read_past(&mut self, len: usize) -> Result<usize, TableError> {
         loop {
-            // It grows by a share, so that a long row is not parsed too often.
+            // The buffer grows by a share of its length, so that a long row is not parsed too
+            // often.
             let wanted = PIECE_LEN.max(self.buffer.len() / 4);
             let read = self.saved.read(wanted, &mut self.buffer);
             let read_len =

@@ -37,7 +37,8 @@ fn is_first_process() -> bool {
     process::id() == 1
 }
 
-/// Without this, `docker stop` and Ctrl-C would do nothing to such a process.
+/// Catches signals in the first process of a container. Otherwise `docker stop` and Ctrl-C would do
+/// nothing to it.
 pub(crate) fn end_on_signals_as_first_process() {
     if is_first_process() {
         // The work can be done without it.
@@ -45,7 +46,8 @@ pub(crate) fn end_on_signals_as_first_process() {
     }
 }
 
-/// Those that ask the program to end. One that the parent ignores, as `nohup` does, stays ignored.
+/// The signals that ask the program to end. One that the parent ignores, as `nohup` does, stays
+/// ignored.
 fn ending_signals() -> Vec<c_int> {
     let mut signals = vec![SIGINT, SIGTERM, SIGHUP];
     if is_first_process() {
@@ -55,7 +57,7 @@ fn ending_signals() -> Vec<c_int> {
     signals
 }
 
-/// From now on, such a signal can be deferred.
+/// Installs the handlers, so that the signals that end the program can be deferred.
 pub(crate) fn catch_signals() -> io::Result<()> {
     static IS_CATCHING: AtomicBool = AtomicBool::new(false);
     if IS_CATCHING.swap(true, Ordering::Relaxed) {
