@@ -19,21 +19,21 @@ use crate::stream::threads::IS_TRIAL_ALLOCATION;
 const ERASE_LINE: &str = "\r\x1b[2K";
 
 /// What must not outlive the program.
-pub(crate) struct Leftovers {
+pub(super) struct Leftovers {
     /// Dropping it removes the file.
-    pub(crate) temp: Option<TempPath>,
+    pub(super) temp: Option<TempPath>,
     /// Whether the progress bar is on the screen.
     has_bar: bool,
 }
 
 impl Leftovers {
     /// Draws the progress bar over the last one.
-    pub(crate) fn show_bar(&mut self, line: &str) {
+    pub(super) fn show_bar(&mut self, line: &str) {
         self.has_bar = true;
         let _ = io::stderr().write_all(format!("{ERASE_LINE}{line}").as_bytes());
     }
 
-    pub(crate) fn clear_bar(&mut self) {
+    pub(super) fn clear_bar(&mut self) {
         if self.has_bar {
             self.has_bar = false;
             let _ = io::stderr().write_all(ERASE_LINE.as_bytes());
@@ -54,7 +54,7 @@ static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { temp: None, has_bar:
 
 /// Has a thread obey a signal even while the others wait for input. If the system has no thread to
 /// give, the signal waits for the next write.
-pub(crate) fn watch_signals() {
+pub(super) fn watch_signals() {
     static STARTED: Once = Once::new();
     STARTED.call_once(|| drop(sys::watch_signals(obey_signal)));
 }
@@ -63,7 +63,7 @@ pub(crate) fn watch_signals() {
 ///
 /// The check cannot be left to another thread. Ctrl-C also kills the program that feeds this one,
 /// and the end of its output must not be taken for the end of the data.
-pub(crate) fn without_signals<T>(step: impl FnOnce(&mut Leftovers) -> T) -> T {
+pub(super) fn without_signals<T>(step: impl FnOnce(&mut Leftovers) -> T) -> T {
     let mut leftovers = LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner);
     // Each check comes after the change, so that no signal falls between the two.
     sys::defer_signals(true);
@@ -76,14 +76,14 @@ pub(crate) fn without_signals<T>(step: impl FnOnce(&mut Leftovers) -> T) -> T {
 
 /// Tidies up before an exit from the middle of any step. That step may hold the lock, so this does
 /// not wait for it.
-pub(crate) fn tidy_up_if_free() {
+fn tidy_up_if_free() {
     if let Ok(mut leftovers) = LEFTOVERS.try_lock() {
         leftovers.tidy_up();
     }
 }
 
 /// Ends the program if a signal has come.
-pub(crate) fn obey_signal() {
+pub(super) fn obey_signal() {
     // This is asked after each write, which should not wait for the lock while the bar is drawn.
     if sys::is_signalled() {
         without_signals(|_| ());

@@ -32,12 +32,12 @@ pub(crate) enum Source<'a> {
 /// The sources of one stream. There is at least one, and just one for a filter with a first pass.
 /// Each is opened only when
 /// the one before it is done. They may end sooner than their `size_hint` allows.
-pub(crate) type Sources<'a, 'r> = dyn Iterator<Item = io::Result<Source<'r>>> + 'a;
+pub(super) type Sources<'a, 'r> = dyn Iterator<Item = io::Result<Source<'r>>> + 'a;
 
 /// Why a run stopped, and the index of the source at which it did.
 #[derive(Debug)]
 pub(crate) struct SourceError {
-    pub(crate) source: usize,
+    pub(super) source: usize,
     pub(crate) error: Error,
 }
 
@@ -51,7 +51,7 @@ pub(crate) struct Driver<'a> {
 
 impl<'a> Driver<'a> {
     /// A driver with at most `threads`, for an output that is no pipe.
-    pub(crate) fn new(threads: Option<NonZeroUsize>, progress: &'a AtomicU64) -> Driver<'a> {
+    pub(super) fn new(threads: Option<NonZeroUsize>, progress: &'a AtomicU64) -> Driver<'a> {
         Driver { threads: Threads::at_most(threads), writes_to_pipe: false, progress }
     }
 
@@ -178,7 +178,7 @@ pub(crate) trait Pipe: Read + Send {
 }
 
 /// The threads read one after another, until the pipe pauses, ends or fails.
-pub(crate) struct PipeParts<'a>(Mutex<PipeReader<'a>>);
+struct PipeParts<'a>(Mutex<PipeReader<'a>>);
 
 struct PipeReader<'a> {
     pipe: &'a mut dyn Pipe,
@@ -189,19 +189,19 @@ struct PipeReader<'a> {
 }
 
 #[derive(PartialEq, Eq)]
-pub(crate) enum PipeState {
+enum PipeState {
     Open,
     Ended,
 }
 
 impl<'a> PipeParts<'a> {
     /// `last_byte` is the last one that was read.
-    pub(crate) fn new(pipe: &'a mut dyn Pipe, last_byte: u8) -> PipeParts<'a> {
+    fn new(pipe: &'a mut dyn Pipe, last_byte: u8) -> PipeParts<'a> {
         PipeParts(Mutex::new(PipeReader { pipe, next_start: 0, last_byte, stop: None }))
     }
 
     /// What came after the last part.
-    pub(crate) fn finish(self) -> Result<PipeState, Error> {
+    fn finish(self) -> Result<PipeState, Error> {
         let reader = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         reader.stop.unwrap_or(Ok(PipeState::Open))
     }

@@ -3,15 +3,15 @@
 //! `commands` turns the command line into an action, which `run` carries out on `files`. Nothing
 //! after `commands` sees a raw argument.
 
-pub(crate) mod cleanup;
-pub(crate) mod commands;
+mod cleanup;
+mod commands;
 pub(crate) mod driver;
 pub(crate) mod files;
-pub(crate) mod findings;
-pub(crate) mod progress;
-pub(crate) mod report;
-pub(crate) mod run;
-pub(crate) mod sys;
+mod findings;
+mod progress;
+mod report;
+mod run;
+mod sys;
 
 use std::{env, ffi::OsString};
 

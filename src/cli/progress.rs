@@ -30,7 +30,7 @@ const DEFAULT_COLUMNS: usize = 80;
 
 /// When to show the bar.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum When {
+pub(super) enum When {
     #[default]
     Auto,
     Always,
@@ -39,7 +39,7 @@ pub(crate) enum When {
 
 impl When {
     /// When to show the bar for a job whose output is of this `kind`.
-    pub(crate) fn beside(self, kind: &FileKind) -> When {
+    pub(super) fn beside(self, kind: &FileKind) -> When {
         match self {
             // The output may be on the screen or in a pager, and a bar must not be drawn over it.
             When::Auto if kind.regular().is_none() => When::Never,
@@ -49,7 +49,7 @@ impl When {
 }
 
 /// Counts the bytes of input that are done, and may show them. Dropping it clears the bar.
-pub(crate) struct Progress {
+pub(super) struct Progress {
     counter: Arc<AtomicU64>,
     drawing: Option<Drawing>,
 }
@@ -61,7 +61,7 @@ struct Drawing {
 }
 
 impl Progress {
-    pub(crate) fn start(when: When, inputs: &[Input]) -> Progress {
+    pub(super) fn start(when: When, inputs: &[Input]) -> Progress {
         let counter = Arc::default();
         let delay = match when {
             When::Always => Duration::ZERO,
@@ -74,11 +74,11 @@ impl Progress {
         Progress { counter, drawing }
     }
 
-    pub(crate) fn counter(&self) -> &AtomicU64 {
+    pub(super) fn counter(&self) -> &AtomicU64 {
         &self.counter
     }
 
-    pub(crate) fn done(&self) -> u64 {
+    pub(super) fn done(&self) -> u64 {
         self.counter.load(Ordering::Relaxed)
     }
 }
@@ -129,10 +129,10 @@ fn columns() -> usize {
 
 /// How far a job has come, in bytes of input.
 #[derive(Clone, Copy)]
-pub(crate) struct Snapshot {
-    pub(crate) done: u64,
-    pub(crate) total: Option<u64>,
-    pub(crate) elapsed: Duration,
+struct Snapshot {
+    done: u64,
+    total: Option<u64>,
+    elapsed: Duration,
 }
 
 /// A bar of fewer cells says less than a percentage.
@@ -140,7 +140,7 @@ const MIN_CELLS: usize = 8;
 
 impl Snapshot {
     /// One line that is shorter than `columns`, so that it never wraps. A narrow one says less.
-    pub(crate) fn line(self, columns: usize) -> String {
+    fn line(self, columns: usize) -> String {
         let width = columns.saturating_sub(1);
         let mut line = match self.total {
             // A file may have grown since it was measured.

@@ -38,19 +38,19 @@ static PROGRAM_NAME: OnceLock<&str> = OnceLock::new();
 static IS_IN_MID_LINE: AtomicBool = AtomicBool::new(false);
 
 /// Starts messages with `name` in place of `xlat`.
-pub(crate) fn speak_as(name: &'static str) {
+pub(super) fn speak_as(name: &'static str) {
     PROGRAM_NAME.get_or_init(|| name);
 }
 
 /// The output has just put `bytes` on a terminal.
-pub(crate) fn note_output_on_terminal(bytes: &[u8]) {
+pub(super) fn note_output_on_terminal(bytes: &[u8]) {
     if let Some(&last) = bytes.last() {
         IS_IN_MID_LINE.store(last != b'\n', Ordering::Relaxed);
     }
 }
 
 /// Writes a message in place of the progress bar. If stderr fails, there is no one left to tell.
-pub(crate) fn say(message: impl Display) {
+pub(super) fn say(message: impl Display) {
     let is_in_mid_line = IS_IN_MID_LINE.swap(false, Ordering::Relaxed);
     let line_end = if is_in_mid_line && io::stderr().is_terminal() { "\n" } else { "" };
     let line = format!("{line_end}{}: {message}\n", PROGRAM_NAME.get().unwrap_or(&"xlat"));
@@ -62,17 +62,17 @@ pub(crate) fn say(message: impl Display) {
     let _ = stderr.write_all(line.as_bytes());
 }
 
-pub(crate) fn warn(message: impl Display) {
+pub(super) fn warn(message: impl Display) {
     say(format_args!("warning: {message}"));
 }
 
 /// A path as messages show it.
-pub(crate) fn file_name(path: &Path) -> String {
+pub(super) fn file_name(path: &Path) -> String {
     Escaped(path.as_os_str().as_encoded_bytes()).to_string()
 }
 
 /// The system's reason for `error`, without its number.
-pub(crate) fn os_reason(error: &io::Error) -> String {
+pub(super) fn os_reason(error: &io::Error) -> String {
     let mut text = error.to_string();
     if let Some(number_start) = text.find(" (os error ") {
         text.truncate(number_start);
@@ -81,7 +81,7 @@ pub(crate) fn os_reason(error: &io::Error) -> String {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Status {
+pub(super) enum Status {
     Success,
     Failure,
     BadCommandLine,
@@ -92,12 +92,12 @@ pub(crate) enum Status {
 #[error("{0}")]
 struct Usage(String);
 
-pub(crate) fn usage(message: impl Into<String>) -> Error {
+pub(super) fn usage(message: impl Into<String>) -> Error {
     Usage(message.into()).into()
 }
 
 /// Names the input or output at which a filter stopped.
-pub(crate) fn filter_error(error: crate::Error, input: &str, output: &str) -> Error {
+pub(super) fn filter_error(error: crate::Error, input: &str, output: &str) -> Error {
     match error {
         crate::Error::Data(error) => {
             let advice = advice_for_data(&error);
@@ -110,7 +110,7 @@ pub(crate) fn filter_error(error: crate::Error, input: &str, output: &str) -> Er
 }
 
 /// Names the option at fault.
-pub(crate) fn text_error(error: TextError) -> Error {
+pub(super) fn text_error(error: TextError) -> Error {
     match error.0 {
         Reason::Conflict(conflict) => self::conflict(conflict),
         Reason::Set(error) => usage(format!("--keep: {error}")),
@@ -118,16 +118,16 @@ pub(crate) fn text_error(error: TextError) -> Error {
     }
 }
 
-pub(crate) fn conflict(conflict: Conflict) -> Error {
+pub(super) fn conflict(conflict: Conflict) -> Error {
     usage(advice_for_conflict(conflict))
 }
 
-pub(crate) fn write_error(error: io::Error, output: &str) -> Error {
+pub(super) fn write_error(error: io::Error, output: &str) -> Error {
     Error::new(error).context(format!("cannot write to {output}"))
 }
 
 /// Reports `error`, and gives its exit status.
-pub(crate) fn failure(error: &Error) -> Status {
+pub(super) fn failure(error: &Error) -> Status {
     if let Some(parser_message) = error.downcast_ref::<clap::Error>() {
         return print_parser_message(parser_message);
     }
@@ -186,7 +186,7 @@ fn advice_for_data(error: &DataError) -> &'static str {
     }
 }
 
-pub(crate) fn advice_for_set(remedy: SetRemedy) -> &'static str {
+fn advice_for_set(remedy: SetRemedy) -> &'static str {
     match remedy {
         SetRemedy::Delete => "; use -d to delete",
         SetRemedy::Truncate => ", or use -t",
@@ -194,7 +194,7 @@ pub(crate) fn advice_for_set(remedy: SetRemedy) -> &'static str {
     }
 }
 
-pub(crate) fn advice_for_table(remedy: TableRemedy) -> &'static str {
+fn advice_for_table(remedy: TableRemedy) -> &'static str {
     match remedy {
         TableRemedy::SkipTitle => "; --header skips a title",
         TableRemedy::SkipTitleOrNameDelimiter => {
@@ -219,7 +219,7 @@ pub(crate) fn advice_for_table(remedy: TableRemedy) -> &'static str {
 }
 
 /// The message, with the option at fault.
-pub(crate) fn advice_for_conflict(conflict: Conflict) -> String {
+fn advice_for_conflict(conflict: Conflict) -> String {
     let option = match conflict {
         Conflict::KeepOutsideUtf8 => "--invalid keep",
         Conflict::BomOutsideUnicode => "--bom",

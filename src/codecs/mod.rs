@@ -6,14 +6,14 @@
 pub mod digits;
 pub mod keypad;
 pub mod letters;
-pub(crate) mod permutation;
-pub(crate) mod worksheet;
+mod permutation;
+mod worksheet;
 
 /// Input bytes for each round of a codec's kernels, so that all of them work in the first-level
 /// cache. It is a multiple of every kernel's stride.
-pub(crate) const BLOCK: usize = 6 * 1024;
+const BLOCK: usize = 6 * 1024;
 
 /// The block of `bytes` that starts at `start`. The last is shorter.
-pub(crate) fn block_at(bytes: &[u8], start: usize) -> &[u8] {
+fn block_at(bytes: &[u8], start: usize) -> &[u8] {
     &bytes[start..bytes.len().min(start + BLOCK)]
 }

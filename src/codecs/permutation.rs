@@ -22,7 +22,7 @@ const MAX_LEN: usize = 52;
 type AsciiSet = u128;
 
 /// The symbols of one codec's keys.
-pub(crate) struct Alphabet {
+pub(super) struct Alphabet {
     required: AsciiSet,
     optional: AsciiSet,
     /// What follows "expected" in a message.
@@ -30,7 +30,7 @@ pub(crate) struct Alphabet {
 }
 
 impl Alphabet {
-    pub(crate) const fn new(required: &[u8], optional: &[u8], expected: &'static str) -> Alphabet {
+    pub(super) const fn new(required: &[u8], optional: &[u8], expected: &'static str) -> Alphabet {
         assert!(required.len() + optional.len() <= MAX_LEN);
         Alphabet { required: ascii_set(required), optional: ascii_set(optional), expected }
     }
@@ -49,7 +49,7 @@ const fn ascii_set(symbols: &[u8]) -> AsciiSet {
 
 /// The distinct symbols of a key, so far.
 #[derive(Clone, Copy)]
-pub(crate) struct Permutation {
+pub(super) struct Permutation {
     alphabet: &'static Alphabet,
     symbols: [u8; MAX_LEN],
     len: usize,
@@ -57,12 +57,12 @@ pub(crate) struct Permutation {
 }
 
 impl Permutation {
-    pub(crate) fn new(alphabet: &'static Alphabet) -> Permutation {
+    pub(super) fn new(alphabet: &'static Alphabet) -> Permutation {
         Permutation { alphabet, symbols: [0; MAX_LEN], len: 0, seen: 0 }
     }
 
     /// Reads a whole key, with or without separators.
-    pub(crate) fn parse(alphabet: &'static Alphabet, text: &str) -> Result<Permutation, DataError> {
+    pub(super) fn parse(alphabet: &'static Alphabet, text: &str) -> Result<Permutation, DataError> {
         let text = text.as_bytes();
         let position = |offset: usize| Position::after(&text[..offset], LineRule::LfOrCr);
         let mut key = Permutation::new(alphabet);
@@ -83,7 +83,7 @@ impl Permutation {
 
     /// Adds the first byte of `rest`. The others serve to show a character that is refused.
     #[inline]
-    pub(crate) fn push(&mut self, rest: &[u8]) -> Result<(), Problem> {
+    pub(super) fn push(&mut self, rest: &[u8]) -> Result<(), Problem> {
         let symbol = rest[0];
         let bit: AsciiSet = if symbol.is_ascii() { 1 << symbol } else { 0 };
         let unseen = (self.alphabet.required | self.alphabet.optional) & !self.seen;
@@ -102,11 +102,11 @@ impl Permutation {
         self.alphabet.required & !self.seen
     }
 
-    pub(crate) fn is_complete(&self) -> bool {
+    pub(super) fn is_complete(&self) -> bool {
         self.missing() == 0
     }
 
-    pub(crate) fn check_complete(&self) -> Result<(), Problem> {
+    pub(super) fn check_complete(&self) -> Result<(), Problem> {
         if self.is_complete() {
             return Ok(());
         }
@@ -117,28 +117,28 @@ impl Permutation {
         })
     }
 
-    pub(crate) fn symbols(&self) -> &[u8] {
+    pub(super) fn symbols(&self) -> &[u8] {
         &self.symbols[..self.len]
     }
 
     /// The symbols of a key that has exactly `N`.
-    pub(crate) fn to_array<const N: usize>(self) -> [u8; N] {
+    pub(super) fn to_array<const N: usize>(self) -> [u8; N] {
         self.symbols().try_into().expect("the key is complete")
     }
 }
 
 /// Writes a key without separators.
-pub(crate) fn display_key(symbols: &[u8], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+pub(super) fn display_key(symbols: &[u8], f: &mut fmt::Formatter<'_>) -> fmt::Result {
     symbols.iter().try_for_each(|&symbol| f.write_char(symbol.into()))
 }
 
 /// Shuffles with the system's random numbers: one 64-bit seed could not reach all 52! keys.
-pub(crate) fn shuffle<const N: usize>(symbols: [u8; N]) -> io::Result<[u8; N]> {
+pub(super) fn shuffle<const N: usize>(symbols: [u8; N]) -> io::Result<[u8; N]> {
     Ok(fisher_yates(symbols, getrandom::u64)?)
 }
 
 /// Shuffles with SplitMix64, started at `seed`.
-pub(crate) fn shuffle_seeded<const N: usize>(symbols: [u8; N], seed: u64) -> [u8; N] {
+pub(super) fn shuffle_seeded<const N: usize>(symbols: [u8; N], seed: u64) -> [u8; N] {
     let mut state = seed;
     let Ok(symbols) = fisher_yates(symbols, || Ok::<_, Infallible>(split_mix_64(&mut state)));
     symbols

@@ -2,7 +2,7 @@
 //! number.
 
 /// The length of the space, tab or non-breaking space that starts `bytes`.
-pub(crate) fn blank_len(bytes: &[u8]) -> Option<usize> {
+pub(super) fn blank_len(bytes: &[u8]) -> Option<usize> {
     match bstr::decode_utf8(bytes) {
         (Some(' ' | '\t' | '\u{A0}' | '\u{2007}' | '\u{202F}'), len) => Some(len),
         _ => None,
@@ -10,7 +10,7 @@ pub(crate) fn blank_len(bytes: &[u8]) -> Option<usize> {
 }
 
 /// The length of the blank or line end that starts `bytes`.
-pub(crate) fn white_space_len(bytes: &[u8]) -> Option<usize> {
+pub(super) fn white_space_len(bytes: &[u8]) -> Option<usize> {
     match bytes {
         [b'\n' | b'\r', ..] => Some(1),
         _ => blank_len(bytes),
@@ -18,7 +18,7 @@ pub(crate) fn white_space_len(bytes: &[u8]) -> Option<usize> {
 }
 
 /// The length of the white space, comma or semicolon that starts `bytes`.
-pub(crate) fn separator_len(bytes: &[u8]) -> Option<usize> {
+pub(super) fn separator_len(bytes: &[u8]) -> Option<usize> {
     match bytes {
         [b',' | b';', ..] => Some(1),
         _ => white_space_len(bytes),
@@ -27,7 +27,7 @@ pub(crate) fn separator_len(bytes: &[u8]) -> Option<usize> {
 
 /// Skips separators, and lines that start with a letter.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Title {
+pub(super) struct Title {
     has_text: bool,
     is_in_line: bool,
     ending: Ending,
@@ -45,7 +45,7 @@ enum Ending {
 
 impl Title {
     /// The offset of the first byte after the title, if it is in `bytes`.
-    pub(crate) fn skip(&mut self, bytes: &[u8]) -> Option<usize> {
+    pub(super) fn skip(&mut self, bytes: &[u8]) -> Option<usize> {
         let mut at = 0;
         while at < bytes.len() {
             let rest = &bytes[at..];
@@ -62,12 +62,12 @@ impl Title {
         None
     }
 
-    pub(crate) fn has_text(&self) -> bool {
+    pub(super) fn has_text(&self) -> bool {
         self.has_text
     }
 
     /// The number that its last line ends in, as `Count: 4` does.
-    pub(crate) fn last_number(&self) -> Option<u64> {
+    pub(super) fn last_number(&self) -> Option<u64> {
         match self.ending {
             Ending::Digits(number) | Ending::Number(number) => Some(number),
             Ending::Other => None,

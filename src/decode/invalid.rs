@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::tag;
 use crate::stream::{DataErrorKind, Error, Locator, Output, Problem};
 
-pub(crate) const REPLACEMENT: &[u8] = "\u{FFFD}".as_bytes();
+pub(super) const REPLACEMENT: &[u8] = "\u{FFFD}".as_bytes();
 
 /// What becomes of bytes that are not valid in the input's encoding.
 ///
@@ -60,13 +60,13 @@ pub(crate) enum NameEncoding {}
 
 impl OnInvalid {
     /// Whether invalid bytes are a fault, outside UTF-8.
-    pub(crate) fn is_fault(self) -> bool {
+    pub(super) fn is_fault(self) -> bool {
         matches!(self, OnInvalid::Error | OnInvalid::Keep)
     }
 
     /// Deals with one invalid sequence of an encoding other than UTF-8. `locator` stands at its
     /// start.
-    pub(crate) fn handle(
+    pub(super) fn handle(
         self,
         bytes: &[u8],
         encoding: impl Display,
@@ -85,7 +85,7 @@ impl OnInvalid {
     }
 }
 
-pub(crate) fn not_valid(bytes: &[u8], encoding: impl Display) -> Problem {
+pub(super) fn not_valid(bytes: &[u8], encoding: impl Display) -> Problem {
     let numbers: Vec<String> = bytes.iter().map(|byte| format!("{byte:#04X}")).collect();
     let message = match &numbers[..] {
         [number] => format!("the byte {number} is not valid {encoding}"),

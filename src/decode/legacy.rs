@@ -14,7 +14,7 @@ use crate::{
 
 const PAGE_BLOCK: usize = 4 * 1024;
 
-pub(crate) struct PageTables {
+pub(super) struct PageTables {
     encoding: Encoding,
     invalid: OnInvalid,
     /// The halves of each byte's code unit, which is U+FFFD for an invalid one.
@@ -26,7 +26,7 @@ pub(crate) struct PageTables {
 }
 
 impl PageTables {
-    pub(crate) fn new(encoding: Encoding, page: CodePage, invalid: OnInvalid) -> PageTables {
+    pub(super) fn new(encoding: Encoding, page: CodePage, invalid: OnInvalid) -> PageTables {
         let characters = page.characters();
         let character = |byte: u8| characters[usize::from(byte)];
         let unit = |byte: u8| (character(byte).unwrap_or('\u{FFFD}') as u16).to_le_bytes();
@@ -41,20 +41,20 @@ impl PageTables {
     }
 
     /// The character of `byte`, if it is valid.
-    pub(crate) fn character(&self, byte: u8) -> Option<char> {
+    pub(super) fn character(&self, byte: u8) -> Option<char> {
         let unit = u16::from_le_bytes([self.low.get(byte), self.high.get(byte)]);
         char::from_u32(unit.into()).filter(|_| !self.invalid_bytes.contains(byte))
     }
 }
 
 #[derive(Clone)]
-pub(crate) struct PageDecoder {
+pub(super) struct PageDecoder {
     tables: Arc<PageTables>,
     high: Box<[u8; PAGE_BLOCK]>,
 }
 
 impl PageDecoder {
-    pub(crate) fn new(tables: Arc<PageTables>) -> PageDecoder {
+    pub(super) fn new(tables: Arc<PageTables>) -> PageDecoder {
         PageDecoder { tables, high: Box::new([0; PAGE_BLOCK]) }
     }
 
@@ -120,7 +120,7 @@ impl Stage for PageDecoder {
 
 const ROOM: usize = 16 * 1024;
 
-pub(crate) struct EastAsianDecoder {
+pub(super) struct EastAsianDecoder {
     /// This decoder keeps the first bytes of a cut character, so an invalid sequence may start in
     /// an earlier chunk.
     decoder: encoding_rs::Decoder,
@@ -130,7 +130,7 @@ pub(crate) struct EastAsianDecoder {
 }
 
 impl EastAsianDecoder {
-    pub(crate) fn new(
+    pub(super) fn new(
         encoding: &'static encoding_rs::Encoding,
         invalid: OnInvalid,
     ) -> EastAsianDecoder {
@@ -142,7 +142,7 @@ impl EastAsianDecoder {
     }
 
     /// Whether the decoder holds nothing after `byte`, and is as it was at the start.
-    pub(crate) fn is_fence(encoding: &'static encoding_rs::Encoding, byte: u8) -> bool {
+    pub(super) fn is_fence(encoding: &'static encoding_rs::Encoding, byte: u8) -> bool {
         // Any byte from `0` up may be the second or a later byte of a character.
         encoding.is_ascii_compatible() && byte < b'0'
     }

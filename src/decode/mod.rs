@@ -5,11 +5,11 @@
 //! what it writes.
 
 pub(crate) mod invalid;
-pub(crate) mod legacy;
-pub(crate) mod saved;
+mod legacy;
+mod saved;
 pub(crate) mod stage;
 pub(crate) mod tag;
-pub(crate) mod unicode;
+mod unicode;
 
 pub use self::invalid::Invalid;
 pub(crate) use self::{

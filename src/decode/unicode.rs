@@ -20,7 +20,7 @@ use crate::{
 const BLOCK: usize = 4 * 1024;
 
 /// What becomes of the bytes that are part of no character.
-pub(crate) struct StrayTable {
+pub(super) struct StrayTable {
     /// For each byte from 128 up, its result, or `None` if it is a fault.
     results: [Option<Encoded>; 128],
     /// Whether the bytes of a character that is cut short get one result together.
@@ -30,7 +30,7 @@ pub(crate) struct StrayTable {
 
 impl StrayTable {
     /// A stray byte is read in `page`, if there is one and it has the byte.
-    pub(crate) fn new(page: Option<CodePage>, invalid: OnInvalid) -> StrayTable {
+    pub(super) fn new(page: Option<CodePage>, invalid: OnInvalid) -> StrayTable {
         let characters = page.map_or([None; 256], CodePage::characters);
         let results = std::array::from_fn(|index| match (characters[128 + index], invalid) {
             (Some(character), _) => Some(symbol::encode(character.into())),
@@ -86,13 +86,13 @@ impl StrayTable {
 }
 
 #[derive(Clone)]
-pub(crate) struct Utf8Decoder {
+pub(super) struct Utf8Decoder {
     strays: Arc<StrayTable>,
     offsets: Offsets,
 }
 
 impl Utf8Decoder {
-    pub(crate) fn new(strays: Arc<StrayTable>) -> Utf8Decoder {
+    pub(super) fn new(strays: Arc<StrayTable>) -> Utf8Decoder {
         Utf8Decoder { strays, offsets: Offsets::default() }
     }
 }
@@ -139,7 +139,7 @@ impl Stage for Utf8Decoder {
 }
 
 /// The decoder for UTF-8 whose invalid bytes are all kept, so that there is nothing to check.
-pub(crate) struct Unchecked;
+pub(super) struct Unchecked;
 
 impl Stage for Unchecked {
     fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
@@ -158,9 +158,9 @@ impl Stage for Unchecked {
 const BLOCK_UNITS: usize = 4 * 1024;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Utf16Decoder {
-    pub(crate) order: ByteOrder,
-    pub(crate) invalid: OnInvalid,
+pub(super) struct Utf16Decoder {
+    pub(super) order: ByteOrder,
+    pub(super) invalid: OnInvalid,
 }
 
 impl Utf16Decoder {
@@ -211,9 +211,9 @@ impl Stage for Utf16Decoder {
     }
 }
 
-pub(crate) struct Utf32Decoder {
-    pub(crate) order: ByteOrder,
-    pub(crate) invalid: OnInvalid,
+pub(super) struct Utf32Decoder {
+    pub(super) order: ByteOrder,
+    pub(super) invalid: OnInvalid,
 }
 
 impl Utf32Decoder {

@@ -80,7 +80,7 @@ const IBM037: [u8; 256] = [
 ];
 
 impl EbcdicPage {
-    pub(crate) fn characters(self) -> [char; 256] {
+    fn characters(self) -> [char; 256] {
         let mut characters = IBM037.map(char::from);
         for &(byte, character) in self.differences_from_037() {
             characters[usize::from(byte)] = character;

@@ -51,14 +51,14 @@ pub(crate) fn encoder(encoding: Encoding, unmappable: Unmappable) -> Option<Filt
 
 /// An encoding as a map for the character engine. `encoding_rs` searches its tables for each
 /// character, and the engine asks it only once for each.
-pub(crate) struct EncodingMap {
-    pub(crate) encoding: Encoding,
-    pub(crate) repertoire: Repertoire,
-    pub(crate) unmappable: Unmappable,
+struct EncodingMap {
+    encoding: Encoding,
+    repertoire: Repertoire,
+    unmappable: Unmappable,
 }
 
 /// The characters that an encoding has, and their bytes.
-pub(crate) enum Repertoire {
+enum Repertoire {
     /// Each character of a code page with its byte, sorted by the character.
     CodePage(Vec<(char, u8)>),
     Library(&'static encoding_rs::Encoding),
@@ -68,7 +68,7 @@ pub(crate) enum Repertoire {
 }
 
 impl Repertoire {
-    pub(crate) fn of_page(page: CodePage) -> Repertoire {
+    fn of_page(page: CodePage) -> Repertoire {
         let characters = page.characters().into_iter().zip(0..=u8::MAX);
         let mut bytes: Vec<(char, u8)> =
             characters.filter_map(|(character, byte)| Some((character?, byte))).collect();
@@ -76,7 +76,7 @@ impl Repertoire {
         Repertoire::CodePage(bytes)
     }
 
-    pub(crate) fn contains(&self, character: char) -> bool {
+    fn contains(&self, character: char) -> bool {
         self.write(character, &mut Vec::new()).is_some()
     }
 
@@ -137,11 +137,7 @@ impl CharMap for EncodingMap {
 
 impl Unmappable {
     /// The ASCII that stands for `character`. Every encoding has it.
-    pub(crate) fn substitute(
-        self,
-        character: char,
-        encoding: Encoding,
-    ) -> Result<&'static str, Problem> {
+    fn substitute(self, character: char, encoding: Encoding) -> Result<&'static str, Problem> {
         match self {
             Unmappable::Drop => Ok(""),
             Unmappable::Ascii if !character.is_ascii() => Ok(ascii::spell(character)),
@@ -163,7 +159,7 @@ const ISO_2022_JP_ROOM: usize = 4 * 1024;
 ///
 /// An earlier stage deals with the characters that it lacks. The encoder would switch to ASCII for
 /// each, and if nothing took its place, two escape sequences in a row would make the text invalid.
-pub(crate) struct Iso2022JpPlan;
+struct Iso2022JpPlan;
 
 impl Plan for Iso2022JpPlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
@@ -207,7 +203,7 @@ const BLOCK: usize = 8 * 1024;
 
 /// This encoder has no tables and no state, so it is both plan and stage.
 #[derive(Clone, Copy)]
-pub(crate) struct Utf16Encoder(pub(crate) ByteOrder);
+struct Utf16Encoder(ByteOrder);
 
 impl Plan for Utf16Encoder {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
@@ -242,7 +238,7 @@ impl Stage for Utf16Encoder {
 
 /// This encoder is both plan and stage too.
 #[derive(Clone, Copy)]
-pub(crate) struct Utf32Encoder(pub(crate) ByteOrder);
+struct Utf32Encoder(ByteOrder);
 
 impl Utf32Encoder {
     fn unit(self, character: char) -> [u8; 4] {

@@ -1,8 +1,8 @@
 //! The encodings: their names and tables, and writing text in them.
 
-pub(crate) mod code_page;
-pub(crate) mod encode;
-pub(crate) mod table;
+mod code_page;
+mod encode;
+mod table;
 
 pub(crate) use self::{
     code_page::CodePage,

@@ -13,7 +13,6 @@ use crate::{kernels::ByteOrder, unicode::display::Excerpt};
 ///
 /// assert_eq!("CP-1252".parse(), Ok(Encoding::WINDOWS_1252));
 /// assert_eq!(Encoding::UTF_16LE.to_string(), "utf-16le");
-
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Encoding(EncodingId);
@@ -136,7 +135,7 @@ impl Encoding {
         Encoding::ALL.iter().copied()
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         self.names().next().expect("every encoding has a name")
     }
 

@@ -26,7 +26,7 @@ impl BytePlan {
     }
 
     /// `is_squeezed` is asked about the results of the map.
-    pub(crate) fn squeezing(self, is_squeezed: impl Fn(u8) -> bool) -> BytePlan {
+    pub(super) fn squeezing(self, is_squeezed: impl Fn(u8) -> bool) -> BytePlan {
         BytePlan { squeeze: set_unless_empty(is_squeezed), ..self }
     }
 }

@@ -21,22 +21,22 @@ const LEN: usize = 0x2_0000;
 /// word also sees what was written before it.
 ///
 /// The memory comes zeroed from the system, so only the pages that a text touches cost anything.
-pub(crate) struct SymbolTable(Box<[AtomicU64; LEN]>);
+pub(super) struct SymbolTable(Box<[AtomicU64; LEN]>);
 
 impl SymbolTable {
-    pub(crate) fn new() -> SymbolTable {
+    pub(super) fn new() -> SymbolTable {
         SymbolTable(bytemuck::zeroed_box())
     }
 
     /// The word of a symbol or of a code unit from the kernels, or 0 if there is none yet.
     #[inline(always)]
-    pub(crate) fn peek(&self, symbol: Symbol) -> u64 {
+    pub(super) fn peek(&self, symbol: Symbol) -> u64 {
         self.0.get(index_of(symbol)).map_or(0, |place| place.load(Ordering::Acquire))
     }
 
     /// Whether the word of `symbol` is kept. Leaving out what is unassigned or for private use
     /// saves memory on a text that has every code point.
-    pub(crate) fn has_place_for(&self, symbol: Symbol) -> bool {
+    pub(super) fn has_place_for(&self, symbol: Symbol) -> bool {
         if self.peek(symbol) != 0 {
             return true;
         }
@@ -46,7 +46,7 @@ impl SymbolTable {
     }
 
     #[inline(always)]
-    pub(crate) fn get(&self, symbol: Symbol, work_out: impl FnOnce() -> NonZeroU64) -> u64 {
+    pub(super) fn get(&self, symbol: Symbol, work_out: impl FnOnce() -> NonZeroU64) -> u64 {
         let mut word = self.peek(symbol);
         if word == 0 {
             word = work_out().get();
@@ -73,7 +73,7 @@ const MAX_RESULT_LEN: usize = 31;
 
 /// A key has one slot, and takes it from any other. The slots are allocated on first use.
 #[derive(Clone, Default)]
-pub(crate) struct Memo {
+pub(super) struct Memo {
     slots: Vec<Slot>,
     /// The latest result that was worked out.
     latest: Vec<u8>,
@@ -90,7 +90,7 @@ struct Slot {
 impl Memo {
     /// What `work_out` appends for `key`. An error is not remembered, nor is a long key or result.
     #[inline(always)]
-    pub(crate) fn get<E>(
+    pub(super) fn get<E>(
         &mut self,
         key: &[u8],
         work_out: impl FnOnce(&mut Vec<u8>) -> Result<(), E>,

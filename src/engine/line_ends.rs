@@ -19,9 +19,9 @@ pub(crate) fn spellings(max_crs: usize) -> impl Iterator<Item = String> {
     with_lf.chain(["\r", "\n"].map(String::from))
 }
 
-pub(crate) struct LfPlan {
+pub(super) struct LfPlan {
     /// The most CRs that are one line end with an LF.
-    pub(crate) max_crs: usize,
+    pub(super) max_crs: usize,
 }
 
 impl Plan for LfPlan {

@@ -1,10 +1,10 @@
 //! Plans that any grammar may use: on bytes, characters, strings and line ends.
 
 pub(crate) mod bytes;
-pub(crate) mod cache;
+mod cache;
 pub(crate) mod chars;
 pub(crate) mod context;
 pub(crate) mod line_ends;
-pub(crate) mod prefilter;
+mod prefilter;
 pub mod strategy;
 pub(crate) mod strings;

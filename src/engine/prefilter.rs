@@ -32,7 +32,7 @@ const CONTINUATIONS: Range<u8> = 0x8..0xC;
 /// Lists the candidates of a block. It may miss a stray byte, so a caller that changes stray bytes
 /// must find them itself.
 #[derive(Clone)]
-pub(crate) struct CharPrefilter {
+pub(super) struct CharPrefilter {
     first_bytes: ByteSet,
     /// Bit `n` says that the characters with the first byte 0xC0 + `n` have been asked about.
     surveyed: u64,
@@ -46,7 +46,7 @@ pub(crate) struct CharPrefilter {
 
 impl CharPrefilter {
     /// `is_candidate` says which ASCII characters are not plain.
-    pub(crate) fn new(is_candidate: impl Fn(u8) -> bool) -> CharPrefilter {
+    pub(super) fn new(is_candidate: impl Fn(u8) -> bool) -> CharPrefilter {
         CharPrefilter {
             first_bytes: ByteSet::new(|byte| {
                 utf8::is_lead(byte) || byte.is_ascii() && is_candidate(byte)
@@ -60,13 +60,13 @@ impl CharPrefilter {
     }
 
     /// The bytes with which a character that is not plain may start.
-    pub(crate) fn first_bytes(&self) -> &ByteSet {
+    pub(super) fn first_bytes(&self) -> &ByteSet {
         &self.first_bytes
     }
 
     /// The candidates of `block`: the offsets of all characters that are not plain, and of some
     /// others.
-    pub(crate) fn find<'a>(
+    pub(super) fn find<'a>(
         &mut self,
         backend: Backend,
         block: &[u8],
@@ -86,14 +86,14 @@ impl CharPrefilter {
 
     /// If `block` has many `candidates`, its bytes from the middle one. The commoner a character
     /// is, the sooner it comes up.
-    pub(crate) fn sample<'a>(block: &'a [u8], candidates: &[u16]) -> Option<&'a [u8]> {
+    pub(super) fn sample<'a>(block: &'a [u8], candidates: &[u16]) -> Option<&'a [u8]> {
         let middle =
             candidates.get(candidates.len() / 2).filter(|_| candidates.len() >= MANY_CANDIDATES)?;
         Some(&block[usize::from(*middle)..]).filter(|sample| utf8::is_lead(sample[0]))
     }
 
     /// Stops listing `lead` if all its characters are plain. Says whether it is new.
-    pub(crate) fn survey(&mut self, lead: u8, mut is_plain: impl FnMut(char) -> bool) -> bool {
+    pub(super) fn survey(&mut self, lead: u8, mut is_plain: impl FnMut(char) -> bool) -> bool {
         let bit = 1 << (lead - 0xC0);
         if self.surveyed & bit != 0 {
             return false;
@@ -113,7 +113,7 @@ impl CharPrefilter {
     }
 
     /// Makes a pattern around the sample of `block` if that is plain, and says whether it has.
-    pub(crate) fn add_pattern(
+    pub(super) fn add_pattern(
         &mut self,
         block: &[u8],
         candidates: &[u16],

@@ -70,7 +70,7 @@ impl Strategy {
 
     /// Whether to use the strategy, where `pays` is the engine's own verdict.
     #[inline]
-    pub(crate) fn is_chosen(self, pays: bool) -> bool {
+    pub(super) fn is_chosen(self, pays: bool) -> bool {
         match FORCED.get() {
             Some((strategy, Choice::Always)) if strategy == self => true,
             Some((strategy, Choice::Never)) if strategy == self => false,
@@ -79,7 +79,7 @@ impl Strategy {
     }
 
     #[inline]
-    pub(crate) fn note_run(self) {
+    pub(super) fn note_run(self) {
         if FORCED.get().is_some_and(|(strategy, _)| strategy == self) {
             RUNS.set(RUNS.get() + 1);
         }

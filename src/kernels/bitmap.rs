@@ -12,10 +12,10 @@ use super::{
 };
 
 /// How many bytes after the one that it tests a test may look at.
-pub(crate) const REACH: usize = 15;
+pub(super) const REACH: usize = 15;
 
 /// The bytes of one mask, and those that its tests look at.
-pub(crate) type Group = [u8; MASK_LEN + REACH];
+pub(super) type Group = [u8; MASK_LEN + REACH];
 
 /// Bits may be asked for this far past the end of the block.
 const MASKS_PAST_END: usize = 5;
@@ -56,7 +56,7 @@ impl Bitmap {
 
     /// Takes each mask from `test`. The test sees zeros after the block, and their bits stay clear.
     #[inline(always)]
-    pub(crate) fn fill(&mut self, block: &[u8], test: impl Fn(&Group) -> u64) {
+    pub(super) fn fill(&mut self, block: &[u8], test: impl Fn(&Group) -> u64) {
         debug_assert!(block.len() <= Offsets::BLOCK);
         self.len = block.len().div_ceil(MASK_LEN);
         for (mask, at) in self.masks.iter_mut().zip((0..block.len()).step_by(MASK_LEN)) {
@@ -72,7 +72,7 @@ impl Bitmap {
 
     /// `test` gets each byte with those in its reach.
     #[inline(always)]
-    pub(crate) fn fill_one_by_one(
+    pub(super) fn fill_one_by_one(
         &mut self,
         block: &[u8],
         test: impl Fn(&[u8; REACH + 1]) -> bool,

@@ -5,22 +5,22 @@
 //! scalar back end. Only the kernel for ranges leaves that loop to its caller. A validating kernel
 //! returns the length of the valid prefix.
 
-pub(crate) mod backend;
-pub(crate) mod bitmap;
-pub(crate) mod chars;
+mod backend;
+mod bitmap;
+mod chars;
 pub mod digits;
-pub(crate) mod from_utf8;
-pub(crate) mod line_ends;
-pub(crate) mod map;
-pub(crate) mod offsets;
-pub(crate) mod prefilters;
-pub(crate) mod runs;
-pub(crate) mod set;
-pub(crate) mod splice;
+mod from_utf8;
+mod line_ends;
+mod map;
+mod offsets;
+mod prefilters;
+mod runs;
+mod set;
+mod splice;
 #[cfg(test)]
 mod tests;
-pub(crate) mod to_utf8;
-pub(crate) mod vector;
+mod to_utf8;
+mod vector;
 
 pub use self::{
     backend::{Backend, BackendError},

@@ -10,7 +10,7 @@ use super::{
 };
 
 /// The bytes that one bit mask covers.
-pub(crate) const MASK_LEN: usize = 64;
+pub(super) const MASK_LEN: usize = 64;
 
 static LANE_INDICES: [u8; MASK_LEN] = {
     let mut indices = [0; MASK_LEN];
@@ -54,7 +54,7 @@ impl Offsets {
     }
 
     /// The list's memory, for another kernel to fill.
-    pub(crate) fn slots(&mut self) -> &mut [u16] {
+    pub(super) fn slots(&mut self) -> &mut [u16] {
         &mut self.0
     }
 }
@@ -93,7 +93,7 @@ fn find_in_vectors<S: Simd>(
 /// way the surplus is written over by what follows: the mask 0b101 writes 0, 2, 64, 64, and counts
 /// two.
 #[inline(always)]
-pub(crate) fn push_set_bits<S: Simd>(
+pub(super) fn push_set_bits<S: Simd>(
     simd: S,
     mut bits: u64,
     base: usize,

@@ -13,11 +13,11 @@ use super::{
 #[derive(Clone, Debug)]
 pub struct ByteSet {
     members: [bool; 256],
-    pub(crate) method: SetTest,
+    pub(super) method: SetTest,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum SetTest {
+pub(super) enum SetTest {
     /// The bytes from `first` to `first + span`, wrapping round after 255.
     Range { first: u8, span: u8 },
     /// Bit `h` of `low[l]` is byte `0xhl`; `high` is the same for the bytes from 128 up.
@@ -45,19 +45,19 @@ impl SetTest {
 }
 
 /// A [`SetTest`] held in registers.
-pub(crate) trait Classifier<S: Simd>: Copy {
+pub(super) trait Classifier<S: Simd>: Copy {
     fn members(self, bytes: Vector<S>) -> Mask<S>;
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct RangeClassifier<S: Simd> {
+pub(super) struct RangeClassifier<S: Simd> {
     first: Vector<S>,
     span: Vector<S>,
 }
 
 impl<S: Simd> RangeClassifier<S> {
     #[inline(always)]
-    pub(crate) fn new(simd: S, first: u8, span: u8) -> Self {
+    pub(super) fn new(simd: S, first: u8, span: u8) -> Self {
         RangeClassifier { first: splat(simd, first), span: splat(simd, span) }
     }
 }
@@ -70,7 +70,7 @@ impl<S: Simd> Classifier<S> for RangeClassifier<S> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct NibbleClassifier<S: Simd> {
+pub(super) struct NibbleClassifier<S: Simd> {
     low: Shuffle<S>,
     high: Shuffle<S>,
     bit: Shuffle<S>,
@@ -78,7 +78,7 @@ pub(crate) struct NibbleClassifier<S: Simd> {
 
 impl<S: Simd> NibbleClassifier<S> {
     #[inline(always)]
-    pub(crate) fn new(simd: S, low: &NibbleTable, high: &NibbleTable) -> Self {
+    pub(super) fn new(simd: S, low: &NibbleTable, high: &NibbleTable) -> Self {
         const BIT: NibbleTable = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
         NibbleClassifier {
             low: Shuffle::new(simd, low),

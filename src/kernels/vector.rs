@@ -7,46 +7,46 @@ pub type NibbleTable = [u8; 16];
 
 /// A vector of 16, 32 or 64 bytes.
 #[cfg(not(xlat_wide))]
-pub(crate) type Vector<S> = <S as Simd>::u8s;
+pub(super) type Vector<S> = <S as Simd>::u8s;
 
 /// With `--cfg xlat_wide`, every back end emulates the widest vector, so that any machine can test
 /// the code that only AVX-512 runs.
 #[cfg(xlat_wide)]
-pub(crate) type Vector<S> = fearless_simd::u8x64<S>;
+type Vector<S> = fearless_simd::u8x64<S>;
 
-pub(crate) type Mask<S> = <Vector<S> as SimdBase<S>>::Mask;
+pub(super) type Mask<S> = <Vector<S> as SimdBase<S>>::Mask;
 
 #[inline(always)]
-pub(crate) const fn lanes<S: Simd>() -> usize {
+pub(super) const fn lanes<S: Simd>() -> usize {
     Vector::<S>::LEN
 }
 
 /// Whether this is AVX-512, where one instruction permutes or compresses a whole vector.
 #[inline(always)]
-pub(crate) const fn has_vbmi<S: Simd>() -> bool {
+pub(super) const fn has_vbmi<S: Simd>() -> bool {
     lanes::<S>() == 64
 }
 
 /// Loads the first vector of `bytes`.
 #[inline(always)]
-pub(crate) fn load<S: Simd>(simd: S, bytes: &[u8]) -> Vector<S> {
+pub(super) fn load<S: Simd>(simd: S, bytes: &[u8]) -> Vector<S> {
     Vector::<S>::from_slice(simd, &bytes[..lanes::<S>()])
 }
 
 /// Overwrites the first vector of `bytes`.
 #[inline(always)]
-pub(crate) fn store<S: Simd>(vector: Vector<S>, bytes: &mut [u8]) {
+pub(super) fn store<S: Simd>(vector: Vector<S>, bytes: &mut [u8]) {
     vector.store_slice(&mut bytes[..lanes::<S>()]);
 }
 
 #[inline(always)]
-pub(crate) fn splat<S: Simd>(simd: S, byte: u8) -> Vector<S> {
+pub(super) fn splat<S: Simd>(simd: S, byte: u8) -> Vector<S> {
     Vector::<S>::splat(simd, byte)
 }
 
 /// The lanes of `current`, each replaced by the one before it; the first comes from `earlier`.
 #[inline(always)]
-pub(crate) fn preceding<S: Simd>(earlier: Vector<S>, current: Vector<S>) -> Vector<S> {
+pub(super) fn preceding<S: Simd>(earlier: Vector<S>, current: Vector<S>) -> Vector<S> {
     match lanes::<S>() {
         16 => earlier.slide::<15>(current),
         32 => earlier.slide::<31>(current),
@@ -56,11 +56,11 @@ pub(crate) fn preceding<S: Simd>(earlier: Vector<S>, current: Vector<S>) -> Vect
 
 /// A [`NibbleTable`] held in a register.
 #[derive(Clone, Copy)]
-pub(crate) struct Shuffle<S: Simd>(Vector<S>);
+pub(super) struct Shuffle<S: Simd>(Vector<S>);
 
 impl<S: Simd> Shuffle<S> {
     #[inline(always)]
-    pub(crate) fn new(simd: S, table: &NibbleTable) -> Self {
+    pub(super) fn new(simd: S, table: &NibbleTable) -> Self {
         Shuffle(Vector::<S>::block_splat(u8x16::from_slice(simd, table)))
     }
 
@@ -69,7 +69,7 @@ impl<S: Simd> Shuffle<S> {
     /// That is what x86's instruction does. `fearless_simd` does not promise it, so `Cargo.toml`
     /// holds that crate to one minor version, and a test tries every index on every back end.
     #[inline(always)]
-    pub(crate) fn get(self, index: Vector<S>) -> Vector<S> {
+    pub(super) fn get(self, index: Vector<S>) -> Vector<S> {
         // NEON gives 0 from 16 up, so the three bits in between are cleared.
         let index = if cfg!(target_arch = "aarch64") { index & 0x8F } else { index };
         self.0.swizzle_dyn_within_blocks(index)
@@ -98,7 +98,7 @@ static SET_BITS: [[u8; 257 * 8]; 2] = {
 /// A block that starts with the indices of the set bits of `mask`. They are from 0 to 7 if `half`
 /// is 0, and from 8 to 15 if it is 1.
 #[inline(always)]
-pub(crate) fn set_bit_indices<S: Simd>(simd: S, half: usize, mask: u8) -> u8x16<S> {
+pub(super) fn set_bit_indices<S: Simd>(simd: S, half: usize, mask: u8) -> u8x16<S> {
     u8x16::from_slice(simd, &SET_BITS[half][usize::from(mask) * 8..][..16])
 }
 
@@ -110,7 +110,7 @@ pub(crate) fn set_bit_indices<S: Simd>(simd: S, half: usize, mask: u8) -> u8x16<
 /// at 0 as `ac......`, and then `ijklmnop` at 2 as `j.......`. There is no branch, so the speed is
 /// the same at every density. Joining the halves for one wider store measures no faster.
 #[inline(always)]
-pub(crate) fn pack<S: Simd>(simd: S, vector: Vector<S>, keep: Mask<S>, out: &mut [u8]) -> usize {
+pub(super) fn pack<S: Simd>(simd: S, vector: Vector<S>, keep: Mask<S>, out: &mut [u8]) -> usize {
     let out = &mut out[..lanes::<S>()];
     let bits = keep.to_bitmask();
     if has_vbmi::<S>() {
@@ -132,7 +132,7 @@ pub(crate) fn pack<S: Simd>(simd: S, vector: Vector<S>, keep: Mask<S>, out: &mut
 /// Writes the four bytes of each lane, one from each of `places`, but none that is `no_byte`.
 /// Returns the length. Four vectors of `out` may be overwritten.
 #[inline(always)]
-pub(crate) fn pack_four<S: Simd>(
+pub(super) fn pack_four<S: Simd>(
     simd: S,
     [first, second, third, fourth]: [Vector<S>; 4],
     no_byte: u8,
@@ -178,7 +178,7 @@ const fn indices(kept: usize) -> [[u8; 16]; 256] {
 ///
 /// With `abc`, `xyz` and the bits 0b101, that is `axcz` if `KEPT` is 0, and `axbcz` if it is 1.
 #[inline(always)]
-pub(crate) fn write_pairs<S: Simd, const KEPT: usize>(
+pub(super) fn write_pairs<S: Simd, const KEPT: usize>(
     simd: S,
     [first, second]: [Vector<S>; 2],
     selected: u64,

@@ -49,7 +49,7 @@ impl Builtin {
     }
 
     /// Each key with its value.
-    pub(crate) fn pairs(self) -> Vec<(String, String)> {
+    pub(super) fn pairs(self) -> Vec<(String, String)> {
         match self {
             Builtin::Rot13 => in_both_cases(zip('A'..='Z', ('A'..='Z').cycle().skip(13))),
             Builtin::Rot47 => zip('!'..='~', ('!'..='~').cycle().skip(47)),

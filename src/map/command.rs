@@ -273,7 +273,7 @@ pub struct Counter {
 
 impl Counter {
     /// `filter` writes the id of each match, which is one of `pairs`.
-    pub(crate) fn new(filter: Filter, pairs: Arc<Pairs>, aliases: Aliases) -> Counter {
+    fn new(filter: Filter, pairs: Arc<Pairs>, aliases: Aliases) -> Counter {
         Counter {
             filter,
             pairs,

@@ -10,7 +10,7 @@ use std::{
 use crate::unicode::display::Quoted;
 
 /// The most bytes of all the files and pairs of a table.
-pub(crate) const MAX_TABLE_SIZE: u64 = 1024 * 1024 * 1024;
+pub(super) const MAX_TABLE_SIZE: u64 = 1024 * 1024 * 1024;
 
 /// A pair or a table that is refused. The message starts with its place, such as `FILE:LINE`.
 ///
@@ -50,7 +50,7 @@ impl UnwindSafe for TableError {}
 impl RefUnwindSafe for TableError {}
 
 impl TableError {
-    pub(crate) fn new(
+    pub(super) fn new(
         kind: TableErrorKind,
         location: Location,
         message: impl Into<String>,
@@ -58,17 +58,17 @@ impl TableError {
         TableError { kind, location, message: message.into(), remedy: None, source: None }
     }
 
-    pub(crate) fn unreadable(location: Location, source: io::Error) -> TableError {
+    pub(super) fn unreadable(location: Location, source: io::Error) -> TableError {
         let error = TableError::new(TableErrorKind::Read, location, "cannot read the table");
         TableError { source: Some(Arc::new(source)), ..error }
     }
 
-    pub(crate) fn syntax(location: Location, message: impl Into<String>) -> TableError {
+    pub(super) fn syntax(location: Location, message: impl Into<String>) -> TableError {
         TableError::new(TableErrorKind::Syntax, location, message)
     }
 
     /// The error for the file or pair at `location`, which takes the table past `max_size`.
-    pub(crate) fn too_large(location: Location, max_size: u64) -> TableError {
+    pub(super) fn too_large(location: Location, max_size: u64) -> TableError {
         let error = |message| TableError::new(TableErrorKind::Limit, location, message);
         match max_size {
             MAX_TABLE_SIZE => error("the table is over 1 GiB".to_owned()),
@@ -77,7 +77,7 @@ impl TableError {
         }
     }
 
-    pub(crate) fn with_remedy(self, remedy: TableRemedy) -> TableError {
+    pub(super) fn with_remedy(self, remedy: TableRemedy) -> TableError {
         TableError { remedy: Some(remedy), ..self }
     }
 
@@ -177,7 +177,7 @@ impl Location {
         Location { name: name.into(), line: None }
     }
 
-    pub(crate) fn line(file: &str, line: u64) -> Location {
+    pub(super) fn line(file: &str, line: u64) -> Location {
         Location { name: file.to_owned(), line: Some(line) }
     }
 }
@@ -204,14 +204,14 @@ pub struct ParseNameError {
 }
 
 impl ParseNameError {
-    pub(crate) fn new(what: &str, name: &str, choices: &[impl ToString]) -> ParseNameError {
+    pub(super) fn new(what: &str, name: &str, choices: &[impl ToString]) -> ParseNameError {
         let choices: Vec<String> = choices.iter().map(ToString::to_string).collect();
         let name = Quoted(name.as_bytes());
         let message = format!("there is no {what} {name}; choose from {}", choices.join(", "));
         ParseNameError { message }
     }
 
-    pub(crate) fn expected(what: &str, found: &str) -> ParseNameError {
+    pub(super) fn expected(what: &str, found: &str) -> ParseNameError {
         ParseNameError { message: format!("found {}, expected {what}", Quoted(found.as_bytes())) }
     }
 }

@@ -11,13 +11,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub(crate) mod builtin;
-pub(crate) mod command;
-pub(crate) mod csv;
+mod builtin;
+mod command;
+mod csv;
 pub(crate) mod error;
-pub(crate) mod pair;
-pub(crate) mod places;
-pub(crate) mod table;
+mod pair;
+mod places;
+mod table;
 
 pub use self::{
     builtin::Builtin,

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The error is the message.
-pub(crate) fn check_pair(key: &[u8], value: &[u8]) -> Result<(), String> {
+pub(super) fn check_pair(key: &[u8], value: &[u8]) -> Result<(), String> {
     if key.is_empty() {
         return Err("the key is empty".to_owned());
     }
@@ -26,7 +26,7 @@ fn check_len(what: &str, cell: &[u8], max_len: usize) -> Result<(), String> {
 }
 
 /// Puts what `text` stands for in the place of what `bytes` hold. The error is the message.
-pub(crate) fn unescape_into(text: &[u8], bytes: &mut Vec<u8>) -> Result<(), String> {
+pub(super) fn unescape_into(text: &[u8], bytes: &mut Vec<u8>) -> Result<(), String> {
     bytes.clear();
     for token in escape::tokens(text, Unit::Char) {
         let reason = match &token.spelling {
@@ -46,7 +46,7 @@ pub(crate) fn unescape_into(text: &[u8], bytes: &mut Vec<u8>) -> Result<(), Stri
     Ok(())
 }
 
-pub(crate) fn unescape(text: &[u8]) -> Result<Vec<u8>, String> {
+pub(super) fn unescape(text: &[u8]) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     unescape_into(text, &mut bytes)?;
     Ok(bytes)

@@ -25,22 +25,22 @@ enum Provenance {
 }
 
 impl Places {
-    pub(crate) fn add_file(&mut self, first: PairId, name: &str, lines: LineNumbers) {
+    pub(super) fn add_file(&mut self, first: PairId, name: &str, lines: LineNumbers) {
         self.provenances
             .push((first, Provenance::File { name: name.to_owned(), lines: Arc::new(lines) }));
     }
 
-    pub(crate) fn add_builtin(&mut self, first: PairId, builtin: Builtin) {
+    pub(super) fn add_builtin(&mut self, first: PairId, builtin: Builtin) {
         self.provenances.push((first, Provenance::Builtin(builtin)));
     }
 
     /// A pair has its number even if it is refused, or is there already.
-    pub(crate) fn count_single_pair(&mut self) {
+    pub(super) fn count_single_pair(&mut self) {
         self.single_pairs += 1;
     }
 
     /// The pair that was counted last has got this `id`.
-    pub(crate) fn add_single_pair(&mut self, id: PairId) {
+    pub(super) fn add_single_pair(&mut self, id: PairId) {
         if let Some((_, Provenance::SinglePairs(numbers))) = self.provenances.last_mut() {
             numbers.push(self.single_pairs);
             return;
@@ -50,20 +50,20 @@ impl Places {
         self.provenances.push((id, Provenance::SinglePairs(numbers)));
     }
 
-    pub(crate) fn latest_single_pair(&self) -> Location {
+    pub(super) fn latest_single_pair(&self) -> Location {
         single_pair(self.single_pairs)
     }
 
-    pub(crate) fn next_single_pair(&self) -> Location {
+    pub(super) fn next_single_pair(&self) -> Location {
         single_pair(self.single_pairs + 1)
     }
 
-    pub(crate) fn is_builtin(&self, id: PairId) -> bool {
+    pub(super) fn is_builtin(&self, id: PairId) -> bool {
         matches!(self.provenance_of(id), (_, Provenance::Builtin(_)))
     }
 
     /// This walks through the pairs of the file, so it is only for a message.
-    pub(crate) fn locate(&self, pairs: &Pairs, id: PairId) -> Location {
+    pub(super) fn locate(&self, pairs: &Pairs, id: PairId) -> Location {
         let (first, provenance) = self.provenance_of(id);
         let index = pairs.count_between(*first, id);
         match provenance {
@@ -87,13 +87,13 @@ const GOES_ON: u8 = u8::MAX;
 
 /// Rising numbers, kept as the step from each to the next. Only a message ever reads one.
 #[derive(Clone, Default)]
-pub(crate) struct LineNumbers {
+pub(super) struct LineNumbers {
     steps: Vec<u8>,
     last: u32,
 }
 
 impl LineNumbers {
-    pub(crate) fn push(&mut self, line: u32) {
+    pub(super) fn push(&mut self, line: u32) {
         let mut step = line - self.last;
         while step >= GOES_ON.into() {
             self.steps.push(GOES_ON);
@@ -104,7 +104,7 @@ impl LineNumbers {
     }
 
     /// `index` counts from 0.
-    pub(crate) fn get(&self, index: usize) -> u32 {
+    fn get(&self, index: usize) -> u32 {
         let steps = self.steps.split_inclusive(|&byte| byte != GOES_ON);
         steps.take(index + 1).flatten().map(|&byte| u32::from(byte)).sum()
     }

@@ -310,7 +310,7 @@ impl Table {
         })
     }
 
-    pub(crate) fn check_keys_are_utf8(&self, consequence: &str) -> Result<(), TableError> {
+    pub(super) fn check_keys_are_utf8(&self, consequence: &str) -> Result<(), TableError> {
         let mut pairs = self.pairs().iter();
         pairs.try_for_each(|pair| self.check_cell_is_utf8(pair.id, pair.key, consequence))
     }
@@ -430,7 +430,7 @@ pub struct Iter<'a> {
 }
 
 impl<'a> Iter<'a> {
-    pub(crate) fn new(pairs: &'a Pairs) -> Iter<'a> {
+    fn new(pairs: &'a Pairs) -> Iter<'a> {
         Iter { pairs: pairs.iter(), len: pairs.len() }
     }
 }
@@ -460,7 +460,7 @@ impl fmt::Debug for Iter<'_> {
 }
 
 /// Each pair keeps its id, and so its place. The error is for the first pair at fault.
-pub(crate) fn invert(mut pairs: Pairs, places: &Places) -> Result<Dictionary, TableError> {
+fn invert(mut pairs: Pairs, places: &Places) -> Result<Dictionary, TableError> {
     let refuse = |kind, pairs: &Pairs, pair: Pair<'_>, reason: String| {
         let message = format!("the table has no inverse: {reason}");
         TableError::new(kind, places.locate(pairs, pair.id), message)

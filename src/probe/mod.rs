@@ -4,7 +4,7 @@
 //! It says what an input is, and its callers decide what to do about that.
 
 pub(crate) mod signature;
-pub(crate) mod wide;
+mod wide;
 
 use memchr::memmem;
 
@@ -133,7 +133,7 @@ pub(crate) struct Controls {
 }
 
 impl Controls {
-    pub(crate) fn of_bytes(bytes: &[u8]) -> Controls {
+    fn of_bytes(bytes: &[u8]) -> Controls {
         let mut controls = Controls::default();
         // Most samples have none, and this loop is compiled to vectors.
         if bytes.iter().fold(false, |any, &byte| any | is_control(byte)) {
@@ -150,11 +150,11 @@ impl Controls {
         }
     }
 
-    pub(crate) fn any(self) -> bool {
+    fn any(self) -> bool {
         self.count > 0
     }
 
-    pub(crate) fn has_nul(self) -> bool {
+    fn has_nul(self) -> bool {
         self.kinds & 1 != 0
     }
 
@@ -176,13 +176,13 @@ fn is_control(byte: u8) -> bool {
 }
 
 /// Whether the first bytes have a NUL and another control, as the numbers in a header do.
-pub(crate) fn starts_as_binary(sample: &[u8]) -> bool {
+fn starts_as_binary(sample: &[u8]) -> bool {
     let controls = Controls::of_bytes(&sample[..sample.len().min(HEADER_LEN)]);
     controls.has_nul() && controls.kinds.count_ones() >= 2
 }
 
 /// EBCDIC has no 0x0A, and its letters and digits are bytes from 0x81 up whose low half is 0 to 9.
-pub(crate) fn looks_like_ebcdic(sample: &[u8]) -> bool {
+fn looks_like_ebcdic(sample: &[u8]) -> bool {
     if sample.contains(&b'\n') {
         return false;
     }

@@ -105,7 +105,7 @@ fn agree(signature: &[u8], start: &[u8]) -> bool {
 }
 
 /// The format of `sample`, if it has a signature with which no text starts.
-pub(crate) fn sure_format(sample: &[u8]) -> Option<Format> {
+pub(super) fn sure_format(sample: &[u8]) -> Option<Format> {
     const TAR_MAGIC_OFFSET: usize = 257;
     let starts = |signature: &[u8]| sample.starts_with(signature);
     let after_tar_name = sample.get(TAR_MAGIC_OFFSET..).unwrap_or_default();
@@ -128,7 +128,7 @@ pub(crate) fn sure_format(sample: &[u8]) -> Option<Format> {
 }
 
 /// The format of a `sample` that is binary. Its name is a media type, such as `image/gif`.
-pub(crate) fn likely_format(sample: &[u8]) -> Option<Format> {
+pub(super) fn likely_format(sample: &[u8]) -> Option<Format> {
     let found = infer::get(sample).filter(|found| found.matcher_type() != MatcherType::Text)?;
     Some(other(found.mime_type()))
 }

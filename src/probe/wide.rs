@@ -19,7 +19,7 @@ const MIN_UNITS_TO_BE_CUT: usize = 8;
 const MIN_UNITS_OF_OTHER_SCRIPTS: usize = 4;
 
 /// `sample` has a control byte.
-pub(crate) fn encoding_by_look(sample: &[u8]) -> Option<Encoding> {
+pub(super) fn encoding_by_look(sample: &[u8]) -> Option<Encoding> {
     let utf32 = [
         (Encoding::UTF_32LE, u32::from_le_bytes as fn(_) -> _),
         (Encoding::UTF_32BE, u32::from_be_bytes),

@@ -15,7 +15,7 @@ use crate::{
 /// stores.
 const GROUP: usize = 8;
 
-pub(crate) struct Counts {
+pub(super) struct Counts {
     /// The count of each item below [`Item::COMMON`], by its number. Those of the surrogates stay
     /// 0.
     common: Box<[u32; Item::COMMON]>,
@@ -28,15 +28,15 @@ pub(crate) struct Counts {
 }
 
 /// An item of the chunk.
-pub(crate) struct Counted {
-    pub(crate) item: Item,
-    pub(crate) count: u32,
+pub(super) struct Counted {
+    pub(super) item: Item,
+    pub(super) count: u32,
     /// Whether an earlier chunk has surely had it.
-    pub(crate) is_known: bool,
+    pub(super) is_known: bool,
 }
 
 impl Counts {
-    pub(crate) fn new() -> Counts {
+    pub(super) fn new() -> Counts {
         Counts {
             common: bytemuck::zeroed_box(),
             rare: HashMap::default(),
@@ -46,7 +46,7 @@ impl Counts {
     }
 
     /// `units` are whole characters and tags. Each byte of a tag is the unit of a stray byte.
-    pub(crate) fn add(&mut self, mut units: &[CodeUnit]) {
+    fn add(&mut self, mut units: &[CodeUnit]) {
         while !units.is_empty() {
             units = &units[add_repeated(&mut self.common, units)..];
             if !units.is_empty() {
@@ -71,7 +71,7 @@ impl Counts {
 
     /// Counts the character or the tag that starts at each of the `offsets` of `text`.
     #[inline(never)]
-    pub(crate) fn add_at(&mut self, text: &[u8], offsets: &[u16]) {
+    fn add_at(&mut self, text: &[u8], offsets: &[u16]) {
         for &offset in offsets {
             let rest = &text[usize::from(offset)..];
             if let Some((unit, _)) = utf8::decode_unit(rest)
@@ -97,7 +97,7 @@ impl Counts {
     }
 
     /// Takes the items in the order in which they came, and so gets ready for the next chunk.
-    pub(crate) fn drain(&mut self) -> impl Iterator<Item = Counted> {
+    pub(super) fn drain(&mut self) -> impl Iterator<Item = Counted> {
         self.order.drain(..).map(|item| {
             let Some(count) = self.common.get_mut(item.number()) else {
                 let count = self.rare.remove(&item).expect("it has been counted");
@@ -132,7 +132,7 @@ fn add_repeated(counts: &mut [u32; Item::COMMON], units: &[CodeUnit]) -> usize {
 /// With at most one item in this many bytes, listing them is faster than deleting the other bytes.
 const SPARSE: usize = 16;
 
-pub(crate) struct Picker {
+pub(super) struct Picker {
     /// The first bytes of the wanted items.
     starts: ByteSet,
     unwanted: ByteSet,
@@ -145,10 +145,10 @@ pub(crate) struct Picker {
 
 impl Picker {
     /// The longest block.
-    pub(crate) const BLOCK: usize = Offsets::BLOCK;
+    pub(super) const BLOCK: usize = Offsets::BLOCK;
 
     /// Picks every item but the ASCII characters for which `is_skipped` holds.
-    pub(crate) fn new(is_skipped: impl Fn(u8) -> bool) -> Picker {
+    pub(super) fn new(is_skipped: impl Fn(u8) -> bool) -> Picker {
         let is_unwanted = |byte: u8| byte.is_ascii() && is_skipped(byte);
         Picker {
             starts: ByteSet::new(|byte| !is_unwanted(byte) && !utf8::is_continuation(byte)),
@@ -161,7 +161,7 @@ impl Picker {
     }
 
     /// Adds the wanted items of `block` to `counts`. `block` cuts no character and no tag.
-    pub(crate) fn count(&mut self, backend: Backend, block: &[u8], counts: &mut Counts) {
+    pub(super) fn count(&mut self, backend: Backend, block: &[u8], counts: &mut Counts) {
         let found = if self.is_sparse {
             let offsets = self.offsets.find(backend, &self.starts, block);
             counts.add_at(block, offsets);

@@ -9,11 +9,11 @@
 //! # Ok::<(), xlat::Error>(())
 //! ```
 
-pub(crate) mod counts;
-pub(crate) mod record;
-pub(crate) mod report;
+mod counts;
+mod record;
+mod report;
 pub(crate) mod scanner;
-pub(crate) mod stage;
+mod stage;
 
 pub use self::{
     report::{LineEnds, Occurrences, Report},

@@ -13,63 +13,63 @@ use crate::{
 
 /// A character or an invalid byte. Invalid bytes sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Item(u32);
+pub(super) struct Item(u32);
 
 impl Item {
     /// The number of the character NUL. Those below it are the invalid bytes.
     const FIRST_CHAR: u32 = 256;
 
     /// The numbers below this are all but those of the characters of four bytes.
-    pub(crate) const COMMON: usize = Item::FIRST_CHAR as usize + (1 << 16);
+    pub(super) const COMMON: usize = Item::FIRST_CHAR as usize + (1 << 16);
 
-    pub(crate) fn from_byte(byte: u8) -> Item {
+    pub(super) fn from_byte(byte: u8) -> Item {
         Item(byte.into())
     }
 
-    pub(crate) fn from_code_point(code_point: u32) -> Item {
+    pub(super) fn from_code_point(code_point: u32) -> Item {
         Item(Item::FIRST_CHAR + code_point)
     }
 
     /// The item that `text` starts with. Decoded text has only characters and tags.
-    pub(crate) fn first_of(text: &[u8]) -> Item {
+    pub(super) fn first_of(text: &[u8]) -> Item {
         match utf8::decode(text) {
             Some(character) => Item::from_code_point(character.into()),
             None => Item::from_byte(tag::byte_of(*text.first_chunk().expect("it is a tag"))),
         }
     }
 
-    pub(crate) fn number(self) -> usize {
+    pub(super) fn number(self) -> usize {
         self.0 as usize
     }
 
     /// What stands for it in decoded text.
-    pub(crate) fn spelling(self) -> Encoded {
+    pub(super) fn spelling(self) -> Encoded {
         match self.as_byte() {
             Some(byte) => Encoded::new(&tag::of(byte)),
             None => symbol::encode(self.0 - Item::FIRST_CHAR),
         }
     }
 
-    pub(crate) fn as_byte(self) -> Option<u8> {
+    pub(super) fn as_byte(self) -> Option<u8> {
         self.0.try_into().ok()
     }
 
-    pub(crate) fn as_char(self) -> Option<char> {
+    pub(super) fn as_char(self) -> Option<char> {
         char::from_u32(self.0.checked_sub(Item::FIRST_CHAR)?)
     }
 }
 
 /// How far a place is from the start of its chunk.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Distance {
+pub(super) struct Distance {
     /// The LFs before it.
-    pub(crate) lines: u32,
+    pub(super) lines: u32,
     /// The columns since the last of them, or since the start.
-    pub(crate) columns: u32,
+    pub(super) columns: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Record {
+pub(super) enum Record {
     /// `first` is known only for an item that the stage has not written before.
     Found { item: Item, count: u32, first: Distance },
     /// The chunk has line ends such as CR CR LF.
@@ -86,9 +86,9 @@ const LONG_LINE_ENDS: u32 = u32::MAX - 1;
 const COMPOSABLE_ACCENT: u32 = u32::MAX - 2;
 
 impl Record {
-    pub(crate) const LEN: usize = size_of::<[u32; 5]>();
+    pub(super) const LEN: usize = size_of::<[u32; 5]>();
 
-    pub(crate) fn to_bytes(self) -> [u8; Record::LEN] {
+    pub(super) fn to_bytes(self) -> [u8; Record::LEN] {
         bytemuck::cast(match self {
             Record::Found { item, count, first } => [item.0, first.lines, first.columns, count, 0],
             Record::LongLineEnds { extra_crs, max_extra_crs } => {
@@ -99,7 +99,7 @@ impl Record {
         })
     }
 
-    pub(crate) fn from_bytes(bytes: [u8; Record::LEN]) -> Record {
+    pub(super) fn from_bytes(bytes: [u8; Record::LEN]) -> Record {
         let words: [u32; 5] = bytemuck::cast(bytes);
         match words {
             [LONG_LINE_ENDS, extra_crs, max_extra_crs, ..] => {

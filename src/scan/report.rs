@@ -15,14 +15,14 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
-    pub(crate) bytes: u64,
+    pub(super) bytes: u64,
     pub(crate) probe: Probe,
-    pub(crate) line_ends: LineEnds,
+    pub(super) line_ends: LineEnds,
     pub(crate) long_line_ends: LongLineEnds,
     /// Whether NFC would change an accent that follows its letter.
     pub(crate) has_composable_accent: bool,
     /// The items, sorted.
-    pub(crate) items: Vec<(Item, Occurrences)>,
+    pub(super) items: Vec<(Item, Occurrences)>,
 }
 
 /// How many line ends there are of each kind. A CRLF counts neither as an LF nor as a CR.

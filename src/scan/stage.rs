@@ -16,9 +16,9 @@ use crate::{
     unicode::{normal::Form, special, utf8},
 };
 
-pub(crate) struct CountPlan {
+pub(super) struct CountPlan {
     /// Whether printable ASCII, tab, LF and CR are counted too.
-    pub(crate) counts_all: bool,
+    pub(super) counts_all: bool,
 }
 
 impl Plan for CountPlan {
@@ -162,7 +162,7 @@ const CONTEXT_LEN: usize = 16;
 /// Finds out whether NFC would change an accent that follows its letter. Many do stay, such as the
 /// stress marks of Russian and some tones of Yoruba.
 #[derive(Default)]
-pub(crate) struct AccentCheck {
+struct AccentCheck {
     /// The end of the earlier chunks.
     earlier: Vec<u8>,
     context: Vec<u8>,
@@ -170,7 +170,7 @@ pub(crate) struct AccentCheck {
 
 impl AccentCheck {
     /// Whether NFC would change `accent` at any of its places in `chunk`.
-    pub(crate) fn is_composable(&mut self, accent: char, chunk: &[u8]) -> bool {
+    fn is_composable(&mut self, accent: char, chunk: &[u8]) -> bool {
         let mut spelling = [0; 4];
         let spelling = accent.encode_utf8(&mut spelling).as_bytes();
         memmem::find_iter(chunk, spelling).any(|at| {
@@ -185,7 +185,7 @@ impl AccentCheck {
         })
     }
 
-    pub(crate) fn move_past(&mut self, chunk: &[u8]) {
+    fn move_past(&mut self, chunk: &[u8]) {
         keep_last(&mut self.earlier, chunk, CONTEXT_LEN);
     }
 }

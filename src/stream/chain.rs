@@ -21,16 +21,16 @@ pub(crate) struct Chain {
 }
 
 impl Chain {
-    pub(crate) fn new(links: impl Iterator<Item = Link>) -> Chain {
+    pub(super) fn new(links: impl Iterator<Item = Link>) -> Chain {
         Chain { links: links.collect(), faulty_link: None }
     }
 
-    pub(crate) fn reset(&mut self) {
+    pub(super) fn reset(&mut self) {
         self.links.iter_mut().for_each(Link::reset);
         self.faulty_link = None;
     }
 
-    pub(crate) fn last_link(&mut self) -> &mut Link {
+    pub(super) fn last_link(&mut self) -> &mut Link {
         self.links.last_mut().expect("a filter has a plan")
     }
 
@@ -83,13 +83,13 @@ impl Chain {
 
     /// A chain for another thread, if the stream can be shared. The last byte must have been a
     /// fence.
-    pub(crate) fn fork(&self) -> Option<Chain> {
+    pub(super) fn fork(&self) -> Option<Chain> {
         let links = self.links.iter().map(Link::fork).collect::<Option<_>>()?;
         Some(Chain { links, faulty_link: None })
     }
 
     /// Goes from just after one fence to just after another, whatever lies between them.
-    pub(crate) fn resume_after(&mut self, fence: u8, fences: &ChainFences) {
+    pub(super) fn resume_after(&mut self, fence: u8, fences: &ChainFences) {
         assert!(
             self.links.iter().all(|link| link.carry.held.is_empty()),
             "nothing is held at a fence"
@@ -100,7 +100,7 @@ impl Chain {
     }
 
     /// Moves past the bytes that `fork` has consumed since this was last called.
-    pub(crate) fn skip_part(&mut self, fork: &mut Chain) {
+    pub(super) fn skip_part(&mut self, fork: &mut Chain) {
         for (link, forked) in self.links.iter_mut().zip(&mut fork.links) {
             if link.stage.needs_positions() {
                 link.locator.skip(forked.locator.restart());
@@ -109,7 +109,7 @@ impl Chain {
     }
 
     /// Gives a fault that `fork` has found in the next part its position in the whole stream.
-    pub(crate) fn place_fault(&mut self, fork: &Chain, mut fault: DataError) -> DataError {
+    pub(super) fn place_fault(&mut self, fork: &Chain, mut fault: DataError) -> DataError {
         let link = fork.faulty_link.expect("the fork has found a fault");
         fault.position = self.links[link].locator.position_at(fault.position);
         fault
@@ -151,11 +151,11 @@ impl Sink for LaterLinks<'_> {
 
 /// One stage of a chain, with its buffers and its position. Between calls a link keeps back no
 /// output, but only the input that its stage has not consumed.
-pub(crate) struct Link {
-    pub(crate) stage: Box<dyn Stage>,
-    pub(crate) properties: Properties,
-    pub(crate) locator: Locator,
-    pub(crate) output_buffer: OutputBuffer,
+pub(super) struct Link {
+    pub(super) stage: Box<dyn Stage>,
+    pub(super) properties: Properties,
+    pub(super) locator: Locator,
+    pub(super) output_buffer: OutputBuffer,
     backend: Backend,
     carry: Carry,
     /// Whether this stage, or a later one, has failed.
@@ -163,7 +163,7 @@ pub(crate) struct Link {
 }
 
 impl Link {
-    pub(crate) fn new(stage: Box<dyn Stage>, properties: Properties, backend: Backend) -> Link {
+    pub(super) fn new(stage: Box<dyn Stage>, properties: Properties, backend: Backend) -> Link {
         Link {
             stage,
             properties,
@@ -192,15 +192,15 @@ impl Link {
     }
 
     /// How many links, from this one on, get no more input and no end after a fault of this one.
-    pub(crate) fn links_stopped_by_fault(&self) -> usize {
+    pub(super) fn links_stopped_by_fault(&self) -> usize {
         1 + usize::from(self.properties.fault_stops_next_stage)
     }
 
-    pub(crate) fn push(&mut self, bytes: &mut [u8], sink: &mut dyn Sink) -> Result<(), Error> {
+    pub(super) fn push(&mut self, bytes: &mut [u8], sink: &mut dyn Sink) -> Result<(), Error> {
         self.feed(bytes, None, sink)
     }
 
-    pub(crate) fn end(&mut self, end: End, sink: &mut dyn Sink) -> Result<(), Error> {
+    pub(super) fn end(&mut self, end: End, sink: &mut dyn Sink) -> Result<(), Error> {
         self.feed(&mut [], Some(end), sink)
     }
 
@@ -243,13 +243,13 @@ fn last_cut(bytes: &[u8], cuts: Cuts) -> usize {
 }
 
 /// Keeps the bytes that a stage has not consumed, such as a cut character or the start of a key.
-pub(crate) struct Carry {
+struct Carry {
     held: Vec<u8>,
     max_held: usize,
 }
 
 impl Carry {
-    pub(crate) fn new(max_held: usize) -> Carry {
+    fn new(max_held: usize) -> Carry {
         Carry { held: Vec::with_capacity(2 * max_held), max_held }
     }
 
@@ -258,7 +258,7 @@ impl Carry {
     /// Only a few of `bytes` are copied to join the held ones, and the rest are consumed where they
     /// are. With `ab` held, a limit of 2 and `cdefg` to come, `consume` first gets `abcd`. If it
     /// leaves the `d`, it then gets `defg`.
-    pub(crate) fn push(
+    fn push(
         &mut self,
         mut bytes: &mut [u8],
         mut consume: impl FnMut(&mut [u8]) -> Result<usize, Error>,
@@ -283,7 +283,7 @@ impl Carry {
     }
 
     /// Gives `consume` the held bytes, all of which it must take.
-    pub(crate) fn empty_into(
+    fn empty_into(
         &mut self,
         consume: impl FnOnce(&mut [u8]) -> Result<usize, Error>,
     ) -> Result<(), Error> {
@@ -301,10 +301,10 @@ pub(crate) fn keep_last(end: &mut Vec<u8>, bytes: &[u8], max_len: usize) {
 }
 
 /// For each byte, whether it is a fence of one stage.
-pub(crate) type StageFences = [Option<Fence>; 256];
+type StageFences = [Option<Fence>; 256];
 
 /// The input bytes after which no stage of a chain holds anything.
-pub(crate) struct ChainFences {
+pub(super) struct ChainFences {
     set: ByteSet,
     stages: Vec<StageFences>,
 }
@@ -312,7 +312,7 @@ pub(crate) struct ChainFences {
 impl ChainFences {
     /// A fence of a stage is the chain's too if the output then ends in a fence of the later
     /// stages. Before `keypad decode`, `tr . '\n'` adds the full stop to the fences.
-    pub(crate) fn new(stages: Vec<StageFences>) -> ChainFences {
+    pub(super) fn new(stages: Vec<StageFences>) -> ChainFences {
         let mut of_later_stages = [true; 256];
         for stage in stages.iter().rev() {
             let is_any_byte_a_fence = !of_later_stages.contains(&false);
@@ -325,22 +325,22 @@ impl ChainFences {
         ChainFences { set: ByteSet::new(|byte| of_later_stages[usize::from(byte)]), stages }
     }
 
-    pub(crate) fn contains(&self, byte: u8) -> bool {
+    pub(super) fn contains(&self, byte: u8) -> bool {
         self.set.contains(byte)
     }
 
     /// The offset just after the first fence in `bytes`.
-    pub(crate) fn after_first(&self, bytes: &[u8]) -> Option<usize> {
+    pub(super) fn after_first(&self, bytes: &[u8]) -> Option<usize> {
         bytes.iter().position(|&byte| self.contains(byte)).map(|fence| fence + 1)
     }
 
     /// The offset just after the last fence in `bytes`.
-    pub(crate) fn after_last(&self, bytes: &[u8]) -> Option<usize> {
+    pub(super) fn after_last(&self, bytes: &[u8]) -> Option<usize> {
         bytes.iter().rposition(|&byte| self.contains(byte)).map(|fence| fence + 1)
     }
 
     /// The last byte that each stage gets when the chain gets `fence`, as far as that is known.
-    pub(crate) fn last_inputs(&self, fence: u8) -> impl Iterator<Item = u8> {
+    fn last_inputs(&self, fence: u8) -> impl Iterator<Item = u8> {
         let outputs = self.stages.iter().scan(fence, |byte, stage| {
             let Fence::OutputEndsWith(last) = stage[usize::from(*byte)]? else { return None };
             *byte = last;

@@ -101,7 +101,7 @@ impl Filter {
     }
 }
 
-pub(crate) fn copy_slice(filter: &Filter, bytes: &[u8], sink: &mut dyn Sink) -> Result<(), Error> {
+fn copy_slice(filter: &Filter, bytes: &[u8], sink: &mut dyn Sink) -> Result<(), Error> {
     let mut buffer = ReadBuffer::new(bytes.len().clamp(1, CHUNK));
     let mut source = Cursor::new(bytes);
     let filter = run_first_passes(filter.clone(), &mut source, &mut buffer)?;
@@ -109,7 +109,7 @@ pub(crate) fn copy_slice(filter: &Filter, bytes: &[u8], sink: &mut dyn Sink) -> 
 }
 
 /// Finishes a first pass that has been given the whole stream, and makes the passes that remain.
-pub(crate) fn copy_spool(
+pub(super) fn copy_spool(
     first_pass: SpooledFirstPass,
     buffer: &mut ReadBuffer,
     sink: &mut dyn Sink,
@@ -152,7 +152,7 @@ fn last_pass(
 pub(crate) type OnRead<'a> = &'a (dyn Fn(usize) + Sync);
 
 /// The main loop: reads `source` to its end, and pushes each read into `chain`.
-pub(crate) fn push_all(
+pub(super) fn push_all(
     source: &mut dyn ReadSome,
     buffer: &mut ReadBuffer,
     chain: &mut Chain,
@@ -169,30 +169,30 @@ pub(crate) fn push_all(
 }
 
 /// A filter's earliest first pass, and the stages that lead up to it.
-pub(crate) struct FirstPass {
+pub(super) struct FirstPass {
     filter: Filter,
     index: usize,
     chain: Chain,
 }
 
 impl FirstPass {
-    pub(crate) fn of(filter: &Filter) -> Option<FirstPass> {
+    pub(super) fn of(filter: &Filter) -> Option<FirstPass> {
         let index = filter.first_passes().next()?;
         let chain = Chain::new(filter.links().take(index + 1));
         Some(FirstPass { filter: filter.clone(), index, chain })
     }
 
     /// The sink of this chain is [`NoOutput`].
-    pub(crate) fn chain(&mut self) -> &mut Chain {
+    pub(super) fn chain(&mut self) -> &mut Chain {
         &mut self.chain
     }
 
-    pub(crate) fn push(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
+    fn push(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
         self.chain.push(bytes, &mut NoOutput)
     }
 
     /// The filter for the next pass, in which the plan that this one has found takes its place.
-    pub(crate) fn finish(mut self) -> Result<Filter, Error> {
+    pub(super) fn finish(mut self) -> Result<Filter, Error> {
         self.chain.end(End::Stream, &mut NoOutput)?;
         let plan = self.chain.last_link().stage.second_pass();
         let plan = plan.expect("a first pass without a fault finds a plan");
@@ -200,7 +200,7 @@ impl FirstPass {
     }
 }
 
-pub(crate) struct NoOutput;
+pub(super) struct NoOutput;
 
 impl Sink for NoOutput {
     fn push(&mut self, _: &mut [u8]) -> Result<(), Error> {
@@ -209,7 +209,7 @@ impl Sink for NoOutput {
 }
 
 /// Runs every first pass, and gives the filter of the last pass. `source` is left at its start.
-pub(crate) fn run_first_passes(
+fn run_first_passes(
     mut filter: Filter,
     source: &mut dyn Rewind,
     buffer: &mut ReadBuffer,
@@ -225,23 +225,23 @@ pub(crate) fn run_first_passes(
 }
 
 /// The first pass over a stream that cannot be read again, and so is kept as it comes.
-pub(crate) struct SpooledFirstPass {
+pub(super) struct SpooledFirstPass {
     first_pass: FirstPass,
     spool: Spool,
 }
 
 impl SpooledFirstPass {
-    pub(crate) fn of(filter: &Filter) -> Option<SpooledFirstPass> {
+    pub(super) fn of(filter: &Filter) -> Option<SpooledFirstPass> {
         Some(SpooledFirstPass { first_pass: FirstPass::of(filter)?, spool: Spool::new() })
     }
 
-    pub(crate) fn push(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
+    pub(super) fn push(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
         self.spool.keep(bytes)?;
         self.first_pass.push(bytes)
     }
 
     /// Runs any further first passes, and gives the filter of the last pass, and its source.
-    pub(crate) fn finish(self, buffer: &mut ReadBuffer) -> Result<(Filter, Spool), Error> {
+    pub(super) fn finish(self, buffer: &mut ReadBuffer) -> Result<(Filter, Spool), Error> {
         let SpooledFirstPass { first_pass, mut spool } = self;
         let filter = first_pass.finish()?;
         spool.rewind()?;
@@ -255,7 +255,6 @@ impl SpooledFirstPass {
 /// Once its buffers have grown to fit, an input costs no allocation. Only the worksheets allocate
 /// each time, since they build their tables from the key in the input.
 ///
-
 /// ```
 /// let mut mask = xlat::digits::encoder(&"9012345678".parse()?).applier();
 /// let mut masked = Vec::new();

@@ -75,7 +75,7 @@ impl Filter {
     }
 
     /// A new link for each plan.
-    pub(crate) fn links(&self) -> impl Iterator<Item = Link> {
+    pub(super) fn links(&self) -> impl Iterator<Item = Link> {
         let link = |plan: &Arc<dyn Plan>| {
             Link::new(Arc::clone(plan).start(), plan.properties(), self.backend)
         };
@@ -89,7 +89,7 @@ impl Filter {
     }
 
     /// The index of each plan that is a first pass.
-    pub(crate) fn first_passes(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn first_passes(&self) -> impl Iterator<Item = usize> {
         (0..self.plans.len()).filter(|&index| self.plans[index].properties().is_first_pass)
     }
 
@@ -97,13 +97,13 @@ impl Filter {
         self.first_passes().next().is_some()
     }
 
-    pub(crate) fn with_plan_replaced(&self, index: usize, plan: Arc<dyn Plan>) -> Filter {
+    pub(super) fn with_plan_replaced(&self, index: usize, plan: Arc<dyn Plan>) -> Filter {
         let mut plans = self.plans.to_vec();
         plans[index] = plan;
         Filter { plans: plans.into(), backend: self.backend }
     }
 
-    pub(crate) fn fences(&self) -> ChainFences {
+    pub(super) fn fences(&self) -> ChainFences {
         let of_plan = |plan: &Arc<dyn Plan>| std::array::from_fn(|byte| plan.fence(byte as u8));
         ChainFences::new(self.plans.iter().map(of_plan).collect())
     }

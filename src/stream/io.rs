@@ -51,7 +51,7 @@ pub(crate) struct ReadBuffer {
 }
 
 impl ReadBuffer {
-    pub(crate) fn new(len: usize) -> ReadBuffer {
+    pub(super) fn new(len: usize) -> ReadBuffer {
         assert!(len > 0, "an empty read would be taken for the end");
         let allocation = vec![0; ALIGN + len];
         let start = allocation.as_ptr().addr().wrapping_neg() % ALIGN;
@@ -94,7 +94,7 @@ impl<W: Write> WriterSink<W> {
 
     /// Flushes at the end of a run that had this `result`, so that a fault in the input loses no
     /// output before it. A writer that has failed is not tried again.
-    pub(crate) fn flush_after(&mut self, result: Result<(), Error>) -> Result<(), Error> {
+    pub(super) fn flush_after(&mut self, result: Result<(), Error>) -> Result<(), Error> {
         match result {
             Err(Error::Write(_)) => result,
             _ => self.flush().and(result),
@@ -109,7 +109,7 @@ impl<W: Write> WriterSink<W> {
     }
 
     /// Gives up what is still buffered. A `BufWriter` that is simply dropped would try to write it.
-    pub(crate) fn into_inner(self) -> W {
+    pub(super) fn into_inner(self) -> W {
         self.0.into_parts().0
     }
 }
@@ -130,7 +130,7 @@ impl<W: Write> Sink for WriterSink<W> {
 }
 
 /// A source that can be read again.
-pub(crate) trait Rewind: ReadSome {
+pub(super) trait Rewind: ReadSome {
     /// Goes back to the first byte.
     fn rewind(&mut self) -> Result<(), Error>;
 }
@@ -146,13 +146,13 @@ impl Rewind for Cursor<&[u8]> {
 const IN_MEMORY: usize = 1024 * 1024;
 
 /// Keeps a stream for a second pass.
-pub(crate) struct Spool {
+pub(super) struct Spool {
     file: SpooledTempFile,
     dir: PathBuf,
 }
 
 impl Spool {
-    pub(crate) fn new() -> Spool {
+    pub(super) fn new() -> Spool {
         let dir = match env::var_os("TMPDIR").filter(|dir| !dir.is_empty()) {
             Some(dir) => PathBuf::from(dir),
             // `/tmp` may be memory.
@@ -162,7 +162,7 @@ impl Spool {
         Spool { file: tempfile::spooled_tempfile_in(IN_MEMORY, &dir), dir }
     }
 
-    pub(crate) fn keep(&mut self, bytes: &[u8]) -> Result<(), Error> {
+    pub(super) fn keep(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.file.write_all(bytes).map_err(|source| self.error(source))
     }
 
@@ -187,14 +187,14 @@ impl Rewind for Spool {
 }
 
 /// Remembers an error, so that a stream that has failed never seems to go on or to end well.
-pub(crate) enum Poison {
+pub(super) enum Poison {
     BadData(DataError),
     /// An [`io::Error`] cannot be cloned, so it is given only once.
     Other,
 }
 
 impl Poison {
-    pub(crate) fn of(error: &Error) -> Poison {
+    pub(super) fn of(error: &Error) -> Poison {
         match error {
             Error::Data(fault) => Poison::BadData(fault.clone()),
             _ => Poison::Other,
@@ -202,7 +202,7 @@ impl Poison {
     }
 
     /// The error for each later call.
-    pub(crate) fn error(&self) -> io::Error {
+    pub(super) fn error(&self) -> io::Error {
         match self {
             Poison::BadData(fault) => fault.clone().into(),
             Poison::Other => io::Error::other("the filter has stopped at an earlier error"),

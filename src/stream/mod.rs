@@ -3,17 +3,17 @@
 //! A [`Filter`] is a list of immutable [`Plan`]s. For each stream, every plan starts a [`Stage`],
 //! and the stages form a chain: bytes are pushed into the first, and each writes to the next.
 
-pub(crate) mod chain;
+mod chain;
 pub(crate) mod copy;
-pub(crate) mod error;
-pub(crate) mod filter;
+mod error;
+mod filter;
 pub(crate) mod io;
-pub(crate) mod position;
-pub(crate) mod reader;
+mod position;
+mod reader;
 pub(crate) mod stage;
 pub(crate) mod threads;
 pub(crate) mod workers;
-pub(crate) mod writer;
+mod writer;
 
 pub(crate) use self::{
     chain::keep_last,

@@ -8,7 +8,7 @@ pub(crate) struct Position {
     /// Which of the stream's sources, counted from 0.
     pub(crate) source: usize,
     /// The bytes of that source before this place, as they were before any decoding.
-    pub(crate) offset: u64,
+    pub(super) offset: u64,
     pub(crate) line: u64,
     pub(crate) column: u64,
 }
@@ -69,23 +69,23 @@ struct NextSource {
 }
 
 impl Locator {
-    pub(crate) fn new(line_rule: LineRule) -> Locator {
+    pub(super) fn new(line_rule: LineRule) -> Locator {
         let position = Position::start_of(0);
         Locator { position, line_rule, source_len: <[u8]>::len, next_source: None }
     }
 
     /// A locator for another thread, which counts from where that starts.
-    pub(crate) fn fork(&self) -> Locator {
+    pub(super) fn fork(&self) -> Locator {
         Locator { source_len: self.source_len, ..Locator::new(self.line_rule) }
     }
 
     /// Starts to count again, and returns how far it had come.
-    pub(crate) fn restart(&mut self) -> Position {
+    pub(super) fn restart(&mut self) -> Position {
         std::mem::replace(self, self.fork()).position
     }
 
     /// The source with the index `source` starts after `held` more bytes.
-    pub(crate) fn start_source(&mut self, source: usize, held: usize) {
+    pub(super) fn start_source(&mut self, source: usize, held: usize) {
         let start = Position::start_of(source);
         self.source_len = <[u8]>::len;
         if held == 0 {
@@ -97,12 +97,12 @@ impl Locator {
     }
 
     /// Whether bytes of an earlier source have yet to be counted.
-    pub(crate) fn is_between_sources(&self) -> bool {
+    pub(super) fn is_between_sources(&self) -> bool {
         self.next_source.is_some()
     }
 
     /// Sets the origin of the latest source, none of which may have been counted yet.
-    pub(crate) fn set_origin(&mut self, origin: Origin) {
+    pub(super) fn set_origin(&mut self, origin: Origin) {
         let start = match &mut self.next_source {
             Some(next) => &mut next.start,
             None => &mut self.position,
@@ -113,7 +113,7 @@ impl Locator {
     }
 
     /// Moves past `bytes`, which do not end inside a CRLF.
-    pub(crate) fn advance(&mut self, mut bytes: &[u8]) {
+    pub(super) fn advance(&mut self, mut bytes: &[u8]) {
         if let Some(next) = &mut self.next_source {
             if let Some(of_next_source) = bytes.get(next.held..) {
                 bytes = of_next_source;
@@ -145,17 +145,17 @@ impl Locator {
     }
 
     /// Moves past bytes that another locator has counted, from its start to `distance`.
-    pub(crate) fn skip(&mut self, distance: Position) {
+    pub(super) fn skip(&mut self, distance: Position) {
         self.position = self.position_at(distance);
     }
 
     /// The place that is `distance` from here.
-    pub(crate) fn position_at(&self, distance: Position) -> Position {
+    pub(super) fn position_at(&self, distance: Position) -> Position {
         debug_assert!(self.next_source.is_none());
         self.position.advanced_by(distance)
     }
 
-    pub(crate) fn position_after(&self, bytes: &[u8]) -> Position {
+    pub(super) fn position_after(&self, bytes: &[u8]) -> Position {
         let mut locator = self.clone();
         locator.advance(bytes);
         locator.position

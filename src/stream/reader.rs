@@ -24,7 +24,6 @@ use super::{
 /// It reads from that one only when it has no output left, so a live stream never lags. A digits
 /// worksheet is the exception: the first read takes in all of it.
 ///
-
 /// # Errors
 ///
 /// An error of the inner reader comes back as it is, and the read may be tried again. Bad data is
@@ -192,7 +191,7 @@ const QUEUE_LEN: usize = 4 * CHUNK;
 
 /// A chain that runs only until it has some output. Its output and its error are those of a
 /// [`Chain`](super::chain::Chain).
-pub(crate) struct PullChain {
+struct PullChain {
     buffer: ReadBuffer,
     links: Vec<QueuedLink>,
     output: Queue,
@@ -216,7 +215,7 @@ enum Supply {
 }
 
 impl PullChain {
-    pub(crate) fn new(filter: &Filter) -> PullChain {
+    fn new(filter: &Filter) -> PullChain {
         debug_assert!(!filter.has_first_pass());
         let links = filter.links().map(|link| QueuedLink { queue: Queue::default(), link });
         PullChain {
@@ -229,16 +228,16 @@ impl PullChain {
         }
     }
 
-    pub(crate) fn output(&self) -> &[u8] {
+    fn output(&self) -> &[u8] {
         &self.output.bytes[self.output.taken..]
     }
 
-    pub(crate) fn consume(&mut self, len: usize) {
+    fn consume(&mut self, len: usize) {
         self.output.take(len);
     }
 
     /// Works until there is output, or the stream has ended. If `source` fails, nothing is lost.
-    pub(crate) fn fill(&mut self, source: &mut dyn ReadSome) -> Result<(), Error> {
+    fn fill(&mut self, source: &mut dyn ReadSome) -> Result<(), Error> {
         while self.output.is_empty() {
             let mut live = self.first_live..self.links.len();
             if live.is_empty() {

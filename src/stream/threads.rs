@@ -109,7 +109,7 @@ pub(crate) fn copy_regular_file(
 }
 
 /// The threads for a job that costs no more than copying. One thread reads while the other writes.
-pub(crate) const COPYING_THREADS: usize = 2;
+const COPYING_THREADS: usize = 2;
 
 const MAX_DEFAULT_THREADS: usize = 8;
 

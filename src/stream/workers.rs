@@ -31,17 +31,17 @@ use super::{
 const OUTPUT_OF_ALL_WORKERS: usize = 2 * 1024 * 1024;
 
 /// What the workers share.
-pub(crate) struct Workers<'a, 's> {
-    pub(crate) parts: &'a dyn Parts,
-    pub(crate) part_len: usize,
-    pub(crate) fences: &'a ChainFences,
-    pub(crate) on_read: OnRead<'a>,
-    pub(crate) stream: &'a SharedStream<'s>,
+pub(super) struct Workers<'a, 's> {
+    pub(super) parts: &'a dyn Parts,
+    pub(super) part_len: usize,
+    pub(super) fences: &'a ChainFences,
+    pub(super) on_read: OnRead<'a>,
+    pub(super) stream: &'a SharedStream<'s>,
 }
 
 impl Workers<'_, '_> {
     /// Runs a worker for each entry of `forks`, one of them on this thread, until the parts end.
-    pub(crate) fn run(&self, mut forks: Vec<Option<Chain>>) {
+    pub(super) fn run(&self, mut forks: Vec<Option<Chain>>) {
         // Once its output is full, a worker must wait for its turn, and the rest of its part runs
         // alone. Three times a part is enough for keypad presses.
         let output_len = (3 * self.part_len).min(OUTPUT_OF_ALL_WORKERS / forks.len());
@@ -145,7 +145,7 @@ pub(crate) struct Part<'a> {
 
 /// Each thread reads at an offset of its own. The first part that cannot be read whole is left to
 /// one thread, and with it the end of the file, a file that shrinks, and a read error.
-pub(crate) struct FileParts<'a> {
+pub(super) struct FileParts<'a> {
     file: &'a File,
     /// The offset of the first part in the file, which is above 0.
     origin: u64,
@@ -153,7 +153,7 @@ pub(crate) struct FileParts<'a> {
 }
 
 impl<'a> FileParts<'a> {
-    pub(crate) fn new(file: &'a File, origin: u64) -> FileParts<'a> {
+    pub(super) fn new(file: &'a File, origin: u64) -> FileParts<'a> {
         FileParts { file, origin, next_start: AtomicU64::new(0) }
     }
 }
@@ -190,51 +190,51 @@ fn read_exactly(_: &File, _: &mut [u8], _: u64) -> Option<()> {
 const CUT_SHORT: Error = Error::Changed;
 
 /// How far the stream has come, and where it goes on.
-pub(crate) struct Stream<'a> {
-    pub(crate) chain: &'a mut Chain,
-    pub(crate) sink: &'a mut (dyn Sink + Send),
+pub(super) struct Stream<'a> {
+    pub(super) chain: &'a mut Chain,
+    pub(super) sink: &'a mut (dyn Sink + Send),
     /// The bytes of the parts that have had their turn.
-    pub(crate) len: u64,
-    pub(crate) last_byte: u8,
-    pub(crate) error: Option<Error>,
+    pub(super) len: u64,
+    pub(super) last_byte: u8,
+    pub(super) error: Option<Error>,
 }
 
-pub(crate) struct SharedStream<'a> {
+pub(super) struct SharedStream<'a> {
     /// The offset of the next part to write.
-    pub(crate) turn: Turn,
+    turn: Turn,
     /// Only the worker whose turn it is takes this lock.
     stream: Mutex<Stream<'a>>,
 }
 
 impl<'s> SharedStream<'s> {
-    pub(crate) fn new(stream: Stream<'s>) -> SharedStream<'s> {
+    pub(super) fn new(stream: Stream<'s>) -> SharedStream<'s> {
         SharedStream { turn: Turn::new(stream.len), stream: Mutex::new(stream) }
     }
 
-    pub(crate) fn into_inner(self) -> Stream<'s> {
+    pub(super) fn into_inner(self) -> Stream<'s> {
         self.stream.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The access for the part at the offset `start`, which was read after `byte_before`.
-    pub(crate) fn for_part(&self, start: u64, byte_before: u8) -> InTurn<'_, 's> {
+    fn for_part(&self, start: u64, byte_before: u8) -> InTurn<'_, 's> {
         InTurn { shared: self, start, byte_before, first_bytes: &mut [], stream: None }
     }
 }
 
 /// A worker's access to the chain and the sink, which waits for the turn of its part.
-pub(crate) struct InTurn<'a, 's> {
+struct InTurn<'a, 's> {
     shared: &'a SharedStream<'s>,
     start: u64,
     byte_before: u8,
     /// What the chain gets as soon as the turn has come.
-    pub(crate) first_bytes: &'a mut [u8],
+    first_bytes: &'a mut [u8],
     /// This is `None` until the turn has come.
     stream: Option<MutexGuard<'a, Stream<'s>>>,
 }
 
 impl<'a, 's> InTurn<'a, 's> {
     /// Waits for the turn. It fails if there is none, or if the first bytes have ended the run.
-    pub(crate) fn stream(&mut self) -> Result<&mut Stream<'s>, Error> {
+    fn stream(&mut self) -> Result<&mut Stream<'s>, Error> {
         if self.stream.is_none() {
             self.stream = self.wait();
         }
@@ -246,18 +246,13 @@ impl<'a, 's> InTurn<'a, 's> {
         if stream.error.is_some() { Err(CUT_SHORT) } else { Ok(stream) }
     }
 
-    pub(crate) fn push_to_chain(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
+    fn push_to_chain(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
         let stream = self.stream()?;
         if bytes.is_empty() { Ok(()) } else { stream.chain.push(bytes, stream.sink) }
     }
 
     /// Ends the turn of a part of `len` bytes, and starts the next one if the run goes on.
-    pub(crate) fn finish(
-        self,
-        len: usize,
-        last_byte: u8,
-        result: Result<(), Error>,
-    ) -> ControlFlow<()> {
+    fn finish(self, len: usize, last_byte: u8, result: Result<(), Error>) -> ControlFlow<()> {
         let Some(mut stream) = self.stream else { return ControlFlow::Break(()) };
         stream.len += len as u64;
         stream.last_byte = last_byte;
@@ -299,7 +294,7 @@ const LOOKS: usize = 400;
 const STOPPED: u64 = u64::MAX;
 
 /// An offset that only grows, and that threads can wait on.
-pub(crate) struct Turn {
+struct Turn {
     offset: AtomicU64,
     /// How many threads sleep. The offset changes only under this lock, so none misses a change.
     sleepers: Mutex<usize>,
@@ -307,12 +302,12 @@ pub(crate) struct Turn {
 }
 
 impl Turn {
-    pub(crate) fn new(offset: u64) -> Turn {
+    fn new(offset: u64) -> Turn {
         Turn { offset: AtomicU64::new(offset), sleepers: Mutex::new(0), changed: Condvar::new() }
     }
 
     /// Waits until the offset is at least `least`, and returns it, unless the turns have stopped.
-    pub(crate) fn wait_for(&self, least: u64) -> Option<u64> {
+    fn wait_for(&self, least: u64) -> Option<u64> {
         let mut looks = 0;
         while self.offset() < least && looks < LOOKS {
             // The other programs of a pipeline may be waiting for this core.
@@ -326,7 +321,7 @@ impl Turn {
         (offset != STOPPED).then_some(offset)
     }
 
-    pub(crate) fn advance_to(&self, offset: u64) {
+    fn advance_to(&self, offset: u64) {
         let sleepers = self.sleepers.lock().unwrap_or_else(PoisonError::into_inner);
         self.offset.fetch_max(offset, Ordering::Release);
         // Waking costs a system call, even with no one to wake.
@@ -337,7 +332,7 @@ impl Turn {
     }
 
     /// When a thread leaves, even by a panic, the others must not wait for it.
-    pub(crate) fn stop_on_drop(&self) -> StopOnDrop<'_> {
+    fn stop_on_drop(&self) -> StopOnDrop<'_> {
         StopOnDrop(self)
     }
 
@@ -355,7 +350,7 @@ impl Turn {
     }
 }
 
-pub(crate) struct StopOnDrop<'a>(&'a Turn);
+struct StopOnDrop<'a>(&'a Turn);
 
 impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {

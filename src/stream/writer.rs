@@ -21,7 +21,6 @@ use super::{
 /// [`flush`](Write::flush) does not write those. [`Writer::finish`] does. Dropping the writer
 /// finishes it too, but ignores any error.
 ///
-
 /// # Errors
 ///
 /// Bad data is [`io::ErrorKind::InvalidData`], with an [`Error`] inside. The inner writer then has

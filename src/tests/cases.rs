@@ -69,10 +69,6 @@ impl Case {
         let filters = self.steps.iter().map(|step| step.filter.clone());
         filters.reduce(Filter::then).unwrap().with_backend(self.backend)
     }
-
-    pub(super) fn has_two_passes(&self) -> bool {
-        self.steps.iter().any(Step::has_two_passes)
-    }
 }
 
 impl fmt::Display for Case {

@@ -145,7 +145,7 @@ fn threads_change_nothing_about_several_files() {
     for seed in 0..case_count() / 2 {
         let rng = &mut Rng::with_seed(seed);
         let case = Case::new(rng);
-        if case.has_two_passes() {
+        if case.chain().has_first_pass() {
             continue;
         }
         let chain = case.chain();

@@ -268,7 +268,7 @@ pub(crate) fn check_decoding(decoding: Decoding, output: Encoding) -> Result<(),
 }
 
 /// Each step may be a stage, which takes memory and a frame of the stack.
-pub(crate) const MAX_STEPS: usize = 100;
+const MAX_STEPS: usize = 100;
 
 /// Why a [`Text`](crate::text::Text) does not compile.
 ///

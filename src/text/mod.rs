@@ -11,7 +11,7 @@
 //! ```
 
 pub(crate) mod command;
-pub(crate) mod step;
+mod step;
 
 pub use self::{
     command::{Text, TextError, TextErrorKind},

@@ -73,7 +73,7 @@ listed_enum! {
     }
 }
 
-pub(crate) struct Stages<'a> {
+pub(super) struct Stages<'a> {
     filter: Filter,
     /// The maps after `filter`, which later ones may still join.
     maps: Composed,
@@ -82,11 +82,11 @@ pub(crate) struct Stages<'a> {
 }
 
 impl<'a> Stages<'a> {
-    pub(crate) fn new(decoder: Filter, kept: &'a SymbolSet, invalid: OnInvalid) -> Stages<'a> {
+    pub(super) fn new(decoder: Filter, kept: &'a SymbolSet, invalid: OnInvalid) -> Stages<'a> {
         Stages { filter: decoder, maps: Composed::default(), kept, invalid }
     }
 
-    pub(crate) fn step(self, step: Step) -> Self {
+    pub(super) fn step(self, step: Step) -> Self {
         let kept = self.kept;
         let normalize = |form| Filter::new(NormalizePlan::new(form));
         let compatible = Change::Compatible;
@@ -117,14 +117,14 @@ impl<'a> Stages<'a> {
         }
     }
 
-    pub(crate) fn table(self, table: &Table) -> Self {
+    pub(super) fn table(self, table: &Table) -> Self {
         match table.as_char_map() {
             Some(map) => self.map(map).after_deletion(),
             None => self.then(table.compile()),
         }
     }
 
-    pub(crate) fn finish(self) -> Filter {
+    pub(super) fn finish(self) -> Filter {
         self.without_open_maps().filter
     }
 
@@ -161,7 +161,7 @@ impl<'a> Stages<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Change {
+enum Change {
     Quotes,
     Spaces,
     Dashes,
@@ -180,14 +180,14 @@ pub(crate) enum Change {
 }
 
 /// A change, and the characters that are shielded from it.
-pub(crate) struct ChangeMap {
+struct ChangeMap {
     change: Change,
     kept: SymbolSet,
 }
 
 impl ChangeMap {
     /// `kept` shields from the changes that lose something, not from those of case and form.
-    pub(crate) fn new(change: Change, kept: &SymbolSet) -> ChangeMap {
+    fn new(change: Change, kept: &SymbolSet) -> ChangeMap {
         use Change::*;
         let kept = match change {
             Quotes | Spaces | Dashes | Invisible | Controls | Unaccent | Ascii => kept.clone(),

@@ -13,13 +13,13 @@ use crate::unicode::{
 
 /// A message about a part of a set.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Remark {
+struct Remark {
     /// 1 or 2.
-    pub(crate) set: u8,
-    pub(crate) span: Range<usize>,
-    pub(crate) message: String,
+    set: u8,
+    span: Range<usize>,
+    message: String,
     /// Two lines: the set, and carets under the part.
-    pub(crate) picture: String,
+    picture: String,
 }
 
 impl fmt::Display for Remark {
@@ -43,11 +43,11 @@ pub struct SetError {
 }
 
 impl SetError {
-    pub(crate) fn new(kind: SetErrorKind, remark: Remark) -> SetError {
+    fn new(kind: SetErrorKind, remark: Remark) -> SetError {
         SetError { kind, remark, remedy: None }
     }
 
-    pub(crate) fn with_remedy(self, remedy: SetRemedy) -> SetError {
+    pub(super) fn with_remedy(self, remedy: SetRemedy) -> SetError {
         SetError { remedy: Some(remedy), ..self }
     }
 
@@ -115,7 +115,7 @@ pub(crate) enum SetRemedy {
 /// assert!(warnings[0].to_string().contains("backslash"));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SetWarning(pub(crate) Remark);
+pub struct SetWarning(Remark);
 
 impl fmt::Display for SetWarning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -129,16 +129,16 @@ const CONTEXT: usize = 32;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Operand {
     /// 1 or 2.
-    pub(crate) number: u8,
+    pub(super) number: u8,
     pub(crate) text: Vec<u8>,
 }
 
 impl Operand {
-    pub(crate) fn whole(&self) -> Range<usize> {
+    pub(super) fn whole(&self) -> Range<usize> {
         0..self.text.len()
     }
 
-    pub(crate) fn error(
+    pub(super) fn error(
         &self,
         kind: SetErrorKind,
         span: &Range<usize>,
@@ -148,7 +148,7 @@ impl Operand {
     }
 
     /// The warnings that GNU tr gives too.
-    pub(crate) fn warnings(&self, unit: Unit) -> impl Iterator<Item = SetWarning> {
+    pub(super) fn warnings(&self, unit: Unit) -> impl Iterator<Item = SetWarning> {
         escape::tokens(&self.text, unit).filter_map(|token| {
             let message = match token.spelling {
                 Spelling::TrailingBackslash => {

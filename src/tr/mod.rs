@@ -11,11 +11,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub(crate) mod command;
+mod command;
 pub(crate) mod error;
-pub(crate) mod pairing;
+mod pairing;
 pub(crate) mod parse;
-pub(crate) mod sequence;
+mod sequence;
 
 pub(crate) use self::command::characters_of;
 pub use self::{

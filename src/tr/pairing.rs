@@ -13,7 +13,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Set1Kind {
+pub(super) enum Set1Kind {
     AsWritten,
     Complement,
     /// The complement of a set that was written with a class.
@@ -22,13 +22,13 @@ pub(crate) enum Set1Kind {
 
 /// What a SET2 does that is shorter than SET1.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum ShortSet2 {
+pub(super) enum ShortSet2 {
     IsPadded,
     CutsSet1,
 }
 
 /// Pairs the sets off, after giving SET2's fill its count.
-pub(crate) fn pair(
+pub(super) fn pair(
     set1: &Sequence<'_>,
     set2: &mut Sequence<'_>,
     set1_kind: Set1Kind,
@@ -185,7 +185,7 @@ impl<'a> Pairer<'a> {
 ///
 /// Makes the fill of `set2` a repeat, or removes it if there is no room for it. `partners` are the
 /// case classes of SET1, or `None` if classes do not pair off.
-pub(crate) fn resolve_fill(set2: &mut Sequence<'_>, set1_len: u64, partners: Option<&[CaseClass]>) {
+fn resolve_fill(set2: &mut Sequence<'_>, set1_len: u64, partners: Option<&[CaseClass]>) {
     let Some(index) = set2.items.iter().position(|item| item.construct.is_fill()) else { return };
     let Construct::Fill(symbol) = set2.items[index].construct else {
         unreachable!("it is the fill")

@@ -12,7 +12,7 @@ use crate::unicode::{
 };
 
 /// The most symbols that a set or a repeat may have.
-pub(crate) const MAX_LEN: u64 = u64::MAX - 1;
+pub(super) const MAX_LEN: u64 = u64::MAX - 1;
 
 #[derive(Clone, Debug)]
 pub(crate) struct SetItem {
@@ -38,17 +38,17 @@ pub(crate) enum Construct {
 }
 
 impl Construct {
-    pub(crate) fn is_fill(&self) -> bool {
+    pub(super) fn is_fill(&self) -> bool {
         matches!(self, Construct::Fill(_))
     }
 
     /// A property stands wherever a class may.
-    pub(crate) fn is_class(&self) -> bool {
+    pub(super) fn is_class(&self) -> bool {
         matches!(self, Construct::Class(_) | Construct::Property(_))
     }
 
     /// The case, for `[:lower:]` and `[:upper:]`.
-    pub(crate) fn case(&self) -> Option<Case> {
+    pub(super) fn case(&self) -> Option<Case> {
         match self {
             Construct::Class(class) => class.case(),
             _ => None,

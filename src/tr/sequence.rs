@@ -11,35 +11,35 @@ use crate::unicode::{
     symbol::{self, ASCII, STRAYS, Symbol, SymbolRange, SymbolSet, Unit},
 };
 
-pub(crate) struct Sequence<'a> {
-    pub(crate) operand: &'a Operand,
-    pub(crate) unit: Unit,
-    pub(crate) items: Vec<SetItem>,
+pub(super) struct Sequence<'a> {
+    pub(super) operand: &'a Operand,
+    pub(super) unit: Unit,
+    pub(super) items: Vec<SetItem>,
 }
 
 /// `[:lower:]` or `[:upper:]` in a sequence.
-pub(crate) struct CaseClass {
-    pub(crate) case: Case,
+pub(super) struct CaseClass {
+    pub(super) case: Case,
     /// The indices of its symbols in the sequence.
-    pub(crate) places: Range<u64>,
+    pub(super) places: Range<u64>,
 }
 
 impl CaseClass {
     /// The one of `classes`, which are in order, whose first symbol has the index `start`.
-    pub(crate) fn starting_at(classes: &[CaseClass], start: u64) -> Option<&CaseClass> {
+    pub(super) fn starting_at(classes: &[CaseClass], start: u64) -> Option<&CaseClass> {
         let found = classes.binary_search_by_key(&start, |class| class.places.start);
         found.ok().map(|index| &classes[index])
     }
 
     /// The one whose last symbol comes just before the index `end`.
-    pub(crate) fn ending_at(classes: &[CaseClass], end: u64) -> Option<&CaseClass> {
+    pub(super) fn ending_at(classes: &[CaseClass], end: u64) -> Option<&CaseClass> {
         let found = classes.binary_search_by_key(&end, |class| class.places.end);
         found.ok().map(|index| &classes[index])
     }
 }
 
 impl<'a> Sequence<'a> {
-    pub(crate) fn parse(operand: &'a Operand, unit: Unit) -> Result<Sequence<'a>, SetError> {
+    pub(super) fn parse(operand: &'a Operand, unit: Unit) -> Result<Sequence<'a>, SetError> {
         let items = parse::parse(operand, unit)?;
         let mut len: u64 = 0;
         for item in &items {
@@ -52,16 +52,16 @@ impl<'a> Sequence<'a> {
         Ok(Sequence { operand, unit, items })
     }
 
-    pub(crate) fn len(&self) -> u64 {
+    pub(super) fn len(&self) -> u64 {
         self.items.iter().map(|item| len_of(&item.construct, self.unit)).sum()
     }
 
-    pub(crate) fn members(&self) -> SymbolSet {
+    pub(super) fn members(&self) -> SymbolSet {
         let segments = self.items.iter().flat_map(|item| segments_of(&item.construct, self.unit));
         segments.map(|segment| segment.first..=segment.last()).collect()
     }
 
-    pub(crate) fn case_classes(&self) -> Vec<CaseClass> {
+    pub(super) fn case_classes(&self) -> Vec<CaseClass> {
         let mut classes = Vec::new();
         let mut start = 0;
         for item in &self.items {
@@ -75,7 +75,7 @@ impl<'a> Sequence<'a> {
     }
 
     /// All other symbols, in ascending order.
-    pub(crate) fn complement(&self) -> Sequence<'a> {
+    pub(super) fn complement(&self) -> Sequence<'a> {
         let members = self.members();
         let gaps = self.unit.alphabet().iter().flat_map(|part| members.gaps(part));
         let items = gaps
@@ -84,7 +84,7 @@ impl<'a> Sequence<'a> {
     }
 
     /// Fails at the first item whose construct `is_refused`.
-    pub(crate) fn refuse(
+    pub(super) fn refuse(
         &self,
         is_refused: impl Fn(&Construct) -> bool,
         message: &str,
@@ -95,38 +95,38 @@ impl<'a> Sequence<'a> {
         }
     }
 
-    pub(crate) fn not_allowed(&self, item: &SetItem, message: &str) -> SetError {
+    pub(super) fn not_allowed(&self, item: &SetItem, message: &str) -> SetError {
         self.operand.error(SetErrorKind::NotAllowed, &item.span, message)
     }
 }
 
 /// `len` symbols from `first`. There is at least one.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Segment {
-    pub(crate) first: Symbol,
-    pub(crate) len: u64,
-    pub(crate) order: Order,
+pub(super) struct Segment {
+    pub(super) first: Symbol,
+    pub(super) len: u64,
+    pub(super) order: Order,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Order {
+pub(super) enum Order {
     Ascending,
     AllTheSame,
 }
 
 impl Segment {
-    pub(crate) fn ascending(range: &SymbolRange) -> Segment {
+    pub(super) fn ascending(range: &SymbolRange) -> Segment {
         let len = u64::from(range.end() - range.start()) + 1;
         Segment { first: *range.start(), len, order: Order::Ascending }
     }
 
-    pub(crate) fn repeated(first: Symbol, len: u64) -> Segment {
+    pub(super) fn repeated(first: Symbol, len: u64) -> Segment {
         debug_assert!(len > 0);
         Segment { first, len, order: Order::AllTheSame }
     }
 
     /// The symbol at `index`.
-    pub(crate) fn get(self, index: u64) -> Symbol {
+    pub(super) fn get(self, index: u64) -> Symbol {
         debug_assert!(index < self.len);
         match self.order {
             Order::Ascending => self.first + index as Symbol,
@@ -134,18 +134,18 @@ impl Segment {
         }
     }
 
-    pub(crate) fn last(self) -> Symbol {
+    pub(super) fn last(self) -> Symbol {
         self.get(self.len - 1)
     }
 
     /// All but the first `len` symbols, if there are more.
-    pub(crate) fn after(self, len: u64) -> Option<Segment> {
+    pub(super) fn after(self, len: u64) -> Option<Segment> {
         (len < self.len).then(|| Segment { first: self.get(len), len: self.len - len, ..self })
     }
 }
 
 /// The symbols of `construct`, in order. A fill has none until it is made a repeat.
-pub(crate) fn segments_of(construct: &Construct, unit: Unit) -> Vec<Segment> {
+pub(super) fn segments_of(construct: &Construct, unit: Unit) -> Vec<Segment> {
     match construct {
         Construct::Range(range) => {
             // A range from ASCII to a stray byte is a range of bytes, as `\0-\377` is in byte mode.
@@ -163,6 +163,6 @@ pub(crate) fn segments_of(construct: &Construct, unit: Unit) -> Vec<Segment> {
 }
 
 /// How many symbols `construct` has.
-pub(crate) fn len_of(construct: &Construct, unit: Unit) -> u64 {
+pub(super) fn len_of(construct: &Construct, unit: Unit) -> u64 {
     segments_of(construct, unit).iter().map(|segment| segment.len).sum()
 }

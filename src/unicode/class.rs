@@ -150,7 +150,7 @@ fn of_category(name: &str) -> Option<SymbolSet> {
     PropertyParser::<GeneralCategoryGroup>::new().get_loose(name).map(in_group)
 }
 
-pub(crate) fn in_group(group: GeneralCategoryGroup) -> SymbolSet {
+fn in_group(group: GeneralCategoryGroup) -> SymbolSet {
     CodePointMapData::<GeneralCategory>::new().iter_ranges_for_group(group).collect()
 }
 

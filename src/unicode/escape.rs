@@ -50,7 +50,7 @@ pub(crate) enum Spelling {
 }
 
 /// The control characters that have a letter.
-pub(crate) const NAMED: [(u8, u8); 8] = [
+const NAMED: [(u8, u8); 8] = [
     (b'a', 0x07),
     (b'b', 0x08),
     (b'f', 0x0C),

@@ -96,7 +96,7 @@ impl QuickCheck {
 }
 
 /// The full canonical decomposition.
-pub(crate) fn decomposition(character: char) -> impl Iterator<Item = char> {
+fn decomposition(character: char) -> impl Iterator<Item = char> {
     DecomposingNormalizer::new_nfd().normalize_iter([character].into_iter())
 }
 
@@ -156,7 +156,7 @@ pub(crate) fn without_stroke(character: char) -> char {
 }
 
 /// Lets ICU4X write its text to a vector of bytes. No write to it fails.
-pub(crate) struct Appender<'a>(pub(crate) &'a mut Vec<u8>);
+pub(super) struct Appender<'a>(pub(super) &'a mut Vec<u8>);
 
 impl fmt::Write for Appender<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {

@@ -19,7 +19,7 @@ pub(crate) const ASCII: SymbolRange = 0..=0x7F;
 pub(crate) const STRAYS: SymbolRange = STRAY_BASE + 0x80..=STRAY_BASE + 0xFF;
 
 /// All symbols but the stray bytes.
-pub(crate) const CHARACTERS: [SymbolRange; 2] = [0..=0xD7FF, 0xE000..=0x10_FFFF];
+pub(super) const CHARACTERS: [SymbolRange; 2] = [0..=0xD7FF, 0xE000..=0x10_FFFF];
 
 /// All symbols but ASCII.
 pub(crate) const BEYOND_ASCII: [SymbolRange; 3] = [0x80..=0xD7FF, 0xE000..=0x10_FFFF, STRAYS];

@@ -2,10 +2,16 @@
 
 use std::{
     cell::Cell,
-    io::{self, ErrorKind, Read, Write},
+    io::{self, ErrorKind, Read, Seek, SeekFrom, Write},
+    num::NonZeroUsize,
 };
 
-use xlat::{Error, Filter, keypad, map::Table};
+use xlat::{
+    Error, Filter, keypad,
+    map::Table,
+    text::{Encoding, Text},
+    tr::Tr,
+};
 
 use crate::io_faults::{Flaky, jobs};
 
@@ -113,4 +119,47 @@ fn an_applier_appends_and_starts_afresh_after_a_fault() {
     assert!(applier.apply_into(b"a!", &mut output).is_err());
     applier.apply_into(b"a", &mut output).unwrap();
     assert_eq!(output, b">22");
+}
+
+#[test]
+fn a_writer_that_has_failed_still_shows_the_output_before_the_fault() {
+    let mut writer = Text::new().compile().unwrap().writer(Vec::new());
+    assert_fault_at_offset(writer.write_all(b"ab\xFFc").unwrap_err(), 2);
+    assert_eq!(writer.get_ref(), b"ab");
+    assert_eq!(std::mem::take(writer.get_mut()), b"ab");
+}
+
+#[test]
+fn a_string_that_a_filter_breaks_is_an_error_that_has_the_bytes() {
+    let error = Tr::delete(r"\251").compile().unwrap().apply_str("café").unwrap_err();
+    assert!(matches!(error, Error::NotUtf8(error) if error.as_bytes() == b"caf\xC3"));
+}
+
+#[test]
+fn a_file_is_copied_from_its_offset_on_threads_and_a_fault_keeps_its_place() {
+    let line = b"caf\xE9 au lait\n";
+    let count = (9 << 20) / line.len();
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(&[b"\x80", &line.repeat(count)[..], b"a\x80"].concat()).unwrap();
+    let text = Text::new().decode_from(Encoding::WINDOWS_1252).encode_to(Encoding::ISO_8859_1);
+    for threads in [0, 1, 3].map(NonZeroUsize::new) {
+        file.seek(SeekFrom::Start(1)).unwrap();
+        let mut output = Vec::new();
+        let result = text.compile().unwrap().copy_file(&file, &mut output, threads);
+        let Err(Error::Data(fault)) = result else { panic!("{result:?}") };
+        assert!(output == [&line.repeat(count)[..], b"a"].concat());
+        assert_eq!((fault.line(), fault.offset()), (count as u64 + 1, output.len() as u64));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_a_pipe_is_copied_even_by_a_filter_that_reads_twice() {
+    let (reader, mut writer) = io::pipe().unwrap();
+    writer.write_all(b"2\n1 2\n9012345678").unwrap();
+    drop(writer);
+    let mut output = Vec::new();
+    let file = std::os::fd::OwnedFd::from(reader).into();
+    xlat::digits::worksheet().copy_file(&file, &mut output, None).unwrap();
+    assert_eq!(output, b"0 1\n");
 }

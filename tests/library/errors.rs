@@ -5,6 +5,7 @@ use std::{error::Error as _, io};
 use xlat::{
     DataError, Error, Filter, digits, keypad, letters,
     map::{CsvOptions, Table},
+    text::{Encoding, Text},
     tr::Tr,
 };
 
@@ -41,6 +42,33 @@ fn an_offset_counts_the_bytes_as_they_were_given() {
             assert_eq!(fault.offset(), before.len() as u64, "{fault}");
         }
     }
+}
+
+#[test]
+fn the_offset_of_an_unmappable_character_counts_the_bytes_as_they_were_given() {
+    let start = "Été\r\n".repeat(CHUNK);
+    let convert = |text: &str, to, bom| {
+        Text::new().encode_to(to).bom(bom).compile().unwrap().apply(text.as_bytes()).unwrap()
+    };
+    let named = [Encoding::UTF_8, Encoding::UTF_16BE, Encoding::UTF_32LE, Encoding::WINDOWS_1252];
+    let by_bom = [Encoding::UTF_8, Encoding::UTF_16LE, Encoding::UTF_32BE];
+    for (encoding, bom) in
+        named.map(|one| (one, false)).into_iter().chain(by_bom.map(|one| (one, true)))
+    {
+        let before = convert(&start, encoding, bom);
+        let input = [before.clone(), convert("€", encoding, false)].concat();
+        let from = if bom { Encoding::KOI8_R } else { encoding };
+        let text = Text::new().decode_from(from).encode_to(Encoding::ISO_8859_1);
+        let fault = fault(&text.compile().unwrap(), &input);
+        assert_eq!(
+            (fault.line(), fault.offset()),
+            (CHUNK as u64 + 1, before.len() as u64),
+            "{encoding}"
+        );
+    }
+
+    let to_gb18030 = Text::new().encode_to(Encoding::GB18030).compile().unwrap();
+    assert_eq!(fault(&to_gb18030, &utf16("\u{FEFF}😀\u{E5E5}")).offset(), 6);
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod normalization;
 mod oracle;
 mod scan;
 mod steps;
+mod strategies;
 mod tables;
 mod tr;
 mod traits;

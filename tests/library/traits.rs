@@ -15,7 +15,7 @@ use xlat::{
         Builtin, Counter, CsvOptions, Delimiter, Map, ParseNameError, Table, TableError,
         TableErrorKind,
     },
-    scan::{LineEnds, Occurrences, Report, Scanner},
+    scan::{Content, Format, LineEnds, Occurrences, Report, Scanner},
     text::{
         Encoding, Invalid, Step, Text, TextError, TextErrorKind, UnknownEncodingError, Unmappable,
     },
@@ -49,8 +49,10 @@ const _: () = {
     value::<SetWarning>();
     value::<TableError>();
 
+    kind::<Content>();
     kind::<DataErrorKind>();
     kind::<Encoding>();
+    kind::<Format>();
     kind::<Invalid>();
     kind::<LineEnds>();
     kind::<Occurrences>();

@@ -29,21 +29,21 @@ use crate::{
 #[command(subcommand_help_heading = "Verbs")]
 pub(crate) struct Codec<Verb: Subcommand> {
     #[command(subcommand)]
-    pub(crate) verb: Option<Verb>,
+    verb: Option<Verb>,
     #[command(flatten)]
-    pub(crate) worksheets: WorksheetArgs,
+    worksheets: WorksheetArgs,
 }
 
 #[derive(Args)]
-pub(crate) struct WorksheetArgs {
+struct WorksheetArgs {
     /// Worksheets, each with both key and text [default: standard input]
     #[arg(value_name = "FILE")]
-    pub(crate) files: Vec<PathBuf>,
+    files: Vec<PathBuf>,
     /// This option is accepted only so that the error can say that it needs a verb.
     #[arg(long, alias = "key-file", hide = true, num_args = 0..=1)]
-    pub(crate) key: Option<Option<OsString>>,
+    key: Option<Option<OsString>>,
     #[command(flatten)]
-    pub(crate) output: OutputArgs,
+    output: OutputArgs,
 }
 
 #[derive(Subcommand)]
@@ -65,9 +65,9 @@ pub(crate) enum DigitsVerb {
 #[command(mut_group("KeyArgs", |group| group.required(true)))]
 pub(crate) struct DigitsArgs {
     #[command(flatten)]
-    pub(crate) key: KeyArgs,
+    key: KeyArgs,
     #[command(flatten)]
-    pub(crate) data: DataArgs,
+    data: DataArgs,
 }
 
 #[derive(Subcommand)]
@@ -95,12 +95,12 @@ pub(crate) enum KeypadVerb {
 #[derive(Args)]
 pub(crate) struct KeypadArgs {
     #[command(flatten)]
-    pub(crate) key: KeyArgs,
+    key: KeyArgs,
     /// One to four bytes between letters of one key [default: #]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    pub(crate) separator: Option<OsString>,
+    separator: Option<OsString>,
     #[command(flatten)]
-    pub(crate) data: DataArgs,
+    data: DataArgs,
 }
 
 #[derive(Subcommand)]
@@ -131,22 +131,22 @@ pub(crate) enum LettersVerb {
 pub(crate) struct KeyArgs {
     /// The key, with or without separators
     #[arg(long)]
-    pub(crate) key: Option<OsString>,
+    key: Option<OsString>,
     /// Read the key from a file
     #[arg(long, value_name = "PATH")]
-    pub(crate) key_file: Option<PathBuf>,
+    key_file: Option<PathBuf>,
 }
 
 #[derive(Args)]
 pub(crate) struct Keygen {
     /// Make the key for this number, which is the same in every release
     #[arg(long, value_name = "N")]
-    pub(crate) seed: Option<u64>,
+    seed: Option<u64>,
 }
 
 const VERBS: [&str; 3] = ["encode", "decode", "keygen"];
 
-pub(crate) fn digits(args: Codec<DigitsVerb>) -> Result<Action> {
+pub(super) fn digits(args: Codec<DigitsVerb>) -> Result<Action> {
     match args.verb {
         None => worksheet(digits::worksheet(), args.worksheets),
         Some(DigitsVerb::Encode(args)) => digits_verb(digits::encoder, args),
@@ -162,7 +162,7 @@ fn digits_verb(make_filter: fn(&digits::Key) -> Filter, args: DigitsArgs) -> Res
     Ok(Action::Transform(args.data.into_job(make_filter(&key), key_guard(&args.key))))
 }
 
-pub(crate) fn keypad(args: Codec<KeypadVerb>) -> Result<Action> {
+pub(super) fn keypad(args: Codec<KeypadVerb>) -> Result<Action> {
     let options = keypad::Options::new();
     match args.verb {
         None => worksheet(keypad::worksheet(), args.worksheets),
@@ -191,7 +191,7 @@ fn keypad_verb(
     Ok(Action::Transform(args.data.into_job(make_filter(&key, &options), key_guard(&args.key))))
 }
 
-pub(crate) fn letters(args: Codec<LettersVerb>) -> Result<Action> {
+pub(super) fn letters(args: Codec<LettersVerb>) -> Result<Action> {
     match args.verb {
         None => worksheet(letters::worksheet(), args.worksheets),
         Some(LettersVerb::Encode { key, lines, data }) => {
@@ -244,7 +244,7 @@ fn missing_word(operand: &Path) -> Option<&str> {
 const MAX_KEY_FILE_LEN: u64 = 1024 * 1024;
 
 /// The key of `--key` or `--key-file`, if one of them is given.
-pub(crate) fn given_key<K: FromStr<Err = DataError>>(args: &KeyArgs) -> Result<Option<K>> {
+fn given_key<K: FromStr<Err = DataError>>(args: &KeyArgs) -> Result<Option<K>> {
     if let Some(key) = &args.key {
         return parse_key("--key", &key.to_string_lossy()).map(Some);
     }
@@ -255,7 +255,7 @@ pub(crate) fn given_key<K: FromStr<Err = DataError>>(args: &KeyArgs) -> Result<O
 }
 
 /// The guard of a job with this key.
-pub(crate) fn key_guard(args: &KeyArgs) -> Guard {
+fn key_guard(args: &KeyArgs) -> Guard {
     let mut guard = Guard::new(Reads::Bytes);
     if let Some(path) = &args.key_file {
         guard.add_settings_file(path);
@@ -279,11 +279,11 @@ fn read_key_file(path: &Path) -> Result<String> {
 }
 
 /// Says why `key`, a random one, could not be made.
-pub(crate) fn random_key<K>(key: io::Result<K>) -> Result<K> {
+fn random_key<K>(key: io::Result<K>) -> Result<K> {
     key.context("the system gives no random numbers")
 }
 
-pub(crate) fn keygen<K: Display>(
+fn keygen<K: Display>(
     args: &Keygen,
     from_seed: fn(u64) -> K,
     make_random: fn() -> io::Result<K>,

@@ -9,7 +9,7 @@ use clap_complete::Shell;
 
 use crate::{encoding::Encoding, map::Delimiter};
 
-pub(crate) fn script(command: Command, shell: Shell) -> Vec<u8> {
+pub(super) fn script(command: Command, shell: Shell) -> Vec<u8> {
     let mut command = with_choices(command);
     command.build();
     match shell {
@@ -43,21 +43,21 @@ fn encodings() -> impl Iterator<Item = &'static str> {
 }
 
 /// The program, a subcommand or a verb.
-pub(crate) struct Node<'a> {
+struct Node<'a> {
     /// The words that lead to it, such as `xlat keypad encode`.
-    pub(crate) path: String,
+    path: String,
     command: &'a Command,
 }
 
 /// What completes an option's value, or an operand.
-pub(crate) enum Values {
+enum Values {
     Files,
     /// There may be none.
     Choices(Vec<String>),
 }
 
 /// `root` and all below it. An alias has nodes of its own.
-pub(crate) fn nodes(root: &Command) -> Vec<Node<'_>> {
+fn nodes(root: &Command) -> Vec<Node<'_>> {
     let mut nodes = Vec::new();
     add(Node { path: root.get_name().to_owned(), command: root }, &mut nodes);
     nodes
@@ -72,23 +72,23 @@ fn add<'a>(node: Node<'a>, nodes: &mut Vec<Node<'a>>) {
 
 impl<'a> Node<'a> {
     /// Each under its name, and again under each alias.
-    pub(crate) fn subcommands(&self) -> impl Iterator<Item = (&'a str, &'a Command)> + use<'a> {
+    fn subcommands(&self) -> impl Iterator<Item = (&'a str, &'a Command)> + use<'a> {
         self.command.get_subcommands().flat_map(|command| {
             command.get_name_and_visible_aliases().into_iter().map(move |name| (name, command))
         })
     }
 
-    pub(crate) fn options(&self) -> impl Iterator<Item = &'a Arg> + use<'a> {
+    fn options(&self) -> impl Iterator<Item = &'a Arg> + use<'a> {
         self.command.get_arguments().filter(|arg| !arg.is_positional() && !arg.is_hide_set())
     }
 
-    pub(crate) fn operands(&self) -> Values {
+    fn operands(&self) -> Values {
         self.command.get_positionals().next().map_or(Values::Choices(Vec::new()), Values::of)
     }
 }
 
 impl Values {
-    pub(crate) fn of(arg: &Arg) -> Values {
+    fn of(arg: &Arg) -> Values {
         if matches!(arg.get_value_hint(), ValueHint::AnyPath | ValueHint::FilePath) {
             return Values::Files;
         }
@@ -98,17 +98,17 @@ impl Values {
 }
 
 /// The spellings of an option, such as `-o` and `--output`.
-pub(crate) fn spellings(option: &Arg) -> impl Iterator<Item = String> {
+fn spellings(option: &Arg) -> impl Iterator<Item = String> {
     let short = option.get_short().map(|short| format!("-{short}"));
     short.into_iter().chain(option.get_long().map(|long| format!("--{long}")))
 }
 
 /// The most values that `option` takes.
-pub(crate) fn value_count(option: &Arg) -> usize {
+fn value_count(option: &Arg) -> usize {
     option.get_num_args().map_or(0, |range| range.max_values())
 }
 
-pub(crate) fn bash_script(nodes: &[Node<'_>]) -> String {
+fn bash_script(nodes: &[Node<'_>]) -> String {
     let commands: String = nodes.iter().map(bash_case).collect();
     let options: String = nodes.iter().map(option_cases).collect();
     include_str!("shells/xlat.bash")
@@ -145,7 +145,7 @@ fn bash_word(values: Values) -> String {
     }
 }
 
-pub(crate) fn zsh_script(nodes: &[Node<'_>]) -> String {
+fn zsh_script(nodes: &[Node<'_>]) -> String {
     let commands: String = nodes.iter().map(zsh_case).collect();
     include_str!("shells/xlat.zsh").replace("    # COMMANDS\n", &commands)
 }

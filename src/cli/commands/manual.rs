@@ -9,7 +9,7 @@ use clap_mangen::{
 };
 
 /// One page, with a section for each subcommand.
-pub(crate) fn page(command: Command) -> io::Result<Vec<u8>> {
+pub(super) fn page(command: Command) -> io::Result<Vec<u8>> {
     let mut command = command.disable_help_subcommand(true);
     command.build();
     let mut page = Vec::new();

@@ -1,15 +1,15 @@
 //! From the command line to an action. Each subcommand's file has its options, reads its keys and
 //! tables, and makes its filter.
 
-pub(crate) mod codecs;
-pub(crate) mod completions;
-pub(crate) mod manual;
-pub(crate) mod map;
-pub(crate) mod options;
-pub(crate) mod scan;
-pub(crate) mod tables;
-pub(crate) mod text;
-pub(crate) mod tr;
+mod codecs;
+mod completions;
+mod manual;
+mod map;
+mod options;
+mod scan;
+mod tables;
+mod text;
+pub(super) mod tr;
 
 use std::ffi::OsString;
 
@@ -32,13 +32,13 @@ use crate::{Backend, unicode::display::Escaped};
 /// Translate the characters of a stream, at about the cost of copying it.
 #[derive(Parser)]
 #[command(name = "xlat", version, max_term_width = 100, after_long_help = include_str!("help/xlat.txt"))]
-pub(crate) struct Cli {
+struct Cli {
     #[command(subcommand)]
-    pub(crate) command: Command,
+    command: Command,
 }
 
 #[derive(Subcommand)]
-pub(crate) enum Command {
+pub(super) enum Command {
     /// Say what a file holds, and how to clean it up
     #[command(after_long_help = include_str!("help/scan.txt"))]
     Scan(ScanArgs),
@@ -72,7 +72,7 @@ pub(crate) enum Command {
 }
 
 /// `args` start with the program. `--version` names `backend`.
-pub(crate) fn parse(
+pub(super) fn parse(
     args: &[OsString],
     called_as: CalledAs,
     backend: Backend,
@@ -133,7 +133,7 @@ fn escape_control_characters(mut error: clap::Error) -> clap::Error {
     error
 }
 
-pub(crate) fn action(command: Command, called_as: CalledAs) -> Result<Action> {
+pub(super) fn action(command: Command, called_as: CalledAs) -> Result<Action> {
     match command {
         Command::Scan(args) => Ok(scan::action(args)),
         Command::Text(args) => text::action(args),

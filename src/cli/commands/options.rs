@@ -26,13 +26,13 @@ use crate::{
 pub(crate) struct DataArgs {
     /// Files to read as one stream; none, or -, is standard input
     #[arg(value_name = "FILE")]
-    pub(crate) files: Vec<PathBuf>,
+    pub(super) files: Vec<PathBuf>,
     #[command(flatten)]
-    pub(crate) output: OutputArgs,
+    pub(super) output: OutputArgs,
 }
 
 #[derive(Args, Default)]
-pub(crate) struct OutputArgs {
+pub(super) struct OutputArgs {
     /// Replace FILE as a whole, or not at all
     #[arg(short, long, value_name = "FILE", conflicts_with = "in_place")]
     output: Option<PathBuf>,
@@ -63,27 +63,27 @@ pub(crate) struct OutputArgs {
 }
 
 impl DataArgs {
-    pub(crate) fn into_job(self, filter: Filter, guard: Guard) -> Job {
+    pub(super) fn into_job(self, filter: Filter, guard: Guard) -> Job {
         Job::new(filter, Input::list(self.files), guard, self.output.into_settings())
     }
 }
 
 impl OutputArgs {
-    pub(crate) fn is_in_place(&self) -> bool {
+    pub(super) fn is_in_place(&self) -> bool {
         self.in_place
     }
 
     /// Whether each input is replaced on its own, or would be.
-    pub(crate) fn takes_each_file(&self) -> bool {
+    pub(super) fn takes_each_file(&self) -> bool {
         self.in_place || self.dry_run || self.check
     }
 
     /// Whether the data goes elsewhere than GNU tr's would.
-    pub(crate) fn names_output(&self) -> bool {
+    pub(super) fn names_output(&self) -> bool {
         self.takes_each_file() || self.output.is_some()
     }
 
-    pub(crate) fn into_printing(self, text: Vec<u8>) -> Action {
+    pub(super) fn into_printing(self, text: Vec<u8>) -> Action {
         Action::Print { text, path: self.path(), force: self.force() }
     }
 
@@ -111,7 +111,7 @@ impl OutputArgs {
         self.output.clone().filter(|path| path.as_os_str() != "-")
     }
 
-    pub(crate) fn force(&self) -> Force {
+    pub(super) fn force(&self) -> Force {
         if self.force { Force::ReplaceAnyway } else { Force::Refuse }
     }
 }
@@ -124,16 +124,16 @@ fn backup_suffix(suffix: OsString) -> Result<OsString, &'static str> {
     Ok(suffix)
 }
 
-pub(crate) fn encoding_named(name: &str) -> Result<Encoding, String> {
+pub(super) fn encoding_named(name: &str) -> Result<Encoding, String> {
     name.parse().map_err(|error| format!("{error}; --list-encodings of `xlat text` names them all"))
 }
 
-pub(crate) fn invalid() -> impl TypedValueParser<Value = Invalid> {
+pub(super) fn invalid() -> impl TypedValueParser<Value = Invalid> {
     use Invalid::*;
     one_of([("error", Error), ("drop", Drop), ("replace", Replace), ("keep", Keep)])
 }
 
-pub(crate) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+pub(super) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
     choices: [(&'static str, T); N],
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.map(|(name, _)| name)).map(move |chosen| {
@@ -143,11 +143,11 @@ pub(crate) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
 }
 
 /// Writes the output of `to_utf8` in `encoding`, with no BOM.
-pub(crate) fn encoded(to_utf8: Filter, encoding: Encoding) -> Filter {
+pub(super) fn encoded(to_utf8: Filter, encoding: Encoding) -> Filter {
     encoder(encoding, Unmappable::Error).into_iter().fold(to_utf8, Filter::then)
 }
 
 /// Writes the output of `to_utf8` after `bom`, and in the encoding of that BOM.
-pub(crate) fn with_bom_kept(to_utf8: Filter, bom: Bom) -> Filter {
+pub(super) fn with_bom_kept(to_utf8: Filter, bom: Bom) -> Filter {
     with_bom(encoded(to_utf8, bom.encoding()), bom)
 }

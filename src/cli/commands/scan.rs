@@ -20,32 +20,32 @@ use crate::{
 pub(crate) struct ScanArgs {
     /// Files to scan, each on its own; none, or -, is standard input
     #[arg(value_name = "FILE")]
-    pub(crate) files: Vec<PathBuf>,
+    files: Vec<PathBuf>,
     /// The encoding of the input [default: utf-8]
     #[arg(long, value_name = "ENC", value_parser = encoding_named)]
-    pub(crate) from: Option<Encoding>,
+    from: Option<Encoding>,
     /// List every character, ASCII too
     #[arg(long)]
-    pub(crate) all: bool,
+    all: bool,
     /// Print a JSON object for each file, one a line
     #[arg(long)]
-    pub(crate) json: bool,
+    json: bool,
     /// Exit 1 unless every file is clean
     #[arg(long)]
-    pub(crate) check: bool,
+    check: bool,
     /// Report on the bytes of a known format too, as they stand
     #[arg(long)]
-    pub(crate) raw: bool,
+    raw: bool,
     /// Show a progress bar: auto, always or never
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     #[arg(hide_possible_values = true, hide_default_value = true)]
-    pub(crate) progress: When,
+    progress: When,
     /// Use at most N threads [default: 1 to 8, by the job]
     #[arg(long, value_name = "N")]
-    pub(crate) threads: Option<NonZeroUsize>,
+    threads: Option<NonZeroUsize>,
 }
 
-pub(crate) fn action(args: ScanArgs) -> Action {
+pub(super) fn action(args: ScanArgs) -> Action {
     let encoding = args.from.unwrap_or(Encoding::UTF_8);
     let detail = match (args.all, args.check) {
         (true, _) => Detail::Every,

@@ -14,7 +14,7 @@ use crate::{
 #[derive(Args)]
 #[command(next_help_heading = "Table files")]
 #[command(group = ArgGroup::new("table_files").arg("table").multiple(true))]
-pub(crate) struct TableArgs {
+pub(super) struct TableArgs {
     /// The delimiter: comma, semicolon, tab, or one punctuation character such as |
     #[arg(long, value_name = "NAME", value_parser = with_delimiter, requires = "table")]
     #[arg(hide_short_help = true)]
@@ -33,11 +33,11 @@ pub(crate) struct TableArgs {
     trim: bool,
     /// Cells have the escapes of --pair
     #[arg(long, requires = "table_files", hide_short_help = true)]
-    pub(crate) escapes: bool,
+    pub(super) escapes: bool,
 }
 
 impl TableArgs {
-    pub(crate) fn csv_options(&self) -> Result<CsvOptions> {
+    fn csv_options(&self) -> Result<CsvOptions> {
         let options = self.delimiter.clone().unwrap_or_default();
         let mut options = options.header(self.header).trim(self.trim).escapes(self.escapes);
         if let Some(columns) = &self.columns {
@@ -65,7 +65,7 @@ fn with_delimiter(name: &str) -> Result<CsvOptions, String> {
     chosen.map_err(|_| expected.to_owned())
 }
 
-pub(crate) fn insert_file(
+pub(super) fn insert_file(
     table: &mut Table,
     path: &Path,
     args: &TableArgs,
@@ -83,6 +83,6 @@ pub(crate) fn insert_file(
 }
 
 /// A table whose keys match inside words. It has a lower limit, as millions would match by chance.
-pub(crate) fn table_inside_words() -> Table {
+pub(super) fn table_inside_words() -> Table {
     Table { max_size: 128 * 1024 * 1024, ..Table::new() }
 }

@@ -39,39 +39,39 @@ Steps, in the order given: --lf --crlf --quotes --spaces --dashes --invisible
 pub(crate) struct TextArgs {
     /// The encoding of the input [default: utf-8]
     #[arg(long, value_name = "ENC", value_parser = encoding_named)]
-    pub(crate) from: Option<Encoding>,
+    from: Option<Encoding>,
     /// The encoding of the output [default: utf-8]
     #[arg(long, value_name = "ENC", value_parser = encoding_named)]
-    pub(crate) to: Option<Encoding>,
+    to: Option<Encoding>,
     /// For invalid bytes: error, drop, replace or keep
     #[arg(long, value_name = "WHAT", default_value = "error", value_parser = invalid())]
     #[arg(hide_possible_values = true, hide_default_value = true)]
-    pub(crate) invalid: Invalid,
+    invalid: Invalid,
     /// Read the bytes that are not valid UTF-8 in this single-byte encoding
     #[arg(long, value_name = "ENC", value_parser = encoding_named, hide_short_help = true)]
-    pub(crate) stray: Option<Encoding>,
+    stray: Option<Encoding>,
     /// For what --to lacks: error, drop, replace or ascii
     #[arg(long, value_name = "WHAT", default_value = "error", value_parser = unmappable())]
     #[arg(hide_possible_values = true, hide_default_value = true)]
-    pub(crate) unmappable: Unmappable,
+    unmappable: Unmappable,
     /// Start the output with a byte order mark, as Excel wants
     #[arg(long, hide_short_help = true)]
-    pub(crate) bom: bool,
+    bom: bool,
     /// Shield a set of characters from the clean-up steps
     #[arg(long, value_name = "SET", allow_hyphen_values = true)]
-    pub(crate) keep: Vec<OsString>,
+    keep: Vec<OsString>,
     /// Take the input as it stands, even if it looks like something else
     #[arg(long, hide_short_help = true)]
-    pub(crate) raw: bool,
+    raw: bool,
     /// Name the encodings
     #[arg(long, exclusive = true, hide_short_help = true)]
-    pub(crate) list_encodings: bool,
+    list_encodings: bool,
     #[command(flatten)]
-    pub(crate) data: DataArgs,
+    data: DataArgs,
     #[command(flatten)]
-    pub(crate) steps: StepArgs,
+    steps: StepArgs,
     #[command(flatten)]
-    pub(crate) tables: TableArgs,
+    tables: TableArgs,
 }
 
 fn unmappable() -> impl TypedValueParser<Value = Unmappable> {
@@ -103,13 +103,13 @@ fn flag_of(step: Step) -> (&'static str, &'static str) {
     }
 }
 
-pub(crate) enum StepArg {
+enum StepArg {
     Flag(Step),
     Pair { key: OsString, value: OsString },
     Table(PathBuf),
 }
 
-pub(crate) struct StepArgs(pub(crate) Vec<StepArg>);
+struct StepArgs(Vec<StepArg>);
 
 impl Args for StepArgs {
     /// The short help has no room for the steps, and only names them.
@@ -164,7 +164,7 @@ impl FromArgMatches for StepArgs {
     }
 }
 
-pub(crate) fn action(args: TextArgs) -> Result<Action> {
+pub(super) fn action(args: TextArgs) -> Result<Action> {
     if args.list_encodings {
         return Ok(Action::print(String::from_iter(Encoding::all().map(line_of_names))));
     }

@@ -61,20 +61,20 @@ impl CalledAs {
 #[command(override_usage = "xlat tr [OPTIONS] SET1 [SET2] [--] [FILE]...")]
 pub(crate) struct TrArgs {
     #[command(flatten)]
-    pub(crate) gnu: GnuArgs,
+    gnu: GnuArgs,
     /// Work on UTF-8 characters, not on bytes
     #[arg(long)]
-    pub(crate) utf8: bool,
+    utf8: bool,
     #[command(flatten)]
-    pub(crate) output: OutputArgs,
+    output: OutputArgs,
 }
 
 /// GNU's abbreviations are aliases, so that no option of ours can make one ambiguous.
 #[derive(Args, Default)]
-pub(crate) struct GnuArgs {
+struct GnuArgs {
     /// Use all that is not in SET1, in ascending order
     #[arg(short, long, short_alias = 'C', aliases = abbreviations("complement"))]
-    pub(crate) complement: bool,
+    complement: bool,
     /// Delete the members of SET1
     #[arg(short, long, aliases = abbreviations("delete"))]
     delete: bool,
@@ -83,13 +83,13 @@ pub(crate) struct GnuArgs {
     squeeze_repeats: bool,
     /// Cut SET1 to the length of SET2
     #[arg(short, long, aliases = abbreviations("truncate-set1"))]
-    pub(crate) truncate_set1: bool,
+    truncate_set1: bool,
     /// AIX's flag for the C locale, which is the only one here
     #[arg(short = 'A', hide = true)]
     aix: bool,
     /// The sets, and then the files. Options go before them
     #[arg(value_name = "OPERAND", trailing_var_arg = true, value_hint = clap::ValueHint::FilePath)]
-    pub(crate) operands: Vec<OsString>,
+    operands: Vec<OsString>,
 }
 
 fn abbreviations(option: &'static str) -> impl Iterator<Item = &'static str> {
@@ -97,7 +97,7 @@ fn abbreviations(option: &'static str) -> impl Iterator<Item = &'static str> {
 }
 
 /// Adds GNU's `--help` and `--version`, with their abbreviations.
-pub(crate) fn with_help_and_version(command: Command) -> Command {
+pub(super) fn with_help_and_version(command: Command) -> Command {
     let option = |name| Arg::new(name).long(name).aliases(abbreviations(name));
     let help =
         option("help").short('h').action(ArgAction::Help).help("Print help; --help has examples");
@@ -106,7 +106,7 @@ pub(crate) fn with_help_and_version(command: Command) -> Command {
 }
 
 /// The command line under the name `tr`.
-pub(crate) fn gnu_command() -> Command {
+pub(super) fn gnu_command() -> Command {
     with_help_and_version(GnuArgs::augment_args(Command::new("tr")))
         .about("Translate, delete or squeeze bytes as GNU tr does. `xlat tr --help` has more.")
         .long_about(None)
@@ -119,7 +119,7 @@ pub(crate) fn gnu_command() -> Command {
 
 /// What the flags `-d` and `-s` ask for.
 #[derive(Clone, Copy)]
-pub(crate) enum TrMode {
+enum TrMode {
     Translate,
     Delete,
     /// With two sets, `-s` translates first.
@@ -129,13 +129,13 @@ pub(crate) enum TrMode {
 
 impl TrArgs {
     /// Reads the matches of [`gnu_command`].
-    pub(crate) fn from_gnu(matches: &ArgMatches) -> Result<TrArgs, clap::Error> {
+    pub(super) fn from_gnu(matches: &ArgMatches) -> Result<TrArgs, clap::Error> {
         Ok(TrArgs { gnu: GnuArgs::from_arg_matches(matches)?, ..TrArgs::default() })
     }
 
     /// Reads arguments whose only options are GNU's short flags. Scripts run `tr` in loops, and
     /// building the full parser would be much of its time.
-    pub(crate) fn from_short_flags(args: &[OsString]) -> Option<TrArgs> {
+    pub(super) fn from_short_flags(args: &[OsString]) -> Option<TrArgs> {
         let mut gnu = GnuArgs::default();
         let mut operands = args;
         while let [first, rest @ ..] = operands
@@ -157,7 +157,7 @@ impl TrArgs {
         Some(TrArgs { gnu, ..TrArgs::default() })
     }
 
-    pub(crate) fn mode(&self) -> TrMode {
+    fn mode(&self) -> TrMode {
         match (self.gnu.delete, self.gnu.squeeze_repeats) {
             (false, false) => TrMode::Translate,
             (true, false) => TrMode::Delete,
@@ -167,7 +167,7 @@ impl TrArgs {
     }
 }
 
-pub(crate) fn action(args: TrArgs, called_as: CalledAs) -> Result<Action> {
+pub(super) fn action(args: TrArgs, called_as: CalledAs) -> Result<Action> {
     let operands = Operands::of(&args, called_as)?;
     let tr = with_sets(args.mode(), operands.sets)
         .complement(args.gnu.complement)
@@ -222,10 +222,10 @@ fn hint_at_files(operands: &Operands<'_>) {
     }
 }
 
-pub(crate) struct Operands<'a> {
+struct Operands<'a> {
     /// One or two, as the operation takes.
-    pub(crate) sets: &'a [OsString],
-    pub(crate) files: &'a [OsString],
+    sets: &'a [OsString],
+    files: &'a [OsString],
 }
 
 /// How many sets an operation takes.
@@ -257,7 +257,7 @@ impl SetCount {
 }
 
 impl<'a> Operands<'a> {
-    pub(crate) fn of(args: &'a TrArgs, called_as: CalledAs) -> Result<Operands<'a>> {
+    fn of(args: &'a TrArgs, called_as: CalledAs) -> Result<Operands<'a>> {
         let operands = &args.gnu.operands[..];
         let count = SetCount::of(args.mode());
         if called_as == CalledAs::Tr {
@@ -310,11 +310,11 @@ fn looks_like_option(file: &OsStr) -> bool {
 }
 
 /// A directory does not count: `.` and `/` are common sets.
-pub(crate) fn names_file(set: &OsStr) -> bool {
+fn names_file(set: &OsStr) -> bool {
     Path::new(set).metadata().is_ok_and(|metadata| !metadata.is_dir())
 }
 
-pub(crate) fn quoted(operand: &OsStr) -> Quoted<'_> {
+fn quoted(operand: &OsStr) -> Quoted<'_> {
     Quoted(operand.as_encoded_bytes())
 }
 
@@ -322,7 +322,7 @@ const USE_UTF8: &str = "--utf8 works on characters";
 
 /// The message for the first thing in the sets that is accepted, but is almost surely a mistake.
 /// GNU tr is silent on these.
-pub(crate) fn first_doubt(tr: &Tr) -> Option<String> {
+pub(super) fn first_doubt(tr: &Tr) -> Option<String> {
     [&tr.set1, &tr.set2].into_iter().find_map(|set| match tr.unit {
         Unit::Byte => escape_read_as_letters(set).or_else(|| multi_byte_character(set)),
         Unit::Char => character_in_octal(set),

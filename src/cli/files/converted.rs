@@ -71,8 +71,8 @@ fn all_pieces(path: &Path, mut test: impl FnMut(&[u8]) -> bool) -> io::Result<bo
 }
 
 /// Watches a stream for UTF-8. It judges a sample's length from the first that is not ASCII.
-pub(crate) struct Utf8Watch {
-    pub(crate) named: Encoding,
+pub(super) struct Utf8Watch {
+    pub(super) named: Encoding,
     /// Evidence that has seen nothing. A copy of it judges the bytes afresh whenever there are
     /// more.
     blank_evidence: Utf8Evidence,
@@ -83,13 +83,13 @@ pub(crate) struct Utf8Watch {
 
 impl Utf8Watch {
     /// `None` if a stream cannot be converted twice from the `named` encoding.
-    pub(crate) fn against(named: Encoding) -> Option<Utf8Watch> {
+    pub(super) fn against(named: Encoding) -> Option<Utf8Watch> {
         let blank_evidence = Utf8Evidence::against(named)?;
         Some(Utf8Watch { named, blank_evidence, before: Vec::new(), bytes: Vec::new() })
     }
 
     /// Takes the next bytes of the stream.
-    pub(crate) fn add(&mut self, mut bytes: &[u8]) {
+    pub(super) fn add(&mut self, mut bytes: &[u8]) {
         if self.bytes.is_empty() {
             let ascii;
             (ascii, bytes) = bytes.split_at(bytes.find_non_ascii_byte().unwrap_or(bytes.len()));
@@ -98,19 +98,19 @@ impl Utf8Watch {
         self.bytes.extend(bytes.iter().take(SAMPLE_LEN - self.bytes.len()));
     }
 
-    pub(crate) fn has_begun(&self) -> bool {
+    pub(super) fn has_begun(&self) -> bool {
         !self.bytes.is_empty()
     }
 
-    pub(crate) fn is_full(&self) -> bool {
+    pub(super) fn is_full(&self) -> bool {
         self.bytes.len() == SAMPLE_LEN
     }
 
-    pub(crate) fn is_in_mid_line(&self) -> bool {
+    pub(super) fn is_in_mid_line(&self) -> bool {
         !matches!(self.bytes.last(), Some(b'\n' | b'\r'))
     }
 
-    pub(crate) fn is_utf8(&self) -> bool {
+    pub(super) fn is_utf8(&self) -> bool {
         if !self.has_begun() {
             return false;
         }

@@ -43,17 +43,17 @@ enum Role {
 }
 
 impl Descriptor {
-    pub(crate) fn new(file: File) -> Descriptor {
+    pub(super) fn new(file: File) -> Descriptor {
         Descriptor { file, transferred: AtomicU64::new(0), role: Role::Plain }
     }
 
-    pub(crate) fn for_output(file: File) -> Descriptor {
+    pub(super) fn for_output(file: File) -> Descriptor {
         let role = if file.is_terminal() { Role::Terminal } else { Role::Plain };
         Descriptor { role, ..Descriptor::new(file) }
     }
 
     /// The disk works while the file is written, so that little is left for the sync.
-    pub(crate) fn to_be_synced(file: File) -> Descriptor {
+    pub(super) fn to_be_synced(file: File) -> Descriptor {
         Descriptor { role: Role::ToBeSynced, ..Descriptor::new(file) }
     }
 
@@ -115,7 +115,7 @@ impl Write for &Descriptor {
 /// More than any system follows.
 const MAX_LINKS: usize = 64;
 
-pub(crate) enum Resolved {
+pub(super) enum Resolved {
     /// One of this process's descriptors, as in `/dev/stdout`.
     Descriptor(File),
     /// A regular file that is named by way of a process, as in `/proc/1/fd/1`. That process would
@@ -128,7 +128,7 @@ pub(crate) enum Resolved {
 }
 
 /// Follows links one at a time: the last may dangle, and any may name a descriptor.
-pub(crate) fn resolve(path: &Path) -> Result<Resolved> {
+pub(super) fn resolve(path: &Path) -> Result<Resolved> {
     // The system's own walk comes first, since it refuses loops and links that it must not follow.
     let kind = match sys::kind_at(path) {
         Ok(kind) => Some(kind),
@@ -155,7 +155,7 @@ pub(crate) fn resolve(path: &Path) -> Result<Resolved> {
 }
 
 /// `path`, then its target if it is a symbolic link, and so on.
-pub(crate) fn links_from(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(super) fn links_from(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let target_of = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
     iter::successors(Some(path.to_owned()), target_of).take(MAX_LINKS)
 }

@@ -55,7 +55,7 @@ pub(crate) enum Applies {
 }
 
 impl Cause {
-    pub(crate) fn stops(self, applies: Applies) -> Stop {
+    pub(super) fn stops(self, applies: Applies) -> Stop {
         Stop { cause: self, applies }
     }
 }

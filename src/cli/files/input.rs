@@ -133,7 +133,7 @@ pub(crate) struct Lookahead {
 }
 
 impl Lookahead {
-    pub(crate) fn new(file: File) -> io::Result<Lookahead> {
+    fn new(file: File) -> io::Result<Lookahead> {
         Ok(Lookahead {
             kind: sys::kind_of(&file)?,
             descriptor: Descriptor::new(file),

@@ -121,7 +121,7 @@ impl TargetFile {
     }
 
     /// `path` is no symbolic link.
-    pub(crate) fn new_or_existing(path: PathBuf, name: String) -> io::Result<TargetFile> {
+    pub(super) fn new_or_existing(path: PathBuf, name: String) -> io::Result<TargetFile> {
         let original = match path.symlink_metadata() {
             Ok(metadata) => Some(metadata),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
@@ -130,16 +130,12 @@ impl TargetFile {
         Ok(TargetFile { name, path, original })
     }
 
-    pub(crate) fn directory(&self) -> &Path {
+    fn directory(&self) -> &Path {
         directory_of(&self.path)
     }
 
     /// Refuses what it can now, and not after an hour of writing.
-    pub(crate) fn check(
-        &self,
-        backup_suffix: Option<&OsStr>,
-        force: Force,
-    ) -> Result<Option<Backup>> {
+    fn check(&self, backup_suffix: Option<&OsStr>, force: Force) -> Result<Option<Backup>> {
         if let Some(original) = &self.original
             && force == Force::Refuse
         {
@@ -156,7 +152,7 @@ impl TargetFile {
         force.check_kept("owner", sys::may_copy_owner(original, self.directory()))
     }
 
-    pub(crate) fn cannot_create(&self) -> String {
+    fn cannot_create(&self) -> String {
         format!("cannot create a file in the directory {}", report::file_name(self.directory()))
     }
 }
@@ -184,7 +180,7 @@ pub(crate) enum Force {
 
 impl Force {
     /// Refuses to go on without `what` of the original, unless forced.
-    pub(crate) fn check_kept(self, what: &str, copied: io::Result<()>) -> Result<()> {
+    fn check_kept(self, what: &str, copied: io::Result<()>) -> Result<()> {
         if let Err(error) = copied
             && self == Force::Refuse
         {
@@ -195,7 +191,7 @@ impl Force {
     }
 
     /// Syncs `file`. If its file system cannot, that is refused, unless forced.
-    pub(crate) fn sync(self, file: &File) -> Result<()> {
+    fn sync(self, file: &File) -> Result<()> {
         match sys::sync(file) {
             Err(error) if error.kind() != io::ErrorKind::Unsupported => Err(error.into()),
             Err(_) if self == Force::Refuse => bail!(
@@ -209,13 +205,13 @@ impl Force {
 
 /// Where the system allows, it has no name until it is complete, so not even SIGKILL leaves it
 /// behind. Elsewhere its name is in [`Leftovers`], for a signal to remove. There is one at a time.
-pub(crate) struct Temp {
+struct Temp {
     /// `None` once it is closed.
     descriptor: Option<Descriptor>,
 }
 
 impl Temp {
-    pub(crate) fn create(dir: &Path, access: Access) -> io::Result<Temp> {
+    fn create(dir: &Path, access: Access) -> io::Result<Temp> {
         sys::catch_signals()?;
         let file = match sys::create_unnamed(dir, access) {
             Some(file) => file,
@@ -224,16 +220,12 @@ impl Temp {
         Ok(Temp { descriptor: Some(Descriptor::to_be_synced(file)) })
     }
 
-    pub(crate) fn descriptor(&self) -> &Descriptor {
+    fn descriptor(&self) -> &Descriptor {
         self.descriptor.as_ref().expect("it is not used after the rename")
     }
 
     /// Some file systems report a failed write only when the file is closed.
-    pub(crate) fn close_and_rename(
-        &mut self,
-        target: &Path,
-        leftovers: &mut Leftovers,
-    ) -> Result<()> {
+    fn close_and_rename(&mut self, target: &Path, leftovers: &mut Leftovers) -> Result<()> {
         const CANNOT_RENAME: &str = "cannot rename the new content";
         let file = self.descriptor.take().expect("it is renamed once").file;
         let mut path = match leftovers.temp.take() {
@@ -269,24 +261,24 @@ impl Drop for Temp {
 }
 
 /// Makes temporary files whose names show where they came from.
-pub(crate) fn temp_builder() -> Builder<'static, 'static> {
+fn temp_builder() -> Builder<'static, 'static> {
     let mut builder = Builder::new();
     builder.prefix(".xlat-");
     builder
 }
 
 /// Where the temporary file for `target` goes, so that a rename can put it in place.
-pub(crate) fn directory_of(target: &Path) -> &Path {
+fn directory_of(target: &Path) -> &Path {
     target.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-pub(crate) struct Backup {
+struct Backup {
     path: PathBuf,
 }
 
 impl Backup {
     /// Checks that the name is free, and makes nothing yet.
-    pub(crate) fn plan(original: &Path, suffix: &OsStr) -> Result<Backup> {
+    fn plan(original: &Path, suffix: &OsStr) -> Result<Backup> {
         let mut path = original.as_os_str().to_owned();
         path.push(suffix);
         let backup = Backup { path: path.into() };
@@ -302,7 +294,7 @@ impl Backup {
 
     /// A second name for the original costs nothing. Where there are no hard links, it is copied.
     /// That takes time, in which someone may write to it, so `check_unchanged` is called after.
-    pub(crate) fn make(
+    fn make(
         &self,
         original: &Path,
         force: Force,
@@ -337,7 +329,7 @@ impl Backup {
     }
 
     /// Removes the backup of an original that was not replaced after all.
-    pub(crate) fn remove(&self) {
+    fn remove(&self) {
         let _ = fs::remove_file(&self.path);
     }
 

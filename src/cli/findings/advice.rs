@@ -18,7 +18,7 @@ use crate::{
     unicode::special,
 };
 
-pub(crate) enum Advice {
+pub(super) enum Advice {
     Say(String),
     /// A command, ready to paste.
     Run(String),
@@ -30,7 +30,7 @@ struct Offer {
     effect_and_risk: &'static str,
 }
 
-pub(crate) fn advise(summary: &Summary<'_>, commands: &Commands) -> Vec<Advice> {
+pub(super) fn advise(summary: &Summary<'_>, commands: &Commands) -> Vec<Advice> {
     let mut advisor = Advisor { summary, commands, advice: Vec::new() };
     match summary.misread {
         Some(Content::Format(format)) => advisor.unpack(format),
@@ -66,7 +66,7 @@ pub(crate) fn advise(summary: &Summary<'_>, commands: &Commands) -> Vec<Advice> 
 }
 
 /// Things worth knowing, which are left out if the screen has no room for them.
-pub(crate) fn remarks(summary: &Summary<'_>) -> Vec<&'static str> {
+pub(super) fn remarks(summary: &Summary<'_>) -> Vec<&'static str> {
     if summary.misread.is_some() {
         return Vec::new();
     }
@@ -281,13 +281,13 @@ fn offers(summary: &Summary<'_>) -> Vec<Offer> {
 }
 
 /// Makes the commands for one input.
-pub(crate) struct Commands {
+pub(super) struct Commands {
     /// `None` for an input that a later command cannot open by its name.
     path: Option<PathBuf>,
 }
 
 impl Commands {
-    pub(crate) fn for_input(input: &Input) -> Commands {
+    pub(super) fn for_input(input: &Input) -> Commands {
         let names_descriptor = |path: &Path| {
             ["/dev/fd", "/dev/stdin", "/proc"].iter().any(|folder| path.starts_with(folder))
         };
@@ -299,17 +299,17 @@ impl Commands {
         Commands { path: path.map(|path| start(path).join(path)) }
     }
 
-    pub(crate) fn path(&self) -> Option<&Path> {
+    fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 
     /// Whether the commands must be given the input again.
-    pub(crate) fn read_stdin(&self) -> bool {
+    fn read_stdin(&self) -> bool {
         self.path.is_none()
     }
 
     /// `program` with the input as its operand.
-    pub(crate) fn reading(&self, program: &str) -> String {
+    fn reading(&self, program: &str) -> String {
         match &self.path {
             Some(path) => format!("{program} {}", quote(path)),
             None => program.to_owned(),
@@ -317,7 +317,7 @@ impl Commands {
     }
 
     /// `xlat text` with `options`, into a file that does not exist yet.
-    pub(crate) fn text(&self, options: &[&str]) -> String {
+    fn text(&self, options: &[&str]) -> String {
         let output = quote(&self.new_path());
         self.reading(&[&["xlat text"], options, &["-o", &output]].concat().join(" "))
     }

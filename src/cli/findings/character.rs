@@ -19,7 +19,7 @@ const CONTROL_ALIASES: &str = "NULL,START OF HEADING,START OF TEXT,END OF TEXT,\
     SUBSTITUTE,ESCAPE,FILE SEPARATOR,GROUP SEPARATOR,RECORD SEPARATOR,UNIT SEPARATOR";
 
 /// Its Unicode name.
-pub(crate) fn name(character: char) -> Option<String> {
+pub(super) fn name(character: char) -> Option<String> {
     if let Some(name) = unicode_names2::name(character) {
         return Some(name.to_string());
     }
@@ -30,7 +30,7 @@ pub(crate) fn name(character: char) -> Option<String> {
 }
 
 /// Its name, or else what it is.
-pub(crate) fn description(character: char) -> String {
+pub(super) fn description(character: char) -> String {
     name(character).unwrap_or_else(|| {
         let alias = CONTROL_ALIASES.split(',').nth(character as usize);
         let other = match (character, GeneralCategory::for_char(character)) {
@@ -45,18 +45,18 @@ pub(crate) fn description(character: char) -> String {
     })
 }
 
-pub(crate) fn code(character: char) -> String {
+pub(super) fn code(character: char) -> String {
     format!("U+{:04X}", u32::from(character))
 }
 
 /// Whether a terminal draws it, and does nothing else.
-pub(crate) fn is_visible(character: char) -> bool {
+pub(super) fn is_visible(character: char) -> bool {
     escape::is_visible(character) && !DefaultIgnorableCodePoint::for_char(character)
 }
 
 /// Text that shows it by itself. A character that would join the one before it gets a dotted
 /// circle.
-pub(crate) fn glyph(character: char) -> Option<String> {
+pub(super) fn glyph(character: char) -> Option<String> {
     if !is_visible(character) {
         return None;
     }
@@ -66,7 +66,7 @@ pub(crate) fn glyph(character: char) -> Option<String> {
 }
 
 /// Its script, in words that need no knowledge of Unicode.
-pub(crate) fn script(character: char) -> &'static str {
+pub(super) fn script(character: char) -> &'static str {
     match Script::for_char(character) {
         _ if character.is_ascii() => "ASCII",
         Script::Common => "symbols",

@@ -14,7 +14,7 @@ use crate::{
     scan::{LineEnds, Occurrences, Report},
 };
 
-pub(crate) fn write(input: &Input, report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(input: &Input, report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let file = input.path().map_or("-".into(), |path| path.to_string_lossy());
     let bom = report.bom().map(|encoding| encoding.to_string());
     let format = report.content().format().map(|format| format.name);

@@ -31,7 +31,7 @@ pub(crate) enum Detail {
     Every,
 }
 
-pub(crate) struct Layout<'a> {
+pub(super) struct Layout<'a> {
     screen: Screen,
     title: Paragraphs,
     table: Grid<'a>,
@@ -50,7 +50,7 @@ struct Paragraphs {
 }
 
 impl<'a> Layout<'a> {
-    pub(crate) fn new(
+    pub(super) fn new(
         input: &Input,
         summary: &'a Summary<'a>,
         detail: Detail,
@@ -80,7 +80,7 @@ impl<'a> Layout<'a> {
         page
     }
 
-    pub(crate) fn is_one_line(&self) -> bool {
+    pub(super) fn is_one_line(&self) -> bool {
         self.title.lines.len() == 1 && self.table.rows.is_empty() && self.advice.lines.is_empty()
     }
 
@@ -126,7 +126,7 @@ impl<'a> Layout<'a> {
         rows
     }
 
-    pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let blank = if self.has_blank_rows { "\n" } else { "" };
         self.title.write(out)?;
         if !self.table.rows.is_empty() {
@@ -264,7 +264,7 @@ const GAP: &str = "  ";
 /// The columns that a wide character takes.
 const GLYPH_WIDTH: usize = 2;
 
-pub(crate) struct GridRow<'a> {
+struct GridRow<'a> {
     kind: &'static str,
     style: Style,
     found: Occurrences,
@@ -278,18 +278,18 @@ enum Subject<'a> {
 }
 
 impl<'a> GridRow<'a> {
-    pub(crate) fn of_trouble(&Finding { trouble, what, found }: &Finding) -> GridRow<'a> {
+    fn of_trouble(&Finding { trouble, what, found }: &Finding) -> GridRow<'a> {
         let style = if trouble == Trouble::Invalid { BAD } else { DOUBTFUL };
         GridRow { kind: trouble.label(), style, found, subject: Subject::One(what) }
     }
 
-    pub(crate) fn of_char((character, found): (char, Occurrences)) -> GridRow<'a> {
+    fn of_char((character, found): (char, Occurrences)) -> GridRow<'a> {
         let subject = Subject::One(Culprit::Char(character));
         GridRow { kind: character::script(character), style: Style::new(), found, subject }
     }
 
     /// The sum of one or more scripts.
-    pub(crate) fn of_scripts(scripts: &'a [ScriptSum]) -> GridRow<'a> {
+    fn of_scripts(scripts: &'a [ScriptSum]) -> GridRow<'a> {
         let found = scripts.iter().map(|script| script.found).reduce(summary::sum);
         let (kind, subject) = match scripts {
             [script] => (script.name, Subject::Script(script)),
@@ -315,8 +315,8 @@ impl<'a> GridRow<'a> {
     }
 }
 
-pub(crate) struct Grid<'a> {
-    pub(crate) rows: Vec<GridRow<'a>>,
+struct Grid<'a> {
+    rows: Vec<GridRow<'a>>,
 }
 
 /// The widths of the columns.
@@ -330,9 +330,9 @@ struct Widths {
 
 impl Grid<'_> {
     /// The lines that it takes besides its rows.
-    pub(crate) const HEADING_ROWS: usize = 1;
+    const HEADING_ROWS: usize = 1;
 
-    pub(crate) fn write(&self, screen: Screen, out: &mut dyn Write) -> io::Result<()> {
+    fn write(&self, screen: Screen, out: &mut dyn Write) -> io::Result<()> {
         let [kind, count, first] = ["kind", "count", "first"];
         let widest = |least: &str, cell: fn(&GridRow<'_>) -> usize| {
             self.rows.iter().map(cell).fold(least.len(), usize::max)

@@ -1,11 +1,11 @@
 //! Printing what `scan` has found: for people, with advice, or as JSON.
 
-pub(crate) mod advice;
-pub(crate) mod character;
-pub(crate) mod json;
-pub(crate) mod layout;
-pub(crate) mod screen;
-pub(crate) mod summary;
+mod advice;
+mod character;
+mod json;
+pub(super) mod layout;
+mod screen;
+pub(super) mod summary;
 
 use std::io::{self, Write};
 
@@ -17,12 +17,12 @@ use self::{
 use super::files::input::Input;
 
 #[derive(Clone, Copy)]
-pub(crate) enum OutputFormat {
+pub(super) enum OutputFormat {
     Json,
     ForPeople(Detail),
 }
 
-pub(crate) struct Printer {
+pub(super) struct Printer {
     format: OutputFormat,
     screen: Screen,
     /// `None` before the first report.
@@ -30,11 +30,11 @@ pub(crate) struct Printer {
 }
 
 impl Printer {
-    pub(crate) fn for_stdout(format: OutputFormat) -> Printer {
+    pub(super) fn for_stdout(format: OutputFormat) -> Printer {
         Printer { format, screen: Screen::of_stdout(), was_last_one_line: None }
     }
 
-    pub(crate) fn print(
+    pub(super) fn print(
         &mut self,
         input: &Input,
         summary: &Summary<'_>,

@@ -10,26 +10,26 @@ use clap::builder::styling::{AnsiColor, Style};
 use terminal_size::terminal_size_of;
 use unicode_width::UnicodeWidthStr;
 
-pub(crate) const HEADING: Style = Style::new().bold();
-pub(crate) const QUIET: Style = Style::new().dimmed();
-pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
-pub(crate) const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
-pub(crate) const BAD: Style = AnsiColor::Red.on_default();
+pub(super) const HEADING: Style = Style::new().bold();
+pub(super) const QUIET: Style = Style::new().dimmed();
+pub(super) const GOOD: Style = AnsiColor::Green.on_default();
+pub(super) const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
+pub(super) const BAD: Style = AnsiColor::Red.on_default();
 
 /// The usual size of a terminal, which is also assumed for a file or a pipe.
 const USUAL_COLUMNS: usize = 80;
 const USUAL_ROWS: usize = 24;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Screen {
-    pub(crate) columns: usize,
+pub(super) struct Screen {
+    pub(super) columns: usize,
     /// At least the usual number, as a report has no room in fewer.
-    pub(crate) rows: usize,
+    pub(super) rows: usize,
     has_colour: bool,
 }
 
 impl Screen {
-    pub(crate) fn of_stdout() -> Screen {
+    pub(super) fn of_stdout() -> Screen {
         let size = terminal_size_of(io::stdout());
         Screen {
             columns: size.map_or(USUAL_COLUMNS, |(width, _)| width.0.into()),
@@ -40,17 +40,17 @@ impl Screen {
         }
     }
 
-    pub(crate) fn paint(self, style: Style, text: impl Display) -> String {
+    pub(super) fn paint(self, style: Style, text: impl Display) -> String {
         if self.has_colour { format!("{style}{text}{style:#}") } else { text.to_string() }
     }
 
     /// The rows that `line` takes if the terminal wraps it.
-    pub(crate) fn rows_for(self, line: &str) -> usize {
+    pub(super) fn rows_for(self, line: &str) -> usize {
         line.width().div_ceil(self.columns).max(1)
     }
 
     /// Joins `parts` by spaces, and starts a new line where the next one does not fit.
-    pub(crate) fn fill<'a>(self, parts: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    pub(super) fn fill<'a>(self, parts: impl IntoIterator<Item = &'a str>) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
         for part in parts {
             match lines.last_mut() {
@@ -66,12 +66,12 @@ impl Screen {
 }
 
 /// `text` with spaces after it, up to `width` columns.
-pub(crate) fn pad(text: &str, width: usize) -> String {
+pub(super) fn pad(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
 
 /// `text` in at most `width` columns. Dots stand for an end that is cut off.
-pub(crate) fn clip(text: &str, width: usize) -> String {
+pub(super) fn clip(text: &str, width: usize) -> String {
     const DOTS: &str = "...";
     if text.width() <= width {
         return text.to_owned();
@@ -82,7 +82,7 @@ pub(crate) fn clip(text: &str, width: usize) -> String {
 }
 
 /// `number` with commas between the thousands.
-pub(crate) fn grouped(number: u64) -> String {
+pub(super) fn grouped(number: u64) -> String {
     match number / 1000 {
         0 => number.to_string(),
         thousands => format!("{},{:03}", grouped(thousands), number % 1000),

@@ -18,34 +18,34 @@ use crate::{
 const EXAMPLES_OF_A_SCRIPT: usize = 8;
 
 pub(crate) struct Summary<'a> {
-    pub(crate) report: &'a Report,
+    pub(super) report: &'a Report,
     /// The one that the input has been read in.
-    pub(crate) encoding: Encoding,
+    pub(super) encoding: Encoding,
     /// What the input is, if it is no text in that encoding. A clean-up would then damage it.
-    pub(crate) misread: Option<Content>,
-    pub(crate) needs: InvisibleNeeds,
+    pub(super) misread: Option<Content>,
+    pub(super) needs: InvisibleNeeds,
     /// The findings, sorted by their kind, and then with the most frequent first.
-    pub(crate) troubles: Vec<Finding>,
+    pub(super) troubles: Vec<Finding>,
     /// The other characters beyond ASCII, the most frequent script first.
-    pub(crate) scripts: Vec<ScriptSum>,
+    pub(super) scripts: Vec<ScriptSum>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Culprit {
+pub(super) enum Culprit {
     InvalidByte(u8),
     Char(char),
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Finding {
-    pub(crate) trouble: Trouble,
-    pub(crate) what: Culprit,
-    pub(crate) found: Occurrences,
+pub(super) struct Finding {
+    pub(super) trouble: Trouble,
+    pub(super) what: Culprit,
+    pub(super) found: Occurrences,
 }
 
-pub(crate) struct ScriptSum {
-    pub(crate) name: &'static str,
-    pub(crate) found: Occurrences,
+pub(super) struct ScriptSum {
+    pub(super) name: &'static str,
+    pub(super) found: Occurrences,
     /// Its most frequent characters, with their counts.
     examples: Vec<(char, u64)>,
 }
@@ -92,33 +92,33 @@ impl<'a> Summary<'a> {
         Summary { report, encoding, misread, needs, troubles, scripts }
     }
 
-    pub(crate) fn format(&self) -> Option<Format> {
+    pub(super) fn format(&self) -> Option<Format> {
         self.misread?.format()
     }
 
-    pub(crate) fn of_kind(&self, trouble: Trouble) -> impl Iterator<Item = &Finding> {
+    fn of_kind(&self, trouble: Trouble) -> impl Iterator<Item = &Finding> {
         self.troubles.iter().filter(move |finding| finding.trouble == trouble)
     }
 
-    pub(crate) fn has(&self, trouble: Trouble) -> bool {
+    pub(super) fn has(&self, trouble: Trouble) -> bool {
         self.of_kind(trouble).next().is_some()
     }
 
-    pub(crate) fn count(&self, trouble: Trouble) -> u64 {
+    pub(super) fn count(&self, trouble: Trouble) -> u64 {
         self.of_kind(trouble).map(|finding| finding.found.count).sum()
     }
 
     /// Whether a character that causes trouble passes `test`.
-    pub(crate) fn has_char(&self, test: impl Fn(char) -> bool) -> bool {
+    pub(super) fn has_char(&self, test: impl Fn(char) -> bool) -> bool {
         self.troubles.iter().any(|finding| matches!(finding.what, Culprit::Char(c) if test(c)))
     }
 
-    pub(crate) fn chars_beyond_ascii(&self) -> u64 {
+    pub(super) fn chars_beyond_ascii(&self) -> u64 {
         self.report.chars().filter(|(c, _)| !c.is_ascii()).map(|(_, found)| found.count).sum()
     }
 
     /// Whether the input's bytes are nothing but ASCII, and mean that.
-    pub(crate) fn is_ascii(&self) -> bool {
+    pub(super) fn is_ascii(&self) -> bool {
         // ISO-2022-JP spells other characters in such bytes, so the characters are asked too.
         self.report.bom().is_none()
             && self.encoding.reads_ascii()
@@ -127,17 +127,17 @@ impl<'a> Summary<'a> {
     }
 
     /// Whether `xlat text` changes the input even with no step.
-    pub(crate) fn needs_conversion(&self) -> bool {
+    pub(super) fn needs_conversion(&self) -> bool {
         self.report.bom().is_some() || (self.encoding != Encoding::UTF_8 && !self.is_ascii())
     }
 
-    pub(crate) fn has_cr(&self) -> bool {
+    pub(super) fn has_cr(&self) -> bool {
         let ends = self.report.line_ends();
         ends.crlf + ends.cr > 0
     }
 
     /// The CRs of CR CR LF are not among them.
-    pub(crate) fn lone_crs(&self) -> u64 {
+    pub(super) fn lone_crs(&self) -> u64 {
         self.report.line_ends().cr - self.report.long_line_ends.extra_crs
     }
 
@@ -187,24 +187,24 @@ impl ScriptSum {
     }
 
     /// The most frequent first. One that cannot be shown is given by its number.
-    pub(crate) fn examples(&self) -> impl Iterator<Item = String> {
+    pub(super) fn examples(&self) -> impl Iterator<Item = String> {
         let shown = |c| character::glyph(c).unwrap_or_else(|| character::code(c));
         self.examples.iter().map(move |&(character, _)| shown(character))
     }
 }
 
 /// Both counts together, at the earlier place.
-pub(crate) fn sum(a: Occurrences, b: Occurrences) -> Occurrences {
+pub(super) fn sum(a: Occurrences, b: Occurrences) -> Occurrences {
     let earlier = std::cmp::min_by_key(a, b, |found| (found.line, found.column));
     Occurrences { count: a.count + b.count, ..earlier }
 }
 
 /// Some programs end a line at these, and others do not. No step of `text` changes them.
-pub(crate) const LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
+pub(super) const LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
 /// The kinds of trouble, in the order of the report.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Trouble {
+pub(super) enum Trouble {
     Invalid,
     Control,
     Invisible,
@@ -217,7 +217,7 @@ pub(crate) enum Trouble {
 }
 
 impl Trouble {
-    pub(crate) fn of(character: char) -> Option<Trouble> {
+    pub(super) fn of(character: char) -> Option<Trouble> {
         match character {
             '\u{FFFD}' => Some(Trouble::Lost),
             ' ' => None,
@@ -233,7 +233,7 @@ impl Trouble {
         }
     }
 
-    pub(crate) fn label(self) -> &'static str {
+    pub(super) fn label(self) -> &'static str {
         match self {
             Trouble::Invalid => "invalid",
             Trouble::Control => "control",
@@ -249,7 +249,7 @@ impl Trouble {
 
 /// The invisible characters that the scripts and emoji of a text are written with.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct InvisibleNeeds {
+pub(super) struct InvisibleNeeds {
     joiners: bool,
     direction_marks: bool,
     /// U+200B shows where the words end in a script that has no spaces.
@@ -265,7 +265,7 @@ pub(crate) struct InvisibleNeeds {
 
 impl InvisibleNeeds {
     /// `character` is visible, and beyond ASCII.
-    pub(crate) fn add(&mut self, character: char) {
+    fn add(&mut self, character: char) {
         use Script as S;
         const KEYCAP: char = '\u{20E3}';
         let script = Script::for_char(character);
@@ -283,7 +283,7 @@ impl InvisibleNeeds {
     }
 
     /// The overrides of direction, U+202D and U+202E, are never needed: they disguise text.
-    pub(crate) fn contains(self, character: char) -> bool {
+    pub(super) fn contains(self, character: char) -> bool {
         match u32::from(character) {
             0x200B => self.word_breaks,
             0x200C => self.joiners,
@@ -297,7 +297,7 @@ impl InvisibleNeeds {
     }
 
     /// Whether `--invisible` deletes characters that such a text may need.
-    pub(crate) fn are_at_risk(self) -> bool {
+    pub(super) fn are_at_risk(self) -> bool {
         self.direction_marks || self.word_breaks
     }
 }

@@ -26,19 +26,19 @@ use crate::{
     probe::SAMPLE_LEN,
 };
 
-pub(crate) struct OwnTarget<'a> {
+pub(super) struct OwnTarget<'a> {
     job: &'a Job,
     input: &'a Input,
-    pub(crate) target: TargetFile,
-    pub(crate) original: Original,
+    pub(super) target: TargetFile,
+    pub(super) original: Original,
     filter: &'a Filter,
     /// A stop that applies only once the file proves to change.
-    pub(crate) stop_on_change: Option<Stop>,
+    pub(super) stop_on_change: Option<Stop>,
 }
 
 impl<'a> OwnTarget<'a> {
     /// Fails for a file that is stopped whether it changes or not.
-    pub(crate) fn open(
+    pub(super) fn open(
         job: &'a Job,
         input: &'a Input,
         target: TargetFile,
@@ -62,7 +62,7 @@ impl<'a> OwnTarget<'a> {
 
     /// Transforms the whole file. At the first byte that differs, `start` makes the writer that
     /// gets the output from there on. If none differs, there is no writer.
-    pub(crate) fn transform<W: Write + Send>(
+    pub(super) fn transform<W: Write + Send>(
         &mut self,
         progress: &Progress,
         start: impl Fn(&TargetFile, &mut Original) -> Result<W> + Send + Sync,
@@ -85,7 +85,7 @@ impl<'a> OwnTarget<'a> {
 }
 
 /// At the first byte that differs, `start` makes the writer that gets the output from there on.
-pub(crate) struct OnChange<'a, W, Start> {
+struct OnChange<'a, W, Start> {
     original: &'a mut Original,
     start: Start,
     writer: Option<W>,
@@ -94,17 +94,17 @@ pub(crate) struct OnChange<'a, W, Start> {
 }
 
 impl<'a, W: Write, Start: Fn(&mut Original) -> Result<W>> OnChange<'a, W, Start> {
-    pub(crate) fn new(original: &'a mut Original, start: Start) -> Self {
+    fn new(original: &'a mut Original, start: Start) -> Self {
         OnChange { original, start, writer: None, failure: None }
     }
 
     /// After a write has failed: the cause, if it was not the writer.
-    pub(crate) fn take_failure(&mut self) -> Option<Error> {
+    fn take_failure(&mut self) -> Option<Error> {
         self.failure.take()
     }
 
     /// The writer, unless the output was the same as the file to its end.
-    pub(crate) fn finish(self) -> Result<Option<W>> {
+    fn finish(self) -> Result<Option<W>> {
         if self.writer.is_none() && !self.original.is_at_end()? {
             return (self.start)(self.original).map(Some);
         }
@@ -146,7 +146,7 @@ impl<W: Write, Start: Fn(&mut Original) -> Result<W>> Write for OnChange<'_, W, 
 
 const BUFFER_LEN: usize = 64 * 1024;
 
-pub(crate) struct Original {
+pub(super) struct Original {
     reader: BufReader<Uninterrupted>,
     sample: Vec<u8>,
     /// How many of its bytes the output has matched.
@@ -154,7 +154,7 @@ pub(crate) struct Original {
 }
 
 impl Original {
-    pub(crate) fn open(target: &TargetFile) -> io::Result<Original> {
+    fn open(target: &TargetFile) -> io::Result<Original> {
         let file = Uninterrupted(File::open(&target.path)?);
         let mut reader = BufReader::with_capacity(BUFFER_LEN, file);
         // A read that finds the end of a short file would empty the buffer.
@@ -165,17 +165,17 @@ impl Original {
         Ok(Original { reader, sample, same_len: 0 })
     }
 
-    pub(crate) fn file(&self) -> &File {
+    pub(super) fn file(&self) -> &File {
         &self.reader.get_ref().0
     }
 
-    pub(crate) fn sample(&self) -> &[u8] {
+    fn sample(&self) -> &[u8] {
         &self.sample
     }
 
     /// Moves past some of the bytes that it has in common with `output`, and returns how many.
     /// That is 0 only at a difference, or at its end.
-    pub(crate) fn skip_same(&mut self, output: &[u8]) -> io::Result<usize> {
+    fn skip_same(&mut self, output: &[u8]) -> io::Result<usize> {
         let own = self.reader.fill_buf()?;
         let mut len = own.len().min(output.len());
         if own[..len] != output[..len] {
@@ -186,18 +186,18 @@ impl Original {
         Ok(len)
     }
 
-    pub(crate) fn is_at_end(&mut self) -> io::Result<bool> {
+    fn is_at_end(&mut self) -> io::Result<bool> {
         Ok(self.reader.fill_buf()?.is_empty())
     }
 
     /// Reads again the bytes that the output has matched.
-    pub(crate) fn same_part(&mut self) -> io::Result<impl BufRead> {
+    pub(super) fn same_part(&mut self) -> io::Result<impl BufRead> {
         self.reader.rewind()?;
         Ok(self.reader.by_ref().take(self.same_len))
     }
 
     /// What follows those.
-    pub(crate) fn rest(&mut self) -> impl BufRead {
+    pub(super) fn rest(&mut self) -> impl BufRead {
         self.reader.by_ref()
     }
 }

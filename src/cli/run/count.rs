@@ -18,7 +18,7 @@ use crate::{
     unicode::escape::{Spelled, is_formula, letter_for, write_character},
 };
 
-pub(crate) fn run(job: &Job, mut counter: Counter) -> Result<()> {
+pub(super) fn run(job: &Job, mut counter: Counter) -> Result<()> {
     let Target::OneStream { path } = &job.settings.target else {
         unreachable!("the parser allows counts no other target")
     };

@@ -33,7 +33,7 @@ use crate::{
 
 /// Calls `handle` for each input, but once for a file that is named twice. One that fails is
 /// reported, and the others still run. `handle` gives the file that has taken its place, if any.
-pub(crate) fn for_each_file(
+fn for_each_file(
     job: &Job,
     mut handle: impl FnMut(OwnTarget<'_>) -> Result<Option<FileId>>,
 ) -> Status {
@@ -82,7 +82,7 @@ impl Identity {
     }
 }
 
-pub(crate) fn run(job: &Job) -> Status {
+pub(super) fn run(job: &Job) -> Status {
     let progress = Progress::start(job.settings.progress, &job.inputs);
     for_each_file(job, |file| replace(file, &job.settings, &progress))
 }
@@ -128,7 +128,7 @@ const STEP: u64 = 8 * 1024 * 1024;
 ///
 /// It frees as much of the old file as has been written of the new, but none that is still to be
 /// read.
-pub(crate) struct Recycling<'a> {
+struct Recycling<'a> {
     replacement: Replacement,
     old: File,
     progress: &'a Progress,
@@ -139,7 +139,7 @@ pub(crate) struct Recycling<'a> {
 }
 
 impl<'a> Recycling<'a> {
-    pub(crate) fn new(
+    fn new(
         replacement: Replacement,
         old: File,
         progress: &'a Progress,
@@ -148,7 +148,7 @@ impl<'a> Recycling<'a> {
         Recycling { replacement, old, progress, done_before, written: 0, freed: 0 }
     }
 
-    pub(crate) fn into_replacement(self) -> Replacement {
+    fn into_replacement(self) -> Replacement {
         self.replacement
     }
 }
@@ -171,7 +171,7 @@ impl Write for Recycling<'_> {
     }
 }
 
-pub(crate) fn dry_run(job: &Job, if_changed: IfChanged) -> Result<Status> {
+pub(super) fn dry_run(job: &Job, if_changed: IfChanged) -> Result<Status> {
     let stdout = Destination::open(None, job.settings.force)?;
     let kind = stdout.kind()?;
     SameFileRule::Refuse.check(&job.inputs, &stdout.descriptor().file, &kind)?;
@@ -212,7 +212,7 @@ const SHOWN_AFTER: usize = 60;
 
 /// The first place at which a file and its result differ. The result from that place on is written
 /// to it. It displays as `LINE:COLUMN`, and then the two lines.
-pub(crate) struct Difference {
+struct Difference {
     position: Position,
     /// The end of what the two lines have in common.
     common: Vec<u8>,
@@ -223,7 +223,7 @@ pub(crate) struct Difference {
 
 impl Difference {
     /// `original` has been compared up to the place.
-    pub(crate) fn in_file(original: &mut Original) -> io::Result<Difference> {
+    fn in_file(original: &mut Original) -> io::Result<Difference> {
         let mut old = Vec::new();
         original.rest().take(SHOWN_AFTER as u64 + 1).read_to_end(&mut old)?;
         let mut position = Position::start_of(0);

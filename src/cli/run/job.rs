@@ -20,7 +20,7 @@ pub(crate) struct Job {
     /// The filter for each BOM, if the output keeps the BOM and the encoding of its input. An error
     /// says why such an input cannot be read.
     pub(crate) filters_by_bom: Vec<(Bom, Result<Filter, String>)>,
-    pub(crate) inputs: Vec<Input>,
+    pub(super) inputs: Vec<Input>,
     /// Whether each input is a stream of its own, as a worksheet is, even if they have one output.
     pub(crate) keeps_inputs_apart: bool,
     pub(crate) settings: Settings,
@@ -72,7 +72,7 @@ impl Job {
         }
     }
 
-    pub(crate) fn with_backend(mut self, backend: Backend) -> Job {
+    pub(super) fn with_backend(mut self, backend: Backend) -> Job {
         let others = self.filters_by_bom.iter_mut().flat_map(|(_, filter)| filter);
         for filter in others.chain([&mut self.filter]) {
             *filter = filter.clone().with_backend(backend);
@@ -80,12 +80,12 @@ impl Job {
         self
     }
 
-    pub(crate) fn named_encoding(&self) -> Encoding {
+    pub(super) fn named_encoding(&self) -> Encoding {
         self.guard.as_ref().map_or(Encoding::UTF_8, Guard::named_encoding)
     }
 
     /// The filter for an input that starts with `sample`.
-    pub(crate) fn filter_for(&self, sample: &[u8]) -> Result<&Filter> {
+    pub(super) fn filter_for(&self, sample: &[u8]) -> Result<&Filter> {
         let input_bom = probe::bom(sample, self.named_encoding());
         match self.filters_by_bom.iter().find(|(bom, _)| Some(*bom) == input_bom) {
             Some((_, Ok(filter))) => Ok(filter),
@@ -95,12 +95,12 @@ impl Job {
     }
 
     /// The guard of a file that would be replaced, unless `--force` lifts every stop.
-    pub(crate) fn replacement_guard(&self) -> Option<&Guard> {
+    pub(super) fn replacement_guard(&self) -> Option<&Guard> {
         self.guard.as_ref().filter(|_| self.settings.force == Force::Refuse)
     }
 
     /// The guard of any other input, if it has anything to say.
-    pub(crate) fn stream_guard(&self) -> Option<&Guard> {
+    pub(super) fn stream_guard(&self) -> Option<&Guard> {
         let is_heard = |guard: &&Guard| !self.is_raw && (guard.stops_streams() || guard.warns());
         self.replacement_guard().filter(is_heard)
     }

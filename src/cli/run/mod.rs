@@ -1,12 +1,12 @@
 //! Carrying out what a valid command line asks for.
 
-pub(crate) mod compare;
-pub(crate) mod count;
-pub(crate) mod in_place;
-pub(crate) mod job;
-pub(crate) mod one_stream;
-pub(crate) mod scan;
-pub(crate) mod transfer;
+mod compare;
+mod count;
+mod in_place;
+pub(super) mod job;
+mod one_stream;
+pub(super) mod scan;
+mod transfer;
 
 use std::path::PathBuf;
 
@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{Backend, map::Counter};
 
-pub(crate) enum Action {
+pub(super) enum Action {
     /// With no `path`, the text goes to standard output.
     Print {
         text: Vec<u8>,
@@ -36,11 +36,11 @@ pub(crate) enum Action {
 }
 
 impl Action {
-    pub(crate) fn print(text: impl Into<Vec<u8>>) -> Action {
+    pub(super) fn print(text: impl Into<Vec<u8>>) -> Action {
         Action::Print { text: text.into(), path: None, force: Force::Refuse }
     }
 
-    pub(crate) fn run(self, backend: Backend) -> Result<Status> {
+    pub(super) fn run(self, backend: Backend) -> Result<Status> {
         match self {
             Action::Print { text, path, force } => {
                 let destination = Destination::open(path.as_deref(), force)?;

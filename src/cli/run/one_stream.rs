@@ -23,7 +23,7 @@ use crate::cli::{
 const ONE_THREAD: Option<NonZeroUsize> = NonZeroUsize::new(1);
 
 /// With no `path`, the output is standard output.
-pub(crate) fn run(job: &Job, path: Option<&Path>) -> Result<()> {
+pub(super) fn run(job: &Job, path: Option<&Path>) -> Result<()> {
     let destination = Destination::open(path, job.settings.force)?;
     let mut output = destination.descriptor();
     let kind = destination.kind()?;

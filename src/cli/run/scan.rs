@@ -41,7 +41,7 @@ pub(crate) struct ScanJob {
 
 impl ScanJob {
     /// An input that fails is reported, and the others still run.
-    pub(crate) fn run(mut self, backend: Backend) -> Result<Status> {
+    pub(super) fn run(mut self, backend: Backend) -> Result<Status> {
         self.scanner = self.scanner.with_backend(backend);
         let destination = Destination::open(None, Force::Refuse)?;
         let output_kind = destination.kind()?;

@@ -19,17 +19,17 @@ use crate::{
     probe::{self, Probe},
 };
 
-pub(crate) struct Transfer<'a> {
-    pub(crate) driver: Driver<'a>,
-    pub(crate) output: &'a mut (dyn Write + Send),
-    pub(crate) output_name: &'a str,
+pub(super) struct Transfer<'a> {
+    pub(super) driver: Driver<'a>,
+    pub(super) output: &'a mut (dyn Write + Send),
+    pub(super) output_name: &'a str,
 }
 
 impl Transfer<'_> {
     /// Runs a job that replaces none of its inputs, or that the guard has let pass. Neighbouring
     /// inputs that have the same filter are one stream, unless the job keeps them apart. An input
     /// that fails to open, or is stopped, ends the stream before it, and the job.
-    pub(crate) fn run_job(&mut self, job: &Job) -> Result<()> {
+    pub(super) fn run_job(&mut self, job: &Job) -> Result<()> {
         let mut first = 0;
         let open_named = |input: &Input| open(job, input).with_context(|| input.name());
         let mut opened = job.inputs.iter().map(open_named).peekable();
@@ -47,7 +47,7 @@ impl Transfer<'_> {
     }
 
     /// `sources` are one stream, and are the first of `inputs`.
-    pub(crate) fn run(
+    pub(super) fn run(
         &mut self,
         filter: &Filter,
         inputs: &[Input],
@@ -60,7 +60,7 @@ impl Transfer<'_> {
 }
 
 /// Fails or warns if the command line of a job that replaces no file is in doubt.
-pub(crate) fn check_command(job: &Job) -> Result<()> {
+pub(super) fn check_command(job: &Job) -> Result<()> {
     match job.stream_guard().and_then(|guard| guard.command_stop()) {
         Some(stop @ Stop { applies: Applies::Always, .. }) => return Err(stop.into()),
         Some(Stop { cause, .. }) => report::warn(cause),

@@ -7,8 +7,8 @@ use crate::{
     stream::DataError,
 };
 
-pub(crate) const DIGITS: [u8; 10] = *b"0123456789";
-pub(crate) static ALPHABET: Alphabet = Alphabet::new(&DIGITS, b"", "each digit once");
+pub(super) const DIGITS: [u8; 10] = *b"0123456789";
+pub(super) static ALPHABET: Alphabet = Alphabet::new(&DIGITS, b"", "each digit once");
 
 /// A codebook: ten distinct digits, of which the first is what 0 becomes.
 ///

@@ -6,8 +6,8 @@
 //! # Ok::<(), xlat::Error>(())
 //! ```
 
-pub(crate) mod key;
-pub(crate) mod worksheet;
+mod key;
+mod worksheet;
 
 pub use self::key::Key;
 use self::{key::DIGITS, worksheet::FirstPassPlan};

@@ -24,7 +24,7 @@ const MAX_COUNT: u128 = i64::MAX as u128;
 
 const EXPECTED_COUNT: &str = "the count of digits";
 
-pub(crate) struct FirstPassPlan;
+pub(super) struct FirstPassPlan;
 
 impl Plan for FirstPassPlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
@@ -257,7 +257,7 @@ impl FirstPassStage {
 }
 
 /// What the first pass has found.
-pub(crate) struct AnswerPlan {
+struct AnswerPlan {
     not_digits: ByteSet,
     /// The new digit for each old one, indexed by the old one's low nibble.
     codebook: NibbleTable,
@@ -267,7 +267,7 @@ pub(crate) struct AnswerPlan {
 }
 
 impl AnswerPlan {
-    pub(crate) fn new(digits: [u8; 10], header_len: u64, count: u64) -> AnswerPlan {
+    fn new(digits: [u8; 10], header_len: u64, count: u64) -> AnswerPlan {
         let mut codebook = [0; 16];
         codebook[..digits.len()].copy_from_slice(&digits);
         let not_digits = ByteSet::new(|byte| !byte.is_ascii_digit());

@@ -29,14 +29,14 @@ const MAX_BLOCK: usize = BLOCK + LONGEST_RUN;
 
 const PADDED_BLOCK: usize = MAX_BLOCK + 2 * Collapse::MARGIN;
 
-pub(crate) struct DecodePlan {
+pub(super) struct DecodePlan {
     key: Key,
     classes: ByteMap,
     collapse: Collapse,
 }
 
 impl DecodePlan {
-    pub(crate) fn new(key: &Key, options: &Options) -> DecodePlan {
+    pub(super) fn new(key: &Key, options: &Options) -> DecodePlan {
         let classes = ByteMap::new(|byte| match byte {
             b'0'..=b'9' => byte - b'0',
             b'\n' => LINE_END,

@@ -12,7 +12,7 @@ use crate::{
     stream::{Chunk, Cost, Cuts, Error, Fence, Output, Plan, Problem, Properties, Stage},
 };
 
-pub(crate) struct EncodePlan {
+pub(super) struct EncodePlan {
     codes: ByteMap,
     /// Each stage starts with a copy.
     writer: PressWriter,
@@ -27,7 +27,7 @@ enum Unknown {
 }
 
 impl EncodePlan {
-    pub(crate) fn new(key: &Key, options: &Options) -> EncodePlan {
+    pub(super) fn new(key: &Key, options: &Options) -> EncodePlan {
         let codes = ByteMap::new(|byte| match byte {
             b' ' => SPACE,
             b'\n' => LINE_END,
@@ -121,15 +121,15 @@ const LINE_END_CLASS: u8 = 10;
 /// What each class is written as.
 const SYMBOLS: NibbleTable = *b"0123456789\n.....";
 
-pub(crate) const SPACE: u8 = Repeat::code(0, 1);
-pub(crate) const LINE_END: u8 = Repeat::code(LINE_END_CLASS, 1);
+const SPACE: u8 = Repeat::code(0, 1);
+pub(super) const LINE_END: u8 = Repeat::code(LINE_END_CLASS, 1);
 /// The code of a byte that is dropped, if it stands where it may.
-pub(crate) const SKIPPED: u8 = 0xFE;
+pub(super) const SKIPPED: u8 = 0xFE;
 /// The code of a byte that cannot be typed.
-pub(crate) const UNKNOWN: u8 = 0xFF;
+pub(super) const UNKNOWN: u8 = 0xFF;
 
 /// The code of `byte`, if it is a letter.
-pub(crate) fn letter_code(key: &Key, byte: u8) -> Option<u8> {
+pub(super) fn letter_code(key: &Key, byte: u8) -> Option<u8> {
     let letter = byte.to_ascii_lowercase();
     (1..=9).find_map(|physical| {
         let place = key.letters(physical).iter().position(|&other| other == letter)?;
@@ -139,7 +139,7 @@ pub(crate) fn letter_code(key: &Key, byte: u8) -> Option<u8> {
 
 /// The presses of a code depend on nothing but the code before it. So each that is typed is a
 /// fence.
-pub(crate) fn fence_for(code: u8) -> Option<Fence> {
+fn fence_for(code: u8) -> Option<Fence> {
     match code {
         SKIPPED | UNKNOWN => None,
         LINE_END => Some(Fence::OutputEndsWith(b'\n')),
@@ -148,14 +148,14 @@ pub(crate) fn fence_for(code: u8) -> Option<Fence> {
 }
 
 #[derive(Clone)]
-pub(crate) struct PressWriter {
+pub(super) struct PressWriter {
     repeat: Repeat,
     untyped: ByteSet,
     last_code: u8,
 }
 
 impl PressWriter {
-    pub(crate) fn new(options: &Options) -> PressWriter {
+    pub(super) fn new(options: &Options) -> PressWriter {
         // A separator stands between two keys of one group.
         let mut trailing: NibbleTable = std::array::from_fn(|physical| physical as u8);
         if options.separate_all {
@@ -172,25 +172,25 @@ impl PressWriter {
         }
     }
 
-    pub(crate) fn reset(&mut self) {
+    fn reset(&mut self) {
         self.last_code = LINE_END;
     }
 
-    pub(crate) fn resume_after(&mut self, code: u8) {
+    pub(super) fn resume_after(&mut self, code: u8) {
         self.last_code = code;
     }
 
     /// The last code written. Before the first, it is [`LINE_END`].
-    pub(crate) fn last_code(&self) -> u8 {
+    pub(super) fn last_code(&self) -> u8 {
         self.last_code
     }
 
     /// Removes [`SKIPPED`] and [`UNKNOWN`], and returns the new length.
-    pub(crate) fn drop_untyped(&self, backend: Backend, codes: &mut [u8]) -> usize {
+    pub(super) fn drop_untyped(&self, backend: Backend, codes: &mut [u8]) -> usize {
         kernels::delete(backend, &self.untyped, codes)
     }
 
-    pub(crate) fn write(
+    pub(super) fn write(
         &mut self,
         backend: Backend,
         codes: &[u8],
@@ -207,7 +207,7 @@ impl PressWriter {
 
 /// The length of `text[..len]` up to its first CR that no LF follows in `text`. The keypad's verbs
 /// take a CR only as the first half of a CRLF.
-pub(crate) fn len_before_lone_cr(text: &[u8], len: usize) -> usize {
+pub(super) fn len_before_lone_cr(text: &[u8], len: usize) -> usize {
     let mut crs = memchr_iter(b'\r', &text[..len]);
     crs.find(|cr| text.get(cr + 1) != Some(&b'\n')).unwrap_or(len)
 }

@@ -8,7 +8,7 @@ use crate::{
 };
 
 const WORKING: [u8; 8] = *b"23456789";
-pub(crate) static ALPHABET: Alphabet =
+pub(super) static ALPHABET: Alphabet =
     Alphabet::new(&WORKING, b"1", "each of the digits 2 to 9, or 1 to 9, once");
 
 /// The letters of the keys 0 to 9 on a working phone, but for the space on 0.
@@ -53,7 +53,7 @@ impl Key {
         Key::from_symbols(&permutation::shuffle_seeded(WORKING, seed))
     }
 
-    pub(crate) fn from_complete(permutation: &Permutation) -> Key {
+    pub(super) fn from_complete(permutation: &Permutation) -> Key {
         debug_assert!(permutation.is_complete());
         Key::from_symbols(permutation.symbols())
     }
@@ -66,7 +66,7 @@ impl Key {
     }
 
     /// The letters that the physical key 1 to 9 types.
-    pub(crate) fn letters(&self, physical: u8) -> &'static [u8] {
+    pub(super) fn letters(&self, physical: u8) -> &'static [u8] {
         debug_assert!((1..=9).contains(&physical));
         let registers_as = self.0[usize::from(physical) - 1] - b'0';
         LETTERS[usize::from(registers_as)]
@@ -105,9 +105,9 @@ impl fmt::Display for Key {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Options {
-    pub(crate) separator: Vec<u8>,
-    pub(crate) separate_all: bool,
-    pub(crate) drop_unknown: bool,
+    pub(super) separator: Vec<u8>,
+    pub(super) separate_all: bool,
+    pub(super) drop_unknown: bool,
 }
 
 impl Options {

@@ -8,9 +8,9 @@
 //! # Ok::<(), xlat::Error>(())
 //! ```
 
-pub(crate) mod decode;
+mod decode;
 pub(crate) mod encode;
-pub(crate) mod key;
+mod key;
 pub(crate) mod worksheet;
 
 pub use self::key::{Key, Options, SeparatorError};

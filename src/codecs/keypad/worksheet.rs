@@ -22,7 +22,7 @@ use crate::{
     },
 };
 
-pub(crate) struct WorksheetPlan;
+pub(super) struct WorksheetPlan;
 
 impl Plan for WorksheetPlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
@@ -102,7 +102,7 @@ impl Stage for Section {
     }
 }
 
-pub(crate) struct KeyReader {
+struct KeyReader {
     key: Permutation,
     start: Position,
     title: Title,
@@ -114,17 +114,13 @@ pub(crate) struct KeyReader {
 }
 
 impl KeyReader {
-    pub(crate) fn new(start: Position, title: Title) -> KeyReader {
+    fn new(start: Position, title: Title) -> KeyReader {
         let key = Permutation::new(&ALPHABET);
         KeyReader { key, start, title, was_complete_at_line_end: false, late_one: None }
     }
 
     /// Reads from `at`. Gives the key and the offset of the first message, once that has started.
-    pub(crate) fn read(
-        &mut self,
-        chunk: &Chunk<'_>,
-        mut at: usize,
-    ) -> Result<Option<(Key, usize)>, Error> {
+    fn read(&mut self, chunk: &Chunk<'_>, mut at: usize) -> Result<Option<(Key, usize)>, Error> {
         while at < chunk.bytes.len() && !chunk.bytes[at].is_ascii_alphabetic() {
             at += self.read_one(chunk, at)?;
         }
@@ -169,10 +165,10 @@ impl KeyReader {
     }
 }
 
-pub(crate) const EXPECTED_LETTER: &str = "a letter of the message";
+const EXPECTED_LETTER: &str = "a letter of the message";
 
 #[derive(Clone)]
-pub(crate) struct Messages {
+struct Messages {
     writer: PressWriter,
     code_of_byte: ByteMap,
     line_end: ByteSet,
@@ -207,7 +203,7 @@ struct Checked {
 }
 
 impl Messages {
-    pub(crate) fn new(key: &Key) -> Messages {
+    fn new(key: &Key) -> Messages {
         Messages {
             writer: PressWriter::new(&Options::new()),
             code_of_byte: ByteMap::new(|byte| match byte {
@@ -221,12 +217,12 @@ impl Messages {
     }
 
     /// `fence` is a letter or an LF, so no blanks are open.
-    pub(crate) fn resume_after(&mut self, fence: u8) {
+    fn resume_after(&mut self, fence: u8) {
         self.writer.resume_after(self.code_of_byte.get(fence));
     }
 
     /// Writes the presses for `chunk`, from the offset `at`.
-    pub(crate) fn write(
+    fn write(
         &mut self,
         chunk: &Chunk<'_>,
         mut at: usize,

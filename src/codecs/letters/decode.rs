@@ -12,7 +12,7 @@ use crate::{
     unicode::display::Quoted,
 };
 
-pub(crate) struct DecodePlan;
+pub(super) struct DecodePlan;
 
 impl Plan for DecodePlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
@@ -150,10 +150,10 @@ fn line_end_len(text: &[u8]) -> Option<usize> {
 }
 
 /// What must come after a pair.
-pub(crate) const EXPECTED_DIGIT: &str = "a digit or the end of the ciphertext";
+pub(super) const EXPECTED_DIGIT: &str = "a digit or the end of the ciphertext";
 
 /// Where decoding has stopped.
-pub(crate) enum PairsEnd {
+pub(super) enum PairsEnd {
     /// At the end of the chunk, or at half a pair just before it. More digits may come.
     ChunkEnd(usize),
     /// After the ciphertext's last digit.
@@ -161,7 +161,7 @@ pub(crate) enum PairsEnd {
 }
 
 /// Decodes the pairs of `chunk` from the offset `at`.
-pub(crate) fn decode_pairs(
+pub(super) fn decode_pairs(
     letters: &DecimalTable,
     chunk: &Chunk<'_>,
     mut at: usize,

@@ -13,7 +13,7 @@ use crate::{
 
 /// What becomes one ciphertext.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Scope {
+pub(super) enum Scope {
     Stream,
     Line,
 }
@@ -23,7 +23,7 @@ const LINE_END: u8 = 0xFF;
 
 const DIGITS: NibbleTable = *b"0123456789......";
 
-pub(crate) struct EncodePlan {
+pub(super) struct EncodePlan {
     key: Key,
     scope: Scope,
     dropped: ByteSet,
@@ -31,7 +31,7 @@ pub(crate) struct EncodePlan {
 }
 
 impl EncodePlan {
-    pub(crate) fn new(key: Key, scope: Scope) -> EncodePlan {
+    pub(super) fn new(key: Key, scope: Scope) -> EncodePlan {
         let is_kept =
             |byte: u8| byte.is_ascii_alphabetic() || (scope == Scope::Line && byte == b'\n');
         let codes = ByteMap::new(|byte| match key.number_of(byte) {

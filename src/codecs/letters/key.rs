@@ -8,7 +8,7 @@ use crate::{
     stream::{Chunk, DataError, Error},
 };
 
-pub(crate) const KEY_LEN: usize = 52;
+pub(super) const KEY_LEN: usize = 52;
 
 /// The order in which plain letters index the key. Small letters come first.
 const PLAIN: [u8; KEY_LEN] = *b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -58,7 +58,7 @@ impl Key {
     }
 
     /// Reads the run of letters at `start`, or gives `None` if the chunk may end inside it.
-    pub(crate) fn read(chunk: &Chunk<'_>, start: usize) -> Result<Option<Key>, Error> {
+    pub(super) fn read(chunk: &Chunk<'_>, start: usize) -> Result<Option<Key>, Error> {
         let mut key = Permutation::new(&ALPHABET);
         let mut at = start;
         while chunk.bytes.get(at).is_some_and(u8::is_ascii_alphabetic) {
@@ -76,13 +76,13 @@ impl Key {
     }
 
     /// The number that `byte` is written as, if it is a letter.
-    pub(crate) fn number_of(&self, byte: u8) -> Option<u8> {
+    pub(super) fn number_of(&self, byte: u8) -> Option<u8> {
         let place = PLAIN.iter().position(|&plain| plain == byte)?;
         Some(number(self.0[place]))
     }
 
     /// The plain letter of each number.
-    pub(crate) fn plain_letters(&self) -> DecimalTable {
+    pub(super) fn plain_letters(&self) -> DecimalTable {
         let mut table = [0; 64];
         for (&letter, plain) in self.0.iter().zip(PLAIN) {
             table[usize::from(number(letter))] = plain;

@@ -10,10 +10,10 @@
 //! # Ok::<(), xlat::Error>(())
 //! ```
 
-pub(crate) mod decode;
-pub(crate) mod encode;
-pub(crate) mod key;
-pub(crate) mod worksheet;
+mod decode;
+mod encode;
+mod key;
+mod worksheet;
 
 pub use self::key::Key;
 use self::{

@@ -13,7 +13,7 @@ use crate::{
     stream::{Chunk, Cost, Cuts, Error, Fence, LineRule, Output, Plan, Properties, Stage},
 };
 
-pub(crate) struct WorksheetPlan;
+pub(super) struct WorksheetPlan;
 
 impl Plan for WorksheetPlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {

@@ -24,7 +24,7 @@ const SINGLY: usize = 48;
 const PADDING: [u8; 128] = [0xFF; 128];
 
 #[derive(Clone, Default)]
-pub(crate) struct Dense {
+pub(super) struct Dense {
     /// The block as UTF-16.
     decoded: Vec<u8>,
 }
@@ -32,7 +32,7 @@ pub(crate) struct Dense {
 impl Dense {
     /// Transforms a block. If `ranges` are given, their kernel goes first, and look-ups do the
     /// rest.
-    pub(crate) fn transform(
+    pub(super) fn transform(
         &mut self,
         backend: Backend,
         cache: &mut CharCache,
@@ -216,7 +216,7 @@ const BLOCKS_OFF: usize = 256;
 /// Chooses the ranges of code units that a kernel replaces, from the units at which that kernel
 /// stops.
 #[derive(Clone, Default)]
-pub(crate) struct RangeChoice {
+pub(super) struct RangeChoice {
     chosen: Vec<UnitRange>,
     result_len: ResultLen,
     stretch: usize,
@@ -246,20 +246,20 @@ impl Round {
 
 impl RangeChoice {
     /// Says whether the kernel is worth running on the next block.
-    pub(crate) fn start_block(&mut self, backend: Backend) -> bool {
+    pub(super) fn start_block(&mut self, backend: Backend) -> bool {
         self.blocks_off = self.blocks_off.saturating_sub(1);
         Strategy::Ranges.is_chosen(self.blocks_off == 0 && kernels::are_ranges_fast(backend))
     }
 
     /// `units` have their low byte first.
-    pub(crate) fn replace(&self, backend: Backend, units: &[u8], out: &mut [u8]) -> Advance {
+    fn replace(&self, backend: Backend, units: &[u8], out: &mut [u8]) -> Advance {
         let units = Utf16Units { bytes: units, order: ByteOrder::Little };
         kernels::replace_in_ranges(backend, &self.chosen, self.result_len, units, out)
     }
 
     /// The kernel has replaced `count` units, and stopped at `unit`. Gives the length of the
     /// stretch.
-    pub(crate) fn note_stop(&mut self, cache: &CharCache, count: usize, unit: u16) -> usize {
+    fn note_stop(&mut self, cache: &CharCache, count: usize, unit: u16) -> usize {
         let is_quick = count < STOP_COST / 2;
         let stretch = if is_quick { 2 * self.stretch } else { 0 };
         self.stretch = stretch.clamp(MIN_STRETCH, MAX_STRETCH);
@@ -279,7 +279,7 @@ impl RangeChoice {
         self.stretch
     }
 
-    pub(crate) fn end_block(&mut self, cache: &mut CharCache, unit_count: usize) {
+    fn end_block(&mut self, cache: &mut CharCache, unit_count: usize) {
         self.round.units += unit_count;
         if self.round.units < ROUND {
             return;

@@ -93,7 +93,7 @@ pub(crate) enum Translation {
 
 impl Rules {
     /// What `symbol` becomes, unless it is deleted.
-    pub(crate) fn apply(&self, symbol: Symbol) -> Option<Symbol> {
+    pub(super) fn apply(&self, symbol: Symbol) -> Option<Symbol> {
         if self.delete.contains(&symbol) {
             return None;
         }
@@ -106,7 +106,7 @@ impl Rules {
     }
 
     /// The symbols beyond ASCII that a rule names.
-    pub(crate) fn named_beyond_ascii(&self) -> impl Iterator<Item = SymbolRange> {
+    pub(super) fn named_beyond_ascii(&self) -> impl Iterator<Item = SymbolRange> {
         let mapped = self.mapping.iter().map(|(range, _)| range);
         let named = self.delete.iter().chain(mapped).chain(self.squeeze.iter());
         named.flat_map(|range| {

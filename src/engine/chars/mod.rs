@@ -8,11 +8,11 @@
 //!   The few other symbols are looked up one by one, and what lies between them is copied.
 //! - [`dense`]: where those are many, a kernel decodes the block, and all are looked up with no branch.
 
-pub(crate) mod dense;
-pub(crate) mod map;
-pub(crate) mod plan;
-pub(crate) mod sparse;
-pub(crate) mod table;
+mod dense;
+mod map;
+mod plan;
+mod sparse;
+mod table;
 
 pub(crate) use self::{
     map::{CharMap, Composed, Mapping, Rules, Translation},

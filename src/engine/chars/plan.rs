@@ -95,7 +95,7 @@ impl CharPlan {
 
     /// A plan that leaves out repeats of `squeezed`. Each result of `map` must be one symbol, or
     /// empty.
-    pub(crate) fn squeezing(map: impl CharMap + 'static, squeezed: SymbolSet) -> CharPlan {
+    fn squeezing(map: impl CharMap + 'static, squeezed: SymbolSet) -> CharPlan {
         let table = Arc::new(CharTable::new(Box::new(map), squeezed));
         CharPlan { sparse: Sparse::new(&mut CharCache::new(Arc::clone(&table))), table }
     }
@@ -139,7 +139,7 @@ const MAX_DENSE_BLOCKS: usize = 128;
 const TRIAL_BLOCK: usize = 512 + 8;
 
 #[derive(Clone)]
-pub(crate) struct CharStage {
+struct CharStage {
     cache: CharCache,
     sparse: Sparse,
     dense: Dense,
@@ -159,7 +159,7 @@ enum Density {
 }
 
 impl CharStage {
-    pub(crate) fn new(cache: CharCache, sparse: Sparse) -> CharStage {
+    fn new(cache: CharCache, sparse: Sparse) -> CharStage {
         CharStage {
             cache,
             sparse,

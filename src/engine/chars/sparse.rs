@@ -17,7 +17,7 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub(crate) struct Sparse {
+pub(super) struct Sparse {
     /// The map for the ASCII characters that become one byte.
     ascii: ByteMap,
     finder: CandidateFinder,
@@ -30,14 +30,14 @@ pub(crate) struct Sparse {
 }
 
 /// How a block went.
-pub(crate) struct BlockResult {
+pub(super) struct BlockResult {
     /// The symbols that were looked up one by one, or 0 if the next such block may have fewer.
-    pub(crate) lookups: usize,
-    pub(crate) refusal: Option<Refusal>,
+    pub(super) lookups: usize,
+    pub(super) refusal: Option<Refusal>,
 }
 
 impl Sparse {
-    pub(crate) fn new(cache: &mut CharCache) -> Sparse {
+    pub(super) fn new(cache: &mut CharCache) -> Sparse {
         let ascii: [Option<[u8; 1]>; 128] =
             std::array::from_fn(|byte| cache.entry(byte as u32).plain_result());
         let single_byte = |byte: u8| ascii.get(usize::from(byte)).copied().flatten();
@@ -50,12 +50,12 @@ impl Sparse {
         }
     }
 
-    pub(crate) fn reset(&mut self) {
+    pub(super) fn reset(&mut self) {
         self.last_result = Entry::NOT_KEPT;
     }
 
     /// The block is copied to the output, and changed there for as long as its length stays.
-    pub(crate) fn transform(
+    pub(super) fn transform(
         &mut self,
         backend: Backend,
         cache: &mut CharCache,
@@ -98,7 +98,7 @@ impl Sparse {
 
 /// Finds the candidates of a block, and learns from each block how to find fewer.
 #[derive(Clone)]
-pub(crate) struct CandidateFinder {
+struct CandidateFinder {
     rows: RowChoice,
     prefilter: CharPrefilter,
     /// The first bytes for [`Scan::EverySymbol`], if the map changes any stray byte.
@@ -107,7 +107,7 @@ pub(crate) struct CandidateFinder {
 
 /// How the candidates of a block were found.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Scan {
+enum Scan {
     Prefilter,
     /// The kernel for rows has replaced characters, and listed the others.
     Rows,
@@ -118,7 +118,7 @@ pub(crate) enum Scan {
 
 impl CandidateFinder {
     /// `is_candidate` says which ASCII characters must be looked up.
-    pub(crate) fn new(cache: &mut CharCache, is_candidate: impl Fn(u8) -> bool) -> CandidateFinder {
+    fn new(cache: &mut CharCache, is_candidate: impl Fn(u8) -> bool) -> CandidateFinder {
         let touches_strays = STRAYS.into_iter().any(|stray| !cache.is_untouched(stray));
         let every_symbol = || ByteSet::new(|byte| !byte.is_ascii() || is_candidate(byte));
         CandidateFinder {
@@ -129,7 +129,7 @@ impl CandidateFinder {
     }
 
     /// Copies `block` to `copy`, and lists the offsets at which a symbol to look up may start.
-    pub(crate) fn copy_and_find<'a>(
+    fn copy_and_find<'a>(
         &mut self,
         backend: Backend,
         block: &[u8],
@@ -155,7 +155,7 @@ impl CandidateFinder {
     }
 
     /// Learns from a sample of `candidates`, and says whether the next such block may have fewer.
-    pub(crate) fn learn(
+    fn learn(
         &mut self,
         cache: &mut CharCache,
         scan: Scan,
@@ -189,7 +189,7 @@ const BLOCKS_IN_USE: usize = 256;
 /// Chooses the two *rows* that a kernel replaces. A row is the 64 two-byte characters that share a
 /// first byte.
 #[derive(Clone, Default)]
-pub(crate) struct RowChoice {
+struct RowChoice {
     /// The rows that have been met, and that suit the kernel.
     known: Vec<TwoByteRow>,
     /// The commonest of them of late.
@@ -199,13 +199,13 @@ pub(crate) struct RowChoice {
 
 impl RowChoice {
     /// The rows for the next block, if the kernel is worth running.
-    pub(crate) fn for_next_block(&mut self) -> Option<&[TwoByteRow; 2]> {
+    fn for_next_block(&mut self) -> Option<&[TwoByteRow; 2]> {
         self.blocks_left = self.blocks_left.checked_sub(1)?;
         Some(&self.chosen)
     }
 
     /// Makes the row of `lead`, if the kernel can replace most of its characters.
-    pub(crate) fn add(&mut self, cache: &mut CharCache, lead: u8) {
+    fn add(&mut self, cache: &mut CharCache, lead: u8) {
         let (Some(row_start), _) = bstr::decode_utf8([lead, 0x80]) else { return };
         let mut results = [None; 64];
         for (result, character) in results.iter_mut().zip(row_start..) {
@@ -220,7 +220,7 @@ impl RowChoice {
 
     /// `block` has needed many look-ups, and one was for `lead`. Takes up its row if that would
     /// pay, and says whether the next block will go otherwise.
-    pub(crate) fn consider(&mut self, lead: u8, block: &[u8]) -> bool {
+    fn consider(&mut self, lead: u8, block: &[u8]) -> bool {
         let Some(row) = self.known.iter().find(|row| row.lead() == lead) else { return false };
         let sample = &block[..block.len().min(SAMPLE_LEN)];
         let count = |row: &TwoByteRow| {
@@ -246,29 +246,24 @@ impl RowChoice {
 const SHORT_GAP: usize = 64;
 
 #[derive(Clone, Copy)]
-pub(crate) struct SplicedBlock<'a> {
-    pub(crate) input: &'a [u8],
+pub(super) struct SplicedBlock<'a> {
+    input: &'a [u8],
     /// A copy of `input` in which the kernels have replaced what they can.
-    pub(crate) mapped: &'a [u8],
+    mapped: &'a [u8],
     /// The offsets at which a symbol that must be looked up may start.
-    pub(crate) candidates: &'a [u16],
+    candidates: &'a [u16],
 }
 
 impl SplicedBlock<'_> {
     /// A block, its copies and its output fit the first-level cache together. The kernels read a
     /// few bytes past their last vector, so this is a little more than a whole number of those.
-    pub(crate) const MAX_LEN: usize = 4 * 1024 + 8;
+    pub(super) const MAX_LEN: usize = 4 * 1024 + 8;
 }
 
 /// Replaces characters of `input` in `out`, which is a copy of it, for as long as that keeps their
 /// length, as a change of case mostly does. Returns how many of `candidates` that were.
 #[inline(always)]
-pub(crate) fn overwrite(
-    table: &CharTable,
-    input: &[u8],
-    candidates: &[u16],
-    out: &mut [u8],
-) -> usize {
+fn overwrite(table: &CharTable, input: &[u8], candidates: &[u16], out: &mut [u8]) -> usize {
     let mut replaced = 0;
     for start in candidates.iter().copied().map(usize::from) {
         let Some((entry, len)) = peek(table, &input[start..]) else { break };
@@ -287,7 +282,7 @@ pub(crate) fn overwrite(
 /// Writes the block from the offset `at`, with the symbols at its starts replaced.
 ///
 /// `last_result` is that of the last symbol, while nothing has been copied after it.
-pub(crate) fn splice(
+fn splice(
     backend: Backend,
     cache: &mut CharCache,
     mut block: SplicedBlock<'_>,

@@ -17,8 +17,8 @@ use crate::{
 };
 
 /// A map, and the results of the symbols that any thread has met.
-pub(crate) struct CharTable {
-    pub(crate) map: Box<dyn CharMap>,
+pub(super) struct CharTable {
+    pub(super) map: Box<dyn CharMap>,
     /// The results that are left out where they repeat. Each is one symbol.
     squeezed: SymbolSet,
     entries: SymbolTable,
@@ -26,23 +26,23 @@ pub(crate) struct CharTable {
 }
 
 impl CharTable {
-    pub(crate) fn new(map: Box<dyn CharMap>, squeezed: SymbolSet) -> CharTable {
+    pub(super) fn new(map: Box<dyn CharMap>, squeezed: SymbolSet) -> CharTable {
         CharTable { map, squeezed, entries: SymbolTable::new(), long_results: LongResults::new() }
     }
 
-    pub(crate) fn squeezes(&self) -> bool {
+    pub(super) fn squeezes(&self) -> bool {
         !self.squeezed.is_empty()
     }
 
     /// The entry of a symbol or of a code unit. It holds nothing until the symbol has been met.
     #[inline(always)]
-    pub(crate) fn peek(&self, symbol: Symbol) -> Entry {
+    pub(super) fn peek(&self, symbol: Symbol) -> Entry {
         Entry(self.entries.peek(symbol))
     }
 
     /// If the table has the result of `symbol`, starts `out` with it, and returns its length.
     #[inline(always)]
-    pub(crate) fn write_known(
+    pub(super) fn write_known(
         &self,
         symbol: Symbol,
         out: &mut [u8; LongResults::MAX_LEN],
@@ -58,7 +58,7 @@ impl CharTable {
     }
 
     /// The entry for `result`, if that is short.
-    pub(crate) fn short_entry(&self, result: &[u8]) -> Option<Entry> {
+    pub(super) fn short_entry(&self, result: &[u8]) -> Option<Entry> {
         let entry = Entry::short(result)?;
         let may_be_squeezed = self.squeezes() && !result.is_empty();
         let is_squeezed = may_be_squeezed && self.squeezed.contains(&Unit::Char.decode(result).0);
@@ -69,21 +69,21 @@ impl CharTable {
 /// One thread's access to a [`CharTable`]. It asks the map about each new symbol, and stores the
 /// result.
 #[derive(Clone)]
-pub(crate) struct CharCache {
-    pub(crate) table: Arc<CharTable>,
+pub(super) struct CharCache {
+    pub(super) table: Arc<CharTable>,
     scratch: Vec<u8>,
     /// The results of the symbols that the table has no place for.
     rare_results: Memo,
 }
 
 /// A symbol that the map refuses, and its offset in the block.
-pub(crate) struct Refusal {
-    pub(crate) offset: usize,
-    pub(crate) problem: Problem,
+pub(super) struct Refusal {
+    pub(super) offset: usize,
+    pub(super) problem: Problem,
 }
 
 impl CharCache {
-    pub(crate) fn new(table: Arc<CharTable>) -> CharCache {
+    pub(super) fn new(table: Arc<CharTable>) -> CharCache {
         CharCache {
             table,
             scratch: Vec::with_capacity(LongResults::MAX_LEN),
@@ -91,7 +91,7 @@ impl CharCache {
         }
     }
 
-    pub(crate) fn entry(&mut self, symbol: Symbol) -> Entry {
+    pub(super) fn entry(&mut self, symbol: Symbol) -> Entry {
         let table = &*self.table;
         if !table.entries.has_place_for(symbol) {
             let result = rare_result(&mut self.rare_results, table, symbol).ok();
@@ -108,12 +108,12 @@ impl CharCache {
     }
 
     /// Whether `symbol` is its own result, and is not squeezed.
-    pub(crate) fn is_untouched(&mut self, symbol: Symbol) -> bool {
+    pub(super) fn is_untouched(&mut self, symbol: Symbol) -> bool {
         Some(self.entry(symbol)) == Entry::short(symbol::encode(symbol).as_bytes())
     }
 
     /// Writes the result of any symbol, unless the map has a problem with it.
-    pub(crate) fn write(
+    pub(super) fn write(
         &mut self,
         symbol: Symbol,
         out: &mut Output<'_>,
@@ -145,7 +145,7 @@ fn rare_result<'a>(
 /// store writes the result, and one shift gives its length. For a longer result, it has the place
 /// of that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Entry(pub(crate) u64);
+pub(super) struct Entry(pub(super) u64);
 
 const IS_SHORT: u64 = 1 << 63;
 const IS_SQUEEZED: u64 = 1 << 62;
@@ -154,10 +154,10 @@ const IS_ONE_BYTE: u64 = 1 << 60;
 const LEN_SHIFT: u32 = 56;
 
 /// Where a long result is kept.
-pub(crate) struct LongPlace {
+struct LongPlace {
     /// The index of its first word.
-    pub(crate) start: usize,
-    pub(crate) len: usize,
+    start: usize,
+    len: usize,
 }
 
 impl Entry {
@@ -165,12 +165,12 @@ impl Entry {
     const MAX_LEN: usize = 7;
 
     /// The bytes that a store of an entry overwrites.
-    pub(crate) const PADDED_LEN: usize = 8;
+    pub(super) const PADDED_LEN: usize = 8;
 
     /// The entry of a symbol that is a fault, or whose result there is no room for.
-    pub(crate) const NOT_KEPT: Entry = Entry(1);
+    pub(super) const NOT_KEPT: Entry = Entry(1);
 
-    pub(crate) fn short(result: &[u8]) -> Option<Entry> {
+    fn short(result: &[u8]) -> Option<Entry> {
         if result.len() > Entry::MAX_LEN {
             return None;
         }
@@ -180,60 +180,60 @@ impl Entry {
         Some(Entry(u64::from_le_bytes(bytes) | (result.len() as u64) << LEN_SHIFT | flags))
     }
 
-    pub(crate) fn long(place: LongPlace) -> Entry {
+    fn long(place: LongPlace) -> Entry {
         Entry(IS_LONG | (place.start as u64) << 8 | place.len as u64)
     }
 
     #[inline(always)]
-    pub(crate) fn long_place(self) -> Option<LongPlace> {
+    fn long_place(self) -> Option<LongPlace> {
         let place =
             LongPlace { start: self.0 as u32 as usize >> 8, len: usize::from(self.0 as u8) };
         (self.0 & IS_LONG != 0).then_some(place)
     }
 
     /// This result, to be left out where it repeats the one before.
-    pub(crate) fn squeezed(self) -> Entry {
+    fn squeezed(self) -> Entry {
         Entry(self.0 | IS_SQUEEZED)
     }
 
-    pub(crate) fn to_word(self) -> NonZeroU64 {
+    fn to_word(self) -> NonZeroU64 {
         NonZeroU64::new(self.0).expect("an entry has a flag")
     }
 
     #[inline(always)]
-    pub(crate) fn is_short(self) -> bool {
+    pub(super) fn is_short(self) -> bool {
         self.0 & IS_SHORT != 0
     }
 
     #[inline(always)]
-    pub(crate) fn is_one_byte(self) -> bool {
+    pub(super) fn is_one_byte(self) -> bool {
         self.0 & IS_ONE_BYTE != 0
     }
 
     #[inline(always)]
-    pub(crate) fn is_squeezed(self) -> bool {
+    pub(super) fn is_squeezed(self) -> bool {
         self.0 & IS_SQUEEZED != 0
     }
 
     #[inline(always)]
-    pub(crate) fn len(self) -> usize {
+    pub(super) fn len(self) -> usize {
         (self.0 >> LEN_SHIFT) as usize & Entry::MAX_LEN
     }
 
     /// The first [`len`](Entry::len) of these are the result.
     #[inline(always)]
-    pub(crate) fn padded(self) -> [u8; Entry::PADDED_LEN] {
+    pub(super) fn padded(self) -> [u8; Entry::PADDED_LEN] {
         self.0.to_le_bytes()
     }
 
     /// The result, if it is no longer than a character can be.
-    pub(crate) fn tiny_result(self) -> Option<Encoded> {
+    pub(super) fn tiny_result(self) -> Option<Encoded> {
         let fits = self.is_short() && self.len() <= char::MAX_LEN_UTF8;
         fits.then_some(Encoded { padded: (self.0 as u32).to_le_bytes(), len: self.len() })
     }
 
     /// The result, if it has just `N` bytes and is not squeezed.
-    pub(crate) fn plain_result<const N: usize>(self) -> Option<[u8; N]> {
+    pub(super) fn plain_result<const N: usize>(self) -> Option<[u8; N]> {
         let is_plain = self.is_short() && !self.is_squeezed() && self.len() == N;
         is_plain.then(|| std::array::from_fn(|index| self.padded()[index]))
     }
@@ -246,21 +246,21 @@ const WORDS: usize = 64 * 1024;
 /// The words that are copied for any result.
 const COPIED_WORDS: usize = 4;
 
-pub(crate) struct LongResults {
+pub(super) struct LongResults {
     words: Box<[AtomicU64; WORDS]>,
     used: AtomicUsize,
 }
 
 impl LongResults {
     /// The longest result that is kept, and the room that writing one needs.
-    pub(crate) const MAX_LEN: usize = 8 * COPIED_WORDS;
+    pub(super) const MAX_LEN: usize = 8 * COPIED_WORDS;
 
-    pub(crate) fn new() -> LongResults {
+    fn new() -> LongResults {
         LongResults { words: bytemuck::zeroed_box(), used: AtomicUsize::new(0) }
     }
 
     /// Keeps `result` if there is room, and gives its entry.
-    pub(crate) fn add(&self, result: &[u8]) -> Entry {
+    fn add(&self, result: &[u8]) -> Entry {
         if result.len() > LongResults::MAX_LEN {
             return Entry::NOT_KEPT;
         }
@@ -278,7 +278,7 @@ impl LongResults {
 
     /// Overwrites `out`, so that it starts with the result at `start`.
     #[inline(always)]
-    pub(crate) fn write(&self, start: usize, out: &mut [u8; LongResults::MAX_LEN]) {
+    fn write(&self, start: usize, out: &mut [u8; LongResults::MAX_LEN]) {
         for (bytes, word) in
             out.as_chunks_mut().0.iter_mut().zip(&self.words[start..start + COPIED_WORDS])
         {

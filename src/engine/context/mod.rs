@@ -2,10 +2,10 @@
 //!
 //! Each stage finds the few places that concern it by a vector scan, and passes the rest as it is.
 
-pub(crate) mod accents;
-pub(crate) mod normalize;
-pub(crate) mod quantities;
-pub(crate) mod sigma;
+mod accents;
+mod normalize;
+mod quantities;
+mod sigma;
 
 pub(crate) use self::{
     accents::LooseAccentsPlan, normalize::NormalizePlan, quantities::QuantityPlan, sigma::SigmaPlan,

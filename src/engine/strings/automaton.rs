@@ -32,7 +32,7 @@ impl StateId {
 
 /// Room for the state at each offset of a block.
 #[derive(Default)]
-pub(crate) struct States(Vec<StateId>);
+pub(super) struct States(Vec<StateId>);
 
 #[derive(Clone, Copy)]
 struct LongestKey {
@@ -45,7 +45,7 @@ impl LongestKey {
     const NONE: LongestKey = LongestKey { len: 0, id: PairId::FIRST };
 }
 
-pub(crate) struct Automaton {
+pub(super) struct Automaton {
     /// For each state, a row of next states, indexed by the byte's class.
     transitions: Vec<StateId>,
     longest_keys: Vec<LongestKey>,
@@ -57,7 +57,7 @@ pub(crate) struct Automaton {
 
 impl Automaton {
     /// `None` if the table is too large.
-    pub(crate) fn new(pairs: &Pairs, stats: &KeyStats) -> Option<Automaton> {
+    pub(super) fn new(pairs: &Pairs, stats: &KeyStats) -> Option<Automaton> {
         let mut automaton = Automaton {
             transitions: Vec::new(),
             longest_keys: Vec::new(),
@@ -120,7 +120,7 @@ impl Automaton {
 
     /// Appends the longest key at each of `candidates` that is not inside an earlier match.
     #[inline(never)]
-    pub(crate) fn find(
+    pub(super) fn find(
         &self,
         text: &[u8],
         candidates: &[u16],

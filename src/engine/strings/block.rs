@@ -19,7 +19,7 @@ pub(crate) enum Edges {
 }
 
 impl Edges {
-    pub(crate) fn are_of_words(self) -> bool {
+    pub(super) fn are_of_words(self) -> bool {
         self != Edges::Anywhere
     }
 }
@@ -34,7 +34,7 @@ pub(crate) enum Strays {
 
 /// What comes after a block.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum AfterBlock {
+pub(super) enum AfterBlock {
     /// More of the chunk, so holding a few bytes too many delays nothing.
     MoreAtHand,
     /// Input that may be long in coming.
@@ -43,60 +43,60 @@ pub(crate) enum AfterBlock {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Block<'a> {
-    pub(crate) text: &'a [u8],
+pub(super) struct Block<'a> {
+    pub(super) text: &'a [u8],
     /// The bytes of its word characters, where only whole words match.
-    pub(crate) words: Option<&'a Bitmap>,
+    pub(super) words: Option<&'a Bitmap>,
     /// Whether one of those came just before it.
-    pub(crate) is_after_word: bool,
+    pub(super) is_after_word: bool,
 }
 
 impl Block<'_> {
-    pub(crate) fn has_word_at(&self, offset: usize) -> bool {
+    pub(super) fn has_word_at(&self, offset: usize) -> bool {
         self.words.is_some_and(|words| words.contains(offset))
     }
 
-    pub(crate) fn has_word_before(&self, offset: usize) -> bool {
+    pub(super) fn has_word_before(&self, offset: usize) -> bool {
         offset.checked_sub(1).map_or(self.is_after_word, |before| self.has_word_at(before))
     }
 }
 
 /// A key in a block.
 #[derive(Clone, Copy)]
-pub(crate) struct Match {
+pub(super) struct Match {
     start: u16,
     end: u16,
-    pub(crate) id: PairId,
+    pub(super) id: PairId,
 }
 
 impl Match {
     #[inline(always)]
-    pub(crate) fn new(span: Range<usize>, id: PairId) -> Match {
+    pub(super) fn new(span: Range<usize>, id: PairId) -> Match {
         debug_assert!(u16::try_from(span.end).is_ok());
         Match { start: span.start as u16, end: span.end as u16, id }
     }
 
     #[inline(always)]
-    pub(crate) fn span(self) -> Range<usize> {
+    pub(super) fn span(self) -> Range<usize> {
         self.start.into()..self.end.into()
     }
 }
 
 /// The facts about a table's keys from which its search is chosen.
-pub(crate) struct KeyStats {
+pub(super) struct KeyStats {
     /// The number of keys of each length.
     counts: [usize; MAX_SPELLING_LEN + 1],
-    pub(crate) max_len: usize,
+    pub(super) max_len: usize,
     /// Whether each byte is in some key before its end.
-    pub(crate) is_inner: [bool; 256],
+    pub(super) is_inner: [bool; 256],
     /// Whether each byte is the last of some key.
-    pub(crate) is_last: [bool; 256],
+    pub(super) is_last: [bool; 256],
     /// Whether some key starts with a byte that continues a character.
-    pub(crate) starts_inside_character: bool,
+    pub(super) starts_inside_character: bool,
 }
 
 impl KeyStats {
-    pub(crate) fn of(pairs: &Pairs) -> KeyStats {
+    pub(super) fn of(pairs: &Pairs) -> KeyStats {
         let mut stats = KeyStats {
             counts: [0; _],
             max_len: 1,
@@ -116,17 +116,17 @@ impl KeyStats {
     }
 
     /// The lengths that keys have, from the shortest.
-    pub(crate) fn lengths(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn lengths(&self) -> impl Iterator<Item = usize> {
         (1..=self.max_len).filter(|&len| self.counts[len] > 0)
     }
 
     /// The number of keys with one of these `lengths`.
-    pub(crate) fn count(&self, lengths: impl RangeBounds<usize>) -> usize {
+    pub(super) fn count(&self, lengths: impl RangeBounds<usize>) -> usize {
         self.lengths().filter(|len| lengths.contains(len)).map(|len| self.counts[len]).sum()
     }
 }
 
-pub(crate) struct WordFinder {
+pub(super) struct WordFinder {
     likely_words: ByteSet,
     /// The first bytes of the characters for which that is wrong. Most scripts have few or none.
     leads_of_others: ByteSet,
@@ -134,7 +134,7 @@ pub(crate) struct WordFinder {
 }
 
 impl WordFinder {
-    pub(crate) fn new(strays: Strays) -> WordFinder {
+    pub(super) fn new(strays: Strays) -> WordFinder {
         let leads = word::leads_of_others();
         WordFinder {
             likely_words: ByteSet::new(word::is_word_byte),
@@ -146,7 +146,7 @@ impl WordFinder {
     /// Sets the bits of the bytes of `block` that are part of words. `block` must cut no character,
     /// and `offsets` are overwritten. It returns whether any stray byte has
     /// been left out of the words.
-    pub(crate) fn find(
+    pub(super) fn find(
         &self,
         backend: Backend,
         block: &[u8],

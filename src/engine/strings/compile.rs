@@ -120,10 +120,10 @@ impl CharMap for CharPairs {
 }
 
 /// The plan for keys of one byte with short values.
-pub(crate) struct ExpandPlan {
+struct ExpandPlan {
     /// The keys.
-    pub(crate) starts: ByteSet,
-    pub(crate) expansions: Expansions,
+    starts: ByteSet,
+    expansions: Expansions,
 }
 
 impl Plan for ExpandPlan {

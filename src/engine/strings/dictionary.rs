@@ -7,7 +7,7 @@ use foldhash::fast::RandomState;
 use super::pairs::{KeyBytes, Pair, PairId, Pairs, mix};
 
 /// How many keys are fetched from memory at once.
-pub(crate) const BATCH: usize = 32;
+pub(super) const BATCH: usize = 32;
 
 /// No two of its pairs have the same key. A copy shares the memory until one of them changes.
 #[derive(Clone, Default)]
@@ -24,7 +24,7 @@ pub(crate) enum Keep {
 
 impl Dictionary {
     /// No pairs, and room for the keys of `pairs` with values of `value_len`.
-    pub(crate) fn with_room_for_keys(pairs: &Pairs, value_len: usize) -> Dictionary {
+    pub(super) fn with_room_for_keys(pairs: &Pairs, value_len: usize) -> Dictionary {
         Dictionary {
             pairs: Arc::new(Pairs::with_room_for_keys(pairs, value_len)),
             index: Arc::new(Index::with_capacity(pairs.len())),
@@ -44,14 +44,14 @@ impl Dictionary {
     }
 
     #[inline(always)]
-    pub(crate) fn find_id(&self, key: KeyBytes<'_>) -> Option<PairId> {
+    pub(super) fn find_id(&self, key: KeyBytes<'_>) -> Option<PairId> {
         find(&self.pairs, &self.index, self.index.hash(key), key)
     }
 
     /// Brings into the cache what is needed to find up to a batch of `keys`. Each step is taken for
     /// all of them before the next, so that their waits for memory overlap.
     #[inline(always)]
-    pub(crate) fn fetch(&self, keys: &[KeyBytes<'_>]) {
+    pub(super) fn fetch(&self, keys: &[KeyBytes<'_>]) {
         let mut hashes = [KeyHash::default(); BATCH];
         for (hash, &key) in hashes.iter_mut().zip(keys) {
             *hash = self.index.hash(key);
@@ -211,7 +211,7 @@ impl Bucket {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct KeyHash(u64);
+pub(super) struct KeyHash(u64);
 
 impl KeyHash {
     /// Its top bit is set, so that it is far from the 0 of an empty slot.
@@ -226,7 +226,7 @@ impl KeyHash {
 /// A general hash table rounds its size up to a power of two, and needs two visits to memory for an
 /// entry. This one takes under seven bytes a key, and one visit, which can be made ahead of time.
 #[derive(Clone)]
-pub(crate) struct Index {
+pub(super) struct Index {
     buckets: Vec<Bucket>,
     /// Its seed is random, so that no table can be made to crowd one bucket.
     hasher: RandomState,
@@ -241,19 +241,19 @@ impl Default for Index {
 }
 
 impl Index {
-    pub(crate) fn with_capacity(len: usize) -> Index {
+    pub(super) fn with_capacity(len: usize) -> Index {
         let slots = (len / USUAL_LOAD + 1) * 100 + (len / 2).min(MAX_SPARE_SLOTS);
         let hasher = RandomState::default();
         let seeds = [0, 1].map(|number| hasher.hash_one(number));
         Index { buckets: vec![Bucket::EMPTY; slots.div_ceil(SLOTS)], hasher, seeds }
     }
 
-    pub(crate) fn capacity(&self) -> usize {
+    fn capacity(&self) -> usize {
         self.buckets.len() * SLOTS / 100 * MAX_LOAD
     }
 
     #[inline(always)]
-    pub(crate) fn hash(&self, key: KeyBytes<'_>) -> KeyHash {
+    pub(super) fn hash(&self, key: KeyBytes<'_>) -> KeyHash {
         if key.is_short() {
             return KeyHash(mix(key.short_hash(self.seeds), self.seeds[0] ^ key.len as u64));
         }
@@ -262,19 +262,19 @@ impl Index {
 
     /// Brings the first bucket for `hash` into the cache.
     #[inline(always)]
-    pub(crate) fn fetch(&self, hash: KeyHash) {
+    fn fetch(&self, hash: KeyHash) {
         black_box(self.buckets[self.home(hash)].ids[0]);
     }
 
     #[inline(always)]
-    pub(crate) fn find(&self, hash: KeyHash, is_it: impl Fn(PairId) -> bool) -> Option<PairId> {
+    pub(super) fn find(&self, hash: KeyHash, is_it: impl Fn(PairId) -> bool) -> Option<PairId> {
         let (bucket, slot) = self.position(hash, is_it)?;
         Some(self.buckets[bucket].ids[slot])
     }
 
     /// The id that [`Index::find`] will most likely ask about.
     #[inline(always)]
-    pub(crate) fn guess(&self, hash: KeyHash) -> PairId {
+    fn guess(&self, hash: KeyHash) -> PairId {
         let bucket = &self.buckets[self.home(hash)];
         let slot = bucket.slots_with(hash.tag()).next().unwrap_or(0);
         bucket.ids[slot.min(SLOTS - 1)]
@@ -282,7 +282,7 @@ impl Index {
 
     /// There must be room, and no pair with that key.
     #[inline(always)]
-    pub(crate) fn insert(&mut self, hash: KeyHash, id: PairId) {
+    pub(super) fn insert(&mut self, hash: KeyHash, id: PairId) {
         let mut at = self.home(hash);
         while self.buckets[at].len() == SLOTS {
             at = self.after(at);
@@ -294,7 +294,7 @@ impl Index {
     }
 
     /// Both pairs have the same key.
-    pub(crate) fn replace(&mut self, hash: KeyHash, old: PairId, new: PairId) {
+    fn replace(&mut self, hash: KeyHash, old: PairId, new: PairId) {
         let (bucket, slot) = self.position(hash, |id| id == old).expect("the pair is there");
         self.buckets[bucket].ids[slot] = new;
     }

@@ -58,30 +58,30 @@ impl Matcher {
     }
 
     /// The most bytes of a key for each byte of its match.
-    pub(crate) fn max_key_len_per_byte(&self) -> usize {
+    pub(super) fn max_key_len_per_byte(&self) -> usize {
         if self.folded_keys.is_some() { case::MAX_SHRINK } else { 1 }
     }
 
-    pub(crate) fn max_held(&self) -> usize {
+    pub(super) fn max_held(&self) -> usize {
         self.search.max_held() * if self.folding.is_some() { case::MAX_SHRINK } else { 1 }
     }
 
-    pub(crate) fn wants_whole_characters(&self) -> bool {
+    pub(super) fn wants_whole_characters(&self) -> bool {
         self.edges.are_of_words() || self.folding.is_some()
     }
 
     /// The end of a file is the end of a word.
-    pub(crate) fn wants_source_ends(&self) -> bool {
+    pub(super) fn wants_source_ends(&self) -> bool {
         self.edges.are_of_words()
     }
 
     /// Whether a stray byte can be a fault.
-    pub(crate) fn can_fail(&self) -> bool {
+    pub(super) fn can_fail(&self) -> bool {
         self.edges == Edges::Words(Strays::AreFaultsBesideMatch)
     }
 
     /// Whether nothing is held or remembered after `byte`.
-    pub(crate) fn is_fence(&self, byte: u8) -> bool {
+    pub(super) fn is_fence(&self, byte: u8) -> bool {
         if self.edges.are_of_words() && word::is_word_byte(byte) {
             return false;
         }
@@ -92,7 +92,7 @@ impl Matcher {
     }
 
     /// `byte` is a fence.
-    pub(crate) fn may_end_match(&self, byte: u8) -> bool {
+    pub(super) fn may_end_match(&self, byte: u8) -> bool {
         self.search.ends_key(self.as_searched(byte))
     }
 
@@ -102,7 +102,7 @@ impl Matcher {
 }
 
 /// The state of a [`Matcher`] on one stream.
-pub(crate) struct MatcherState {
+pub(super) struct MatcherState {
     searcher: Searcher,
     folded: Option<FoldedText>,
     /// The last byte before the next block, if that is a stray byte and can be a fault.
@@ -110,25 +110,25 @@ pub(crate) struct MatcherState {
 }
 
 /// How far a chunk has been searched.
-pub(crate) struct Found {
-    pub(crate) len: usize,
+pub(super) struct Found {
+    pub(super) len: usize,
     /// What has ended the search there.
-    pub(crate) fault: Option<Problem>,
+    pub(super) fault: Option<Problem>,
 }
 
 impl MatcherState {
-    pub(crate) fn new(matcher: &Matcher) -> MatcherState {
+    pub(super) fn new(matcher: &Matcher) -> MatcherState {
         let folded = matcher.folding.as_ref().map(|_| FoldedText::new());
         MatcherState { searcher: Searcher::default(), folded, stray_before: None }
     }
 
-    pub(crate) fn reset(&mut self) {
+    pub(super) fn reset(&mut self) {
         self.searcher.reset();
         self.stray_before = None;
     }
 
     /// Hands `take` each block of `chunk` with its matches.
-    pub(crate) fn find(
+    pub(super) fn find(
         &mut self,
         matcher: &Matcher,
         chunk: &Chunk<'_>,

@@ -1,16 +1,16 @@
 //! Replacing strings by strings: the longest key at each position wins.
 
-pub(crate) mod automaton;
-pub(crate) mod block;
-pub(crate) mod compile;
-pub(crate) mod dictionary;
-pub(crate) mod matcher;
-pub(crate) mod pairs;
-pub(crate) mod prefilter;
-pub(crate) mod replace;
-pub(crate) mod search;
-pub(crate) mod spellings;
-pub(crate) mod verify;
+mod automaton;
+mod block;
+mod compile;
+mod dictionary;
+mod matcher;
+mod pairs;
+mod prefilter;
+mod replace;
+mod search;
+mod spellings;
+mod verify;
 
 pub(crate) use self::{
     block::{Edges, Strays},

@@ -8,18 +8,18 @@ pub(crate) const MAX_KEY_LEN: usize = 256;
 pub(crate) const MAX_VALUE_LEN: usize = 4 * 1024;
 
 /// Another spelling of a key may be longer than the key.
-pub(crate) const MAX_SPELLING_LEN: usize = MAX_KEY_LEN * Form::MAX_GROWTH;
+pub(super) const MAX_SPELLING_LEN: usize = MAX_KEY_LEN * Form::MAX_GROWTH;
 
 /// Where a pair is stored. A later pair has a greater one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PairId(u32);
 
 impl PairId {
-    pub(crate) const FIRST: PairId = PairId(0);
+    pub(super) const FIRST: PairId = PairId(0);
     /// The length of one in bytes.
-    pub(crate) const LEN: usize = size_of::<u32>();
+    pub(super) const LEN: usize = size_of::<u32>();
 
-    pub(crate) fn to_bytes(self) -> [u8; PairId::LEN] {
+    pub(super) fn to_bytes(self) -> [u8; PairId::LEN] {
         self.0.to_ne_bytes()
     }
 
@@ -42,7 +42,7 @@ pub(crate) struct Pair<'a> {
 impl Pair<'_> {
     /// The id that the value holds, in a pair that refers to another pair.
     #[inline]
-    pub(crate) fn value_as_id(self) -> PairId {
+    pub(super) fn value_as_id(self) -> PairId {
         PairId::from_bytes(self.value.try_into().expect("it is an id"))
     }
 
@@ -108,7 +108,7 @@ pub(crate) struct Pairs {
 
 impl Pairs {
     /// No pairs, and room for the keys of `pairs` with values of `value_len`.
-    pub(crate) fn with_room_for_keys(pairs: &Pairs, value_len: usize) -> Pairs {
+    pub(super) fn with_room_for_keys(pairs: &Pairs, value_len: usize) -> Pairs {
         let lens = pairs.keys().map(|key| Header::new(key.len(), value_len).record_len());
         Pairs { records: Vec::with_capacity(lens.sum()), len: 0 }
     }
@@ -122,7 +122,7 @@ impl Pairs {
         id
     }
 
-    pub(crate) fn append(&mut self, mut later: Pairs) {
+    pub(super) fn append(&mut self, mut later: Pairs) {
         // The larger allocation stays, so that a huge table is never there twice.
         if later.records.len() > self.records.len() {
             later.records.splice(..0, self.records.iter().copied());
@@ -134,7 +134,7 @@ impl Pairs {
     }
 
     /// Its record stays, so that no id changes.
-    pub(crate) fn remove(&mut self, id: PairId) {
+    pub(super) fn remove(&mut self, id: PairId) {
         self.set_header(id, Header { is_removed: true, ..self.header(id) });
         self.len -= 1;
     }
@@ -161,7 +161,7 @@ impl Pairs {
     }
 
     /// Whether a pair of `len` bytes would still have an id, even with an id added to each pair.
-    pub(crate) fn has_room_for(&self, len: usize) -> bool {
+    pub(super) fn has_room_for(&self, len: usize) -> bool {
         let needed = [self.records.len(), Header::LEN, len, (self.len + 1) * PairId::LEN];
         needed.map(|len| len as u64).iter().sum::<u64>() <= u32::MAX.into()
     }
@@ -185,20 +185,20 @@ impl Pairs {
     }
 
     #[inline(always)]
-    pub(crate) fn key(&self, id: PairId) -> KeyBytes<'_> {
+    pub(super) fn key(&self, id: PairId) -> KeyBytes<'_> {
         KeyBytes::new(&self.records[id.offset() + Header::LEN..], self.header(id).key_len)
     }
 
     /// Brings the start of a record into the cache. It may lie in two lines of that.
     #[inline(always)]
-    pub(crate) fn fetch(&self, id: PairId) {
+    pub(super) fn fetch(&self, id: PairId) {
         black_box(self.records.get(id.offset()).copied());
         black_box(self.records.get(id.offset() + 32).copied());
     }
 
     /// The value with whatever is stored after it, and the value's length.
     #[inline(always)]
-    pub(crate) fn value_onwards(&self, id: PairId) -> (&[u8], usize) {
+    pub(super) fn value_onwards(&self, id: PairId) -> (&[u8], usize) {
         let Header { key_len, value_len, .. } = self.header(id);
         (&self.records[id.offset() + Header::LEN + key_len..], value_len)
     }
@@ -207,22 +207,22 @@ impl Pairs {
         self.iter_from(PairId::FIRST)
     }
 
-    pub(crate) fn iter_from(&self, first: PairId) -> PairIter<'_> {
+    pub(super) fn iter_from(&self, first: PairId) -> PairIter<'_> {
         PairIter { pairs: self, next: first }
     }
 
-    pub(crate) fn keys(&self) -> impl Iterator<Item = &[u8]> {
+    pub(super) fn keys(&self) -> impl Iterator<Item = &[u8]> {
         self.iter().map(|pair| pair.key)
     }
 
     /// The most bytes of a value for each byte of its key, and at least 1.
-    pub(crate) fn max_growth(&self) -> usize {
+    pub(super) fn max_growth(&self) -> usize {
         let longer = self.iter().filter(|pair| pair.value.len() > pair.key.len());
         longer.map(|pair| pair.value.len().div_ceil(pair.key.len())).max().unwrap_or(1)
     }
 
     /// The ids of the pairs, sorted by their keys.
-    pub(crate) fn sorted_ids(&self) -> Vec<PairId> {
+    pub(super) fn sorted_ids(&self) -> Vec<PairId> {
         let mut entries: Vec<(u64, PairId)> =
             self.iter().map(|pair| (pair.sort_prefix(), pair.id)).collect();
         entries.sort_unstable_by(|&(prefix, id), &(other_prefix, other_id)| {
@@ -243,7 +243,7 @@ impl Pairs {
     }
 
     #[inline(always)]
-    pub(crate) fn after(&self, id: PairId) -> PairId {
+    pub(super) fn after(&self, id: PairId) -> PairId {
         PairId(id.0 + self.header(id).record_len() as u32)
     }
 
@@ -289,41 +289,41 @@ static FIRST_BYTES: [u128; KeyBytes::SHORT_LEN + 1] = {
 /// A key, or the first `len` bytes of a text that may be one. It is fastest if the text has sixteen
 /// bytes, which are loaded as one number and masked.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct KeyBytes<'a> {
+pub(super) struct KeyBytes<'a> {
     text: &'a [u8],
-    pub(crate) len: usize,
+    pub(super) len: usize,
 }
 
 impl<'a> KeyBytes<'a> {
-    pub(crate) const SHORT_LEN: usize = size_of::<u128>();
+    pub(super) const SHORT_LEN: usize = size_of::<u128>();
 
     #[inline(always)]
-    pub(crate) fn new(text: &'a [u8], len: usize) -> KeyBytes<'a> {
+    pub(super) fn new(text: &'a [u8], len: usize) -> KeyBytes<'a> {
         KeyBytes { text, len }
     }
 
-    pub(crate) fn whole(text: &'a [u8]) -> KeyBytes<'a> {
+    pub(super) fn whole(text: &'a [u8]) -> KeyBytes<'a> {
         KeyBytes { text, len: text.len() }
     }
 
     #[inline(always)]
-    pub(crate) fn with_len(self, len: usize) -> KeyBytes<'a> {
+    pub(super) fn with_len(self, len: usize) -> KeyBytes<'a> {
         KeyBytes { len, ..self }
     }
 
     #[inline(always)]
-    pub(crate) fn bytes(self) -> &'a [u8] {
+    pub(super) fn bytes(self) -> &'a [u8] {
         &self.text[..self.len]
     }
 
     #[inline(always)]
-    pub(crate) fn is_short(self) -> bool {
+    pub(super) fn is_short(self) -> bool {
         self.len <= KeyBytes::SHORT_LEN
     }
 
     /// A hash of its first sixteen bytes, with zeros for those that it or the text lacks.
     #[inline(always)]
-    pub(crate) fn short_hash(self, seeds: [u64; 2]) -> u64 {
+    pub(super) fn short_hash(self, seeds: [u64; 2]) -> u64 {
         let number = self.as_number();
         mix(number as u64 ^ seeds[0], (number >> 64) as u64 ^ seeds[1])
     }
@@ -348,7 +348,7 @@ impl PartialEq for KeyBytes<'_> {
 
 /// The two halves of the product, one over the other. Each bit then depends on all of both factors.
 #[inline(always)]
-pub(crate) fn mix(a: u64, b: u64) -> u64 {
+pub(super) fn mix(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
 }

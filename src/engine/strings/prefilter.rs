@@ -33,7 +33,7 @@ const GRAM_BLOCKS: usize = 16;
 /// Up to so many keys are sorted, so that those of a bucket are alike.
 const MAX_SORTED_KEYS: usize = 1024;
 
-pub(crate) enum KeyPrefilter {
+pub(super) enum KeyPrefilter {
     One(Needle),
     Fingerprints(Fingerprints),
     /// Fingerprints cost less, and are enough for a few keys, or for many that start unlike the
@@ -47,13 +47,13 @@ pub(crate) enum KeyPrefilter {
 
 /// What a prefilter keeps from block to block.
 #[derive(Default)]
-pub(crate) struct PrefilterState {
+pub(super) struct PrefilterState {
     gram_blocks_left: usize,
     of_short_keys: Bitmap,
 }
 
 impl KeyPrefilter {
-    pub(crate) fn new(pairs: &Pairs, stats: &KeyStats, edges: Edges) -> KeyPrefilter {
+    pub(super) fn new(pairs: &Pairs, stats: &KeyStats, edges: Edges) -> KeyPrefilter {
         if let Some(key) =
             pairs.keys().next().filter(|_| pairs.len() == 1 && Strategy::Needle.is_chosen(true))
         {
@@ -74,7 +74,7 @@ impl KeyPrefilter {
         KeyPrefilter::FingerprintsOrGrams { all_keys, long_keys, short_keys }
     }
 
-    pub(crate) fn find(
+    pub(super) fn find(
         &self,
         backend: Backend,
         block: &[u8],
@@ -149,7 +149,7 @@ fn telling_places<const N: usize>(keys: &[&[u8]], len: usize) -> [usize; N] {
 }
 
 /// Which bytes of a key are its prefix, with the filters of lengths that are indexed by those.
-pub(crate) trait Prefixes {
+pub(super) trait Prefixes {
     /// The lengths of the keys at `start`, and now and then another.
     fn lengths_at(&self, block: Block<'_>, start: usize) -> Lengths;
 
@@ -163,13 +163,13 @@ pub(crate) trait Prefixes {
 
 /// Each key has the longest prefix of a few fixed lengths that it can. So a few short keys do not
 /// blunt the filter of the long ones.
-pub(crate) struct FixedPrefixes {
+pub(super) struct FixedPrefixes {
     /// Each filter with the length of its prefixes, from the shortest.
     filters: Vec<(usize, LengthFilter)>,
 }
 
 impl FixedPrefixes {
-    pub(crate) fn new(pairs: &Pairs, stats: &KeyStats) -> FixedPrefixes {
+    pub(super) fn new(pairs: &Pairs, stats: &KeyStats) -> FixedPrefixes {
         let mut filters = Vec::new();
         for lengths in [1..4, 4..8, 8..PrefixHash::MAX_LEN, PrefixHash::MAX_LEN..usize::MAX] {
             if let Some(shortest) = stats.lengths().find(|len| lengths.contains(len)) {
@@ -200,20 +200,20 @@ impl Prefixes for FixedPrefixes {
 
 /// A prefix runs from the first byte up to the next that is of no word character: `New` in
 /// `New York`, and all of `@home`.
-pub(crate) struct WordPrefixes {
+pub(super) struct WordPrefixes {
     /// The filter for the keys that are all prefix. Only one length can be right, so only its bit
     /// is tested.
     single_words: LengthFilter,
     others: Option<LengthFilter>,
     /// No prefix is shorter. It is kept small, since each byte of it costs a step.
-    pub(crate) min_len: usize,
+    pub(super) min_len: usize,
 }
 
 impl WordPrefixes {
     /// [`Bitmap::near`] shows the end of a word up to this length.
     const MAX_WORD_LEN: usize = 56;
 
-    pub(crate) fn new(pairs: &Pairs) -> WordPrefixes {
+    pub(super) fn new(pairs: &Pairs) -> WordPrefixes {
         let is_single =
             |key: &[u8], word_len| word_len == key.len() && word_len <= WordPrefixes::MAX_WORD_LEN;
         let single_count = pairs.keys().filter(|key| is_single(key, first_word_len(key))).count();
@@ -277,7 +277,7 @@ fn first_word_len(key: &[u8]) -> usize {
 }
 
 /// A set of lengths, each as the bit `(len - 1) % 64`.
-pub(crate) type Lengths = u64;
+pub(super) type Lengths = u64;
 
 /// A filter has this many bits for each key, within the two limits below.
 const BITS_PER_KEY: usize = 256;
@@ -291,13 +291,13 @@ const MIN_BITS_PER_KEY: usize = 16;
 /// The hash of a *prefix*: the first bytes of a key, or of the text at a candidate. Its seeds are
 /// fixed, as a collision costs only a look-up.
 #[derive(Clone, Copy)]
-pub(crate) struct PrefixHash(u64);
+struct PrefixHash(u64);
 
 impl PrefixHash {
-    pub(crate) const MAX_LEN: usize = KeyBytes::SHORT_LEN;
+    const MAX_LEN: usize = KeyBytes::SHORT_LEN;
 
     #[inline(always)]
-    pub(crate) fn of(prefix: KeyBytes<'_>) -> PrefixHash {
+    fn of(prefix: KeyBytes<'_>) -> PrefixHash {
         PrefixHash(prefix.short_hash([0x243F_6A88_85A3_08D3, 0x9E37_79B9_7F4A_7C15]))
     }
 
@@ -309,7 +309,7 @@ impl PrefixHash {
 
 /// A prefix's hash chooses a word of the table, and how far the lengths in it are rotated. So the
 /// bits of other prefixes in that word are spread evenly, even if all keys have one length.
-pub(crate) struct LengthFilter {
+struct LengthFilter {
     table: Vec<Lengths>,
     of_all_keys: Lengths,
 }
@@ -317,7 +317,7 @@ pub(crate) struct LengthFilter {
 impl LengthFilter {
     /// The lengths of the keys with this prefix, and now and then another.
     #[inline(always)]
-    pub(crate) fn get(&self, prefix: PrefixHash) -> Lengths {
+    fn get(&self, prefix: PrefixHash) -> Lengths {
         self.table[self.index_of(prefix)].rotate_right(prefix.rotation()) & self.of_all_keys
     }
 
@@ -329,13 +329,13 @@ impl LengthFilter {
 }
 
 /// Adds keys to a filter in batches, so that the waits for a large table's memory overlap.
-pub(crate) struct LengthFilterBuilder {
+struct LengthFilterBuilder {
     filter: LengthFilter,
     batch: Vec<(PrefixHash, Lengths)>,
 }
 
 impl LengthFilterBuilder {
-    pub(crate) fn for_keys(count: usize) -> LengthFilterBuilder {
+    fn for_keys(count: usize) -> LengthFilterBuilder {
         let bits = count.saturating_mul(BITS_PER_KEY).min(CACHED_BITS);
         let len = (bits / 64).max(count.div_ceil(64 / MIN_BITS_PER_KEY)).max(1);
         let filter = LengthFilter { table: vec![0; len], of_all_keys: 0 };
@@ -343,14 +343,14 @@ impl LengthFilterBuilder {
     }
 
     #[inline]
-    pub(crate) fn add(&mut self, prefix: PrefixHash, key_len: usize) {
+    fn add(&mut self, prefix: PrefixHash, key_len: usize) {
         self.batch.push((prefix, 1 << ((key_len - 1) % 64)));
         if self.batch.len() == BATCH {
             self.add_batch();
         }
     }
 
-    pub(crate) fn finish(mut self) -> LengthFilter {
+    fn finish(mut self) -> LengthFilter {
         self.add_batch();
         self.filter
     }

@@ -27,14 +27,14 @@ pub(crate) enum Substitute {
     IdAlone,
 }
 
-pub(crate) struct ReplacePlan {
+pub(super) struct ReplacePlan {
     matcher: Matcher,
     replacement: Substitute,
     max_growth: usize,
 }
 
 impl ReplacePlan {
-    pub(crate) fn new(matcher: Matcher, replacement: Substitute) -> ReplacePlan {
+    pub(super) fn new(matcher: Matcher, replacement: Substitute) -> ReplacePlan {
         let of_values = || matcher.pairs.max_growth() * matcher.max_key_len_per_byte();
         let max_growth = match replacement {
             Substitute::Value => of_values(),

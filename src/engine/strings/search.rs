@@ -26,7 +26,7 @@ use crate::{
 /// The automaton is faster where more than one byte in this many is a candidate.
 const NEEDS_AUTOMATON: usize = 8;
 
-pub(crate) struct Search {
+pub(super) struct Search {
     /// Whether each byte is the last of some key.
     is_last: [bool; 256],
     prefilter: KeyPrefilter,
@@ -49,7 +49,7 @@ enum Anchoring {
 
 impl Search {
     /// For whole words, the keys must be UTF-8.
-    pub(crate) fn new(keys: Dictionary, edges: Edges) -> Search {
+    pub(super) fn new(keys: Dictionary, edges: Edges) -> Search {
         let pairs = keys.pairs();
         let stats = KeyStats::of(pairs);
         let anchoring = match edges {
@@ -72,23 +72,23 @@ impl Search {
     }
 
     /// The most bytes of a block that are left unsettled.
-    pub(crate) fn max_held(&self) -> usize {
+    pub(super) fn max_held(&self) -> usize {
         self.unfinished.max_len
     }
 
     /// Whether a match may still be undecided after `byte`.
-    pub(crate) fn is_open_after(&self, byte: u8) -> bool {
+    pub(super) fn is_open_after(&self, byte: u8) -> bool {
         self.unfinished.is_open_after(byte)
     }
 
-    pub(crate) fn ends_key(&self, byte: u8) -> bool {
+    pub(super) fn ends_key(&self, byte: u8) -> bool {
         self.is_last[usize::from(byte)]
     }
 }
 
 /// The state of a search on one stream, and the buffers that it reuses.
 #[derive(Default)]
-pub(crate) struct Searcher {
+pub(super) struct Searcher {
     is_after_word: bool,
     prefilter_state: PrefilterState,
     verifier_state: VerifierState,
@@ -96,19 +96,19 @@ pub(crate) struct Searcher {
     words: Bitmap,
     offsets: Offsets,
     states: States,
-    pub(crate) matches: Vec<Match>,
+    pub(super) matches: Vec<Match>,
     /// Whether the last block has stray bytes that end words.
-    pub(crate) has_strays: bool,
+    pub(super) has_strays: bool,
 }
 
 impl Searcher {
-    pub(crate) fn reset(&mut self) {
+    pub(super) fn reset(&mut self) {
         self.is_after_word = false;
     }
 
     /// Finds the matches in as much of `text` as is settled, and returns the length of that. The
     /// next block starts with the rest.
-    pub(crate) fn find(
+    pub(super) fn find(
         &mut self,
         search: &Search,
         backend: Backend,
@@ -159,18 +159,18 @@ impl Searcher {
 const MAX_KEYS_TO_SORT: usize = 100_000;
 
 /// Deals with the end of a block, where more input could still change what matches.
-pub(crate) struct Unfinished {
+struct Unfinished {
     edges: Edges,
     /// Whether a match may still be undecided after each byte.
     is_open_after: [bool; 256],
-    pub(crate) max_len: usize,
+    max_len: usize,
     starts_inside_character: bool,
     sorted: Option<Vec<PairId>>,
 }
 
 impl Unfinished {
     /// A whole word is undecided until the character after it has come.
-    pub(crate) fn new(pairs: &Pairs, stats: &KeyStats, edges: Edges) -> Unfinished {
+    fn new(pairs: &Pairs, stats: &KeyStats, edges: Edges) -> Unfinished {
         let waits_at_end = edges.are_of_words();
         Unfinished {
             edges,
@@ -183,13 +183,13 @@ impl Unfinished {
         }
     }
 
-    pub(crate) fn is_open_after(&self, byte: u8) -> bool {
+    fn is_open_after(&self, byte: u8) -> bool {
         self.is_open_after[usize::from(byte)]
     }
 
     /// `matches` are those of `block` if nothing follows it. This drops the ones that are not
     /// certain, and returns the offset up to which the block is settled.
-    pub(crate) fn settle(
+    fn settle(
         &self,
         pairs: &Pairs,
         block: Block<'_>,

@@ -52,7 +52,7 @@ impl Aliases {
         Some(Aliases { originals })
     }
 
-    pub(crate) fn contains(&self, id: PairId) -> bool {
+    fn contains(&self, id: PairId) -> bool {
         self.originals.first().is_some_and(|&(first, _)| id >= first)
     }
 
@@ -67,15 +67,15 @@ impl Aliases {
     }
 }
 
-pub(crate) struct FoldedKeys {
+pub(super) struct FoldedKeys {
     /// The value of each is the id of the first pair that folds to it.
-    pub(crate) folded: Dictionary,
+    pub(super) folded: Dictionary,
     /// The other pairs by their own keys, if there are any.
     later_spellings: Option<Index>,
 }
 
 impl FoldedKeys {
-    pub(crate) fn are_needed_for(pairs: &Pairs) -> bool {
+    pub(super) fn are_needed_for(pairs: &Pairs) -> bool {
         let mut folded = Vec::new();
         pairs.keys().any(|key| {
             fold_into(key, &mut folded);
@@ -85,7 +85,7 @@ impl FoldedKeys {
 
     /// `check` gets the first and each later pair whose keys fold alike, but for aliases.
     /// An alias that folds as a key does is left out, since that key serves its spelling.
-    pub(crate) fn new<E>(
+    pub(super) fn new<E>(
         pairs: &Pairs,
         aliases: &Aliases,
         check: impl Fn(&Pairs, Pair<'_>, Pair<'_>) -> Result<(), E>,
@@ -123,20 +123,20 @@ impl FoldedKeys {
 
     /// The one of `pairs` that serves `text`, which has matched the folded key with this id.
     #[inline]
-    pub(crate) fn pair_for(&self, pairs: &Pairs, text: KeyBytes<'_>, folded_id: PairId) -> PairId {
+    pub(super) fn pair_for(&self, pairs: &Pairs, text: KeyBytes<'_>, folded_id: PairId) -> PairId {
         let find = |index: &Index| index.find(index.hash(text), |id| text == pairs.key(id));
         let as_spelled = self.later_spellings.as_ref().and_then(find);
         as_spelled.unwrap_or_else(|| self.folded.pairs().get(folded_id).value_as_id())
     }
 }
 
-pub(crate) struct Folding {
+pub(super) struct Folding {
     ascii: ByteMap,
     cased_leads: ByteSet,
 }
 
 impl Folding {
-    pub(crate) fn new() -> Folding {
+    pub(super) fn new() -> Folding {
         let leads = case::cased_leads();
         Folding {
             ascii: ByteMap::new(|byte| byte.to_ascii_lowercase()),
@@ -152,19 +152,19 @@ struct Shift {
     original_offset: usize,
 }
 
-pub(crate) struct FoldedText {
+pub(super) struct FoldedText {
     text: Vec<u8>,
     shifts: Vec<Shift>,
     leads: Offsets,
 }
 
 impl FoldedText {
-    pub(crate) fn new() -> FoldedText {
+    pub(super) fn new() -> FoldedText {
         FoldedText { text: Vec::new(), shifts: Vec::new(), leads: Offsets::default() }
     }
 
     /// `block` cuts no character.
-    pub(crate) fn fold(&mut self, folding: &Folding, backend: Backend, block: &[u8]) -> &[u8] {
+    pub(super) fn fold(&mut self, folding: &Folding, backend: Backend, block: &[u8]) -> &[u8] {
         block.clone_into(&mut self.text);
         self.shifts.clear();
         folding.ascii.apply(backend, &mut self.text);
@@ -200,7 +200,7 @@ impl FoldedText {
 
     /// The offset in the block for one in its folding, which is not inside a character.
     #[inline]
-    pub(crate) fn original_offset(&self, offset: usize) -> usize {
+    pub(super) fn original_offset(&self, offset: usize) -> usize {
         let before = self.shifts.partition_point(|shift| shift.folded_offset <= offset);
         let shift = self.shifts[..before].last();
         shift.map_or(offset, |shift| shift.original_offset + (offset - shift.folded_offset))

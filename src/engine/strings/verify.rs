@@ -26,8 +26,8 @@ const NESTED_BLOCKS: usize = 16;
 /// The lengths of one [`Lengths`] that are not taken modulo anything.
 const GROUP_LEN: usize = Lengths::BITS as usize;
 
-pub(crate) struct Verifier {
-    pub(crate) keys: Dictionary,
+pub(super) struct Verifier {
+    pub(super) keys: Dictionary,
     /// The lengths that keys have: from 1 to 64, then from 65 to 128, up to the longest.
     length_groups: Vec<Lengths>,
     nested: OnceLock<NestedKeys>,
@@ -35,13 +35,13 @@ pub(crate) struct Verifier {
 
 /// What a look-up keeps from block to block.
 #[derive(Default)]
-pub(crate) struct VerifierState {
+pub(super) struct VerifierState {
     nested_blocks_left: usize,
     fingers: Fingers,
 }
 
 impl Verifier {
-    pub(crate) fn new(keys: Dictionary, stats: &KeyStats) -> Verifier {
+    pub(super) fn new(keys: Dictionary, stats: &KeyStats) -> Verifier {
         let mut length_groups = vec![0; stats.max_len.div_ceil(GROUP_LEN)];
         for len in stats.lengths() {
             length_groups[(len - 1) / GROUP_LEN] |= 1 << ((len - 1) % GROUP_LEN);
@@ -50,7 +50,7 @@ impl Verifier {
     }
 
     /// Appends the longest key at each of `candidates` that is not inside an earlier match.
-    pub(crate) fn find(
+    pub(super) fn find(
         &self,
         backend: Backend,
         prefixes: &impl Prefixes,
@@ -282,7 +282,7 @@ impl Bound {
 /// For each first byte, where in the bounds the latest search for a text with that byte ended. Keys
 /// can match far at many candidates only where the text repeats itself, and then the next search
 /// ends nearby.
-pub(crate) struct Fingers([u32; 256]);
+struct Fingers([u32; 256]);
 
 impl Default for Fingers {
     fn default() -> Fingers {
@@ -297,14 +297,14 @@ impl Default for Fingers {
 /// one inside the other. So their bounds cut all texts into stretches that each have one answer.
 /// The keys `a` and `ab` give four bounds: `a` opens, `ab` opens, `ab` closes, `a` closes. The text
 /// `ac` sorts between the last two, where the innermost range is that of `a`.
-pub(crate) struct NestedKeys {
+struct NestedKeys {
     /// The keys in sorted order.
     keys: Vec<NestedKey>,
     bounds: Vec<Bound>,
 }
 
 impl NestedKeys {
-    pub(crate) fn new(pairs: &Pairs) -> NestedKeys {
+    fn new(pairs: &Pairs) -> NestedKeys {
         let ids = pairs.sorted_ids();
         let mut nested = NestedKeys {
             keys: Vec::with_capacity(ids.len()),
@@ -339,7 +339,7 @@ impl NestedKeys {
         innermost
     }
 
-    pub(crate) fn longest(
+    fn longest(
         &self,
         pairs: &Pairs,
         block: Block<'_>,

@@ -86,15 +86,15 @@ impl FromStr for Delimiter {
 
 /// Any delimiter that a file may have: a [`Delimiter`], or other punctuation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct DelimiterByte(u8);
+pub(super) struct DelimiterByte(u8);
 
 impl DelimiterByte {
-    pub(crate) fn new(character: char) -> Option<DelimiterByte> {
+    pub(super) fn new(character: char) -> Option<DelimiterByte> {
         let is_punctuation = character.is_ascii_punctuation() && character != '"';
         (is_punctuation || character == '\t').then_some(DelimiterByte(character as u8))
     }
 
-    pub(crate) fn byte(self) -> u8 {
+    pub(super) fn byte(self) -> u8 {
         self.0
     }
 }
@@ -115,21 +115,21 @@ impl fmt::Display for DelimiterByte {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Dialect {
-    pub(crate) delimiter: DelimiterByte,
+pub(super) struct Dialect {
+    pub(super) delimiter: DelimiterByte,
     /// Whether blanks around a cell are dropped.
-    pub(crate) trims: bool,
+    pub(super) trims: bool,
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Cell<'a> {
+pub(super) struct Cell<'a> {
     /// The cell without the quotes around it. The quotes inside it are still doubled.
-    pub(crate) raw: &'a [u8],
-    pub(crate) quoting: Quoting,
+    pub(super) raw: &'a [u8],
+    pub(super) quoting: Quoting,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Quoting {
+pub(super) enum Quoting {
     #[default]
     Unquoted,
     Quoted,
@@ -139,7 +139,7 @@ pub(crate) enum Quoting {
 
 impl<'a> Cell<'a> {
     /// What the cell holds. `buffer` is used only if that has a quote.
-    pub(crate) fn text(self, buffer: &'a mut Vec<u8>) -> &'a [u8] {
+    pub(super) fn text(self, buffer: &'a mut Vec<u8>) -> &'a [u8] {
         if self.quoting == Quoting::Unquoted || !self.raw.contains(&b'"') {
             return self.raw;
         }
@@ -151,19 +151,19 @@ impl<'a> Cell<'a> {
 
 /// The cells of the row that starts a text. There is at least one.
 #[derive(Clone)]
-pub(crate) struct Cells<'a> {
+pub(super) struct Cells<'a> {
     rest: &'a [u8],
     dialect: Dialect,
     has_ended: bool,
 }
 
 impl<'a> Cells<'a> {
-    pub(crate) fn new(text: &'a [u8], dialect: Dialect) -> Cells<'a> {
+    pub(super) fn new(text: &'a [u8], dialect: Dialect) -> Cells<'a> {
         Cells { rest: text, dialect, has_ended: false }
     }
 
     /// The text after the row and its line end, once all cells have been taken.
-    pub(crate) fn into_rest(self) -> &'a [u8] {
+    pub(super) fn into_rest(self) -> &'a [u8] {
         debug_assert!(self.has_ended);
         self.rest
     }
@@ -216,12 +216,12 @@ impl<'a> Iterator for Cells<'a> {
     }
 }
 
-pub(crate) fn is_blank(byte: u8) -> bool {
+pub(super) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t')
 }
 
 /// Whether `text` has a blank and then more, as the value has in `a, b`.
-pub(crate) fn is_padded(text: &[u8]) -> bool {
+pub(super) fn is_padded(text: &[u8]) -> bool {
     text.iter().position(|&byte| !is_blank(byte)).is_some_and(|blanks| blanks > 0)
 }
 
@@ -241,7 +241,7 @@ fn closing_quote(inside: &[u8]) -> Option<usize> {
 ///
 /// `“,"` above `”,"` is also one row, whose value is a line end and `”,`. So such a cell has a line
 /// end on one side and the delimiter on the other.
-pub(crate) fn could_be_lone_quotes(text: &[u8], delimiter: DelimiterByte) -> bool {
+pub(super) fn could_be_lone_quotes(text: &[u8], delimiter: DelimiterByte) -> bool {
     let mut bytes = text.iter().copied().filter(|&byte| byte != b' ');
     match (bytes.next(), bytes.next_back()) {
         (Some(b'\r' | b'\n'), Some(other)) | (Some(other), Some(b'\r' | b'\n')) => {
@@ -253,7 +253,7 @@ pub(crate) fn could_be_lone_quotes(text: &[u8], delimiter: DelimiterByte) -> boo
 
 /// Whether a quoted cell could be two lone quotes that have a column on both sides, as in
 /// `“,",left` above `”,",right`.
-pub(crate) fn could_be_lone_quotes_inside_rows(text: &[u8], delimiter: DelimiterByte) -> bool {
+pub(super) fn could_be_lone_quotes_inside_rows(text: &[u8], delimiter: DelimiterByte) -> bool {
     let delimiter = [delimiter.byte()];
     let text = text.trim_with(|character| character == ' ');
     text.starts_with(&delimiter)

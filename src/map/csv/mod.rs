@@ -1,8 +1,8 @@
 //! Table files, which are CSV as a spreadsheet saves it.
 
-pub(crate) mod cells;
-pub(crate) mod options;
-pub(crate) mod read;
-pub(crate) mod rows;
-pub(crate) mod window;
-pub(crate) mod write;
+pub(super) mod cells;
+pub(super) mod options;
+pub(super) mod read;
+mod rows;
+pub(super) mod window;
+pub(super) mod write;

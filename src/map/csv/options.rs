@@ -17,15 +17,15 @@ use crate::{map::error::ParseNameError, unicode::display::Excerpt};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct CsvOptions {
-    pub(crate) delimiter: Option<DelimiterByte>,
-    pub(crate) first_row: FirstRow,
+    pub(super) delimiter: Option<DelimiterByte>,
+    pub(super) first_row: FirstRow,
     pub(crate) columns: Option<Columns>,
-    pub(crate) trims: bool,
-    pub(crate) has_escapes: bool,
+    pub(super) trims: bool,
+    pub(super) has_escapes: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum FirstRow {
+pub(super) enum FirstRow {
     /// The first row is a pair, unless it is `from,to`.
     #[default]
     Detect,
@@ -164,21 +164,21 @@ enum Column {
 /// Where the key and the value stand in each row, from 0.
 #[derive(Clone, Copy)]
 pub(crate) struct Indices {
-    pub(crate) key: usize,
-    pub(crate) value: usize,
+    pub(super) key: usize,
+    pub(super) value: usize,
 }
 
 impl Indices {
-    pub(crate) const FIRST_TWO: Indices = Indices { key: 0, value: 1 };
+    pub(super) const FIRST_TWO: Indices = Indices { key: 0, value: 1 };
 
     /// The fewest cells that a row must have.
-    pub(crate) fn width(self) -> usize {
+    pub(super) fn width(self) -> usize {
         self.key.max(self.value) + 1
     }
 }
 
 impl Columns {
-    pub(crate) fn parse(text: &str) -> Result<Columns, ParseNameError> {
+    fn parse(text: &str) -> Result<Columns, ParseNameError> {
         let columns: Option<Vec<Column>> = text.split(',').map(Column::parse).collect();
         match columns.as_deref() {
             Some([key, value]) if key != value => {
@@ -200,7 +200,7 @@ impl Columns {
     }
 
     /// The error is the message.
-    pub(crate) fn indices_under(&self, header: &Cells<'_>) -> Result<Indices, String> {
+    pub(super) fn indices_under(&self, header: &Cells<'_>) -> Result<Indices, String> {
         let key = self.key.index_under(header)?;
         let value = self.value.index_under(header)?;
         if key == value {

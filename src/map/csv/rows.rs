@@ -6,7 +6,7 @@ use super::{
     window::{MAX_ROW_LEN, Window, count_line_ends},
 };
 
-pub(crate) enum RowKind {
+pub(super) enum RowKind {
     SkippedOnRequest,
     Header,
     Pair,
@@ -16,7 +16,7 @@ pub(crate) enum RowKind {
 }
 
 /// Why a row is no pair.
-pub(crate) enum RowFault {
+pub(super) enum RowFault {
     Quoting,
     /// One cell, in the first row.
     Title,
@@ -46,25 +46,25 @@ enum Above {
 }
 
 /// Gives the rows that are not blank.
-pub(crate) struct Rows<'a> {
+pub(super) struct Rows<'a> {
     /// Where the next row starts in the file's text.
-    pub(crate) offset: usize,
+    pub(super) offset: usize,
     /// The line of that place.
     line: u32,
     /// Whether a fault has left no way to read on.
     has_stopped: bool,
-    pub(crate) dialect: Dialect,
-    pub(crate) options: &'a CsvOptions,
+    pub(super) dialect: Dialect,
+    pub(super) options: &'a CsvOptions,
     /// `None` until a header row has named the columns.
     indices: Option<Indices>,
     above: Above,
     /// Whether the cells are written with escapes, as the options or the header say.
-    pub(crate) has_escapes: bool,
+    pub(super) has_escapes: bool,
 }
 
 impl<'a> Rows<'a> {
     /// The first row starts at `offset`, on line 1.
-    pub(crate) fn new(offset: usize, delimiter: DelimiterByte, options: &'a CsvOptions) -> Self {
+    pub(super) fn new(offset: usize, delimiter: DelimiterByte, options: &'a CsvOptions) -> Self {
         let indices = match &options.columns {
             Some(columns) => columns.indices(),
             None => Some(Indices::FIRST_TWO),
@@ -77,7 +77,7 @@ impl<'a> Rows<'a> {
 
     /// The next row, if all of it is in `window`.
     #[inline]
-    pub(crate) fn next<'w>(&mut self, window: &Window<'w>) -> Option<(Row<'w>, RowKind)> {
+    pub(super) fn next<'w>(&mut self, window: &Window<'w>) -> Option<(Row<'w>, RowKind)> {
         while !self.has_stopped {
             self.skip_empty_lines(window.from(self.offset));
             let rest = Some(window.from(self.offset)).filter(|rest| !rest.is_empty())?;
@@ -203,26 +203,26 @@ fn first_two<'a>(cells: &Cells<'a>) -> [&'a [u8]; 2] {
 
 /// What is kept of one row, however wide it is.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Row<'a> {
+pub(super) struct Row<'a> {
     /// The line that it starts on.
-    pub(crate) line: u32,
+    pub(super) line: u32,
     /// The line ends inside its quoted cells.
-    pub(crate) line_ends: u32,
+    line_ends: u32,
     /// The number of its cells.
-    pub(crate) width: usize,
+    pub(super) width: usize,
     /// The number of its cells, without the empty ones at its end.
-    pub(crate) filled_width: usize,
+    filled_width: usize,
     first_cell: Cell<'a>,
-    pub(crate) key: Cell<'a>,
-    pub(crate) value: Cell<'a>,
-    pub(crate) has_broken_quote: bool,
-    pub(crate) could_be_lone_quotes: bool,
+    pub(super) key: Cell<'a>,
+    pub(super) value: Cell<'a>,
+    pub(super) has_broken_quote: bool,
+    pub(super) could_be_lone_quotes: bool,
 }
 
 impl<'a> Row<'a> {
     /// Takes all of `cells`.
     #[inline]
-    pub(crate) fn read(
+    fn read(
         line: u32,
         cells: &mut Cells<'a>,
         indices: Indices,
@@ -256,27 +256,27 @@ impl<'a> Row<'a> {
     }
 
     /// Whether all cells are empty, or the row is only blanks without a delimiter.
-    pub(crate) fn is_blank(&self) -> bool {
+    fn is_blank(&self) -> bool {
         let is_only_blanks =
             self.width == 1 && self.first_cell.raw.iter().copied().all(cells::is_blank);
         (self.filled_width == 0 || is_only_blanks) && !self.has_broken_quote
     }
 
     /// A *title* is a row with nothing but its first cell, as a spreadsheet saves a heading.
-    pub(crate) fn is_title(&self) -> bool {
+    fn is_title(&self) -> bool {
         self.filled_width == 1
     }
 
     /// Quotes say that the blank is meant.
-    pub(crate) fn has_padded_value(&self) -> bool {
+    pub(super) fn has_padded_value(&self) -> bool {
         self.value.quoting == Quoting::Unquoted && cells::is_padded(self.value.raw)
     }
 }
 
-pub(crate) const HEADER: [&[u8]; 2] = [b"from", b"to"];
+pub(super) const HEADER: [&[u8]; 2] = [b"from", b"to"];
 
 /// The header of a table whose cells have escapes. Version 2 of the format has added it.
-pub(crate) const ESCAPED_HEADER: [&[u8]; 2] = [b"from (escaped)", b"to (escaped)"];
+pub(super) const ESCAPED_HEADER: [&[u8]; 2] = [b"from (escaped)", b"to (escaped)"];
 
 /// What people call the first column, and the second.
 const KEY_NAMES: [&str; 8] =
@@ -286,11 +286,11 @@ const VALUE_NAMES: [&str; 7] = ["new", "replace", "target", "value", "after", "r
 /// What may follow either name.
 const SECOND_WORDS: [&str; 8] = ["what", "with", "name", "text", "word", "string", "value", "id"];
 
-pub(crate) fn is_header(key: &[u8], value: &[u8]) -> bool {
+fn is_header(key: &[u8], value: &[u8]) -> bool {
     is_spelled(HEADER, key, value) || is_escaped_header(key, value)
 }
 
-pub(crate) fn is_escaped_header(key: &[u8], value: &[u8]) -> bool {
+fn is_escaped_header(key: &[u8], value: &[u8]) -> bool {
     is_spelled(ESCAPED_HEADER, key, value)
 }
 
@@ -299,7 +299,7 @@ fn is_spelled([first, second]: [&[u8]; 2], key: &[u8], value: &[u8]) -> bool {
 }
 
 /// Whether it is a header, perhaps with blanks, reversed, or with only one column escaped.
-pub(crate) fn is_nearly_header(key: &[u8], value: &[u8]) -> bool {
+fn is_nearly_header(key: &[u8], value: &[u8]) -> bool {
     let names = |cell: &[u8], column: usize| {
         let mut headers = [HEADER, ESCAPED_HEADER].into_iter();
         headers.any(|header| cell.trim_ascii().eq_ignore_ascii_case(header[column]))
@@ -309,7 +309,7 @@ pub(crate) fn is_nearly_header(key: &[u8], value: &[u8]) -> bool {
 
 /// Whether it is such as `old,new`, `Find what,Replace with` or `old_name,new_name`. That may also
 /// be a pair.
-pub(crate) fn is_likely_header(key: &[u8], value: &[u8]) -> bool {
+fn is_likely_header(key: &[u8], value: &[u8]) -> bool {
     is_named(&KEY_NAMES, key) && is_named(&VALUE_NAMES, value)
 }
 

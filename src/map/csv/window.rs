@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A row is held in memory while it is read. This limit also stops a file that has no line end.
-pub(crate) const MAX_ROW_LEN: usize = 16 * 1024 * 1024;
+pub(super) const MAX_ROW_LEN: usize = 16 * 1024 * 1024;
 /// The least that is read at a time.
 const PIECE_LEN: usize = 256 * 1024;
 
@@ -21,38 +21,38 @@ const PIECE_LEN: usize = 256 * 1024;
 const START_LEN: usize = 6;
 
 /// What is known of a file apart from its rows.
-pub(crate) struct FileInfo<'a> {
+pub(super) struct FileInfo<'a> {
     /// The name that messages show.
-    pub(crate) name: &'a str,
+    pub(super) name: &'a str,
     /// The first few bytes of its text.
-    pub(crate) start: Vec<u8>,
+    pub(super) start: Vec<u8>,
     /// Whether a UTF-8 byte order mark came before them.
-    pub(crate) has_utf8_bom: bool,
+    pub(super) has_utf8_bom: bool,
 }
 
 impl FileInfo<'_> {
-    pub(crate) fn line(&self, line: u32) -> Location {
+    pub(super) fn line(&self, line: u32) -> Location {
         Location::line(self.name, line.into())
     }
 }
 
 /// Some whole lines of the file, which are UTF-8.
-pub(crate) struct Window<'a> {
-    pub(crate) text: &'a [u8],
+pub(super) struct Window<'a> {
+    pub(super) text: &'a [u8],
     /// The offset of `text` in all of the file's text.
     offset: usize,
-    pub(crate) is_last: bool,
+    pub(super) is_last: bool,
 }
 
 impl<'a> Window<'a> {
     /// Its text from this offset in all of the file's text.
-    pub(crate) fn from(&self, offset: usize) -> &'a [u8] {
+    pub(super) fn from(&self, offset: usize) -> &'a [u8] {
         &self.text[offset - self.offset..]
     }
 }
 
 pub(crate) struct TableFile<'a, R> {
-    pub(crate) info: FileInfo<'a>,
+    pub(super) info: FileInfo<'a>,
     saved: SavedText<R>,
     max_size: u64,
     /// The window, and the start of the line after it.
@@ -92,7 +92,7 @@ impl<'a, R: Read> TableFile<'a, R> {
         Ok(text)
     }
 
-    pub(crate) fn window(&self) -> Window<'_> {
+    pub(super) fn window(&self) -> Window<'_> {
         Window {
             text: &self.buffer[..self.window_len],
             offset: self.offset,
@@ -101,7 +101,7 @@ impl<'a, R: Read> TableFile<'a, R> {
     }
 
     /// Makes the window start at `offset`, which is that of a line in it, and end further on.
-    pub(crate) fn read_on(&mut self, offset: usize) -> Result<(), TableError> {
+    pub(super) fn read_on(&mut self, offset: usize) -> Result<(), TableError> {
         let done_len = offset - self.offset;
         self.line += count_line_ends(&self.buffer[..done_len]);
         self.buffer.drain(..done_len);
@@ -147,7 +147,7 @@ impl<'a, R: Read> TableFile<'a, R> {
     }
 }
 
-pub(crate) fn count_line_ends(text: &[u8]) -> u32 {
+pub(super) fn count_line_ends(text: &[u8]) -> u32 {
     Position::after(text, LineRule::LfOrCr).line as u32 - 1
 }
 
