@@ -108,8 +108,7 @@ fn main() {
         texts.into_iter().filter(|(_, text)| text.is_utf8()).collect()
     };
     let mut inputs = vec![("a a a".to_owned(), worst_case())];
-    inputs
-        .extend([30_000, 100_000, 300_000, 2_000_000].map(|count| ("ids".to_owned(), ids(count))));
+    inputs.extend([300_000, 2_000_000].map(|count| ("ids".to_owned(), ids(count))));
     for (name, text) in data::real_texts().unwrap_or_else(generated) {
         inputs.push((name, (text.repeat(INPUT_LEN.div_ceil(text.len())), jobs(&text))));
     }
@@ -128,12 +127,7 @@ fn main() {
             }
         }
         gains.sort_by(|a, b| a.0.total_cmp(&b.0));
-        if env::var_os("ALL").is_some() {
-            for g in &gains {
-                eprint!("{:.2} {} {}; ", g.0, g.1, g.2.trim_end_matches(".txt"));
-            }
-            eprintln!();
-        }
+
         let Some((best, job, text)) = gains.last() else {
             println!("| `{strategy:?}` | 0 | | | | |");
             continue;

@@ -1,5 +1,8 @@
 //! Nothing is allocated for each token, line, chunk or short input, and memory stays bounded.
 
+#[path = "support/volume.rs"]
+mod volume;
+
 use std::io::{self, Write};
 
 use xlat::{
@@ -9,6 +12,8 @@ use xlat::{
     text::{Invalid, Step, Text, Unmappable},
     tr::Tr,
 };
+
+use crate::volume::quick_or_full;
 
 #[track_caller]
 fn assert_constant(filter: &Filter, input: impl Fn(usize) -> String) {
@@ -72,12 +77,12 @@ fn text() {
     for text in texts {
         let filter = text.compile().unwrap();
         // What is worked out for each new character is kept in the filter.
-        filter.apply(line.repeat(100_000).as_bytes()).unwrap();
-        let [small, large] = [200_000, 600_000].map(|count| {
+        filter.apply(line.repeat(30_000).as_bytes()).unwrap();
+        let [small, large] = quick_or_full([50_000, 150_000], [200_000, 600_000]).map(|count| {
             let input = line.repeat(count);
             allocation_counter::measure(|| filter.copy(input.as_bytes(), io::sink()).unwrap())
         });
-        // That is a hundred more chunks. A stage takes a few buffers only when a block needs them.
+        // That is dozens more chunks. A stage takes a few buffers only when a block needs them.
         assert!(large.count_total <= small.count_total + 3, "{text:?}");
         assert!(large.bytes_max < 3 << 20, "{large:?}");
     }

@@ -11,9 +11,9 @@ use super::{
 };
 use crate::{DataError, Error, Filter};
 
-/// `XLAT_CHAIN_CASES` asks for another number.
+/// `.ci/full` asks for many more.
 pub(super) fn case_count() -> u64 {
-    std::env::var("XLAT_CHAIN_CASES").map_or(4000, |count| count.parse().unwrap())
+    if std::env::var_os("XLAT_TEST_FULL").is_some() { 100_000 } else { 1500 }
 }
 
 #[derive(Debug, PartialEq)]

@@ -3,6 +3,7 @@
 use crate::{
     files::{as_ordinary_user, is_root},
     support::{Dir, Expect, has, is_installed},
+    volume::quick_or_full,
 };
 
 #[test]
@@ -100,7 +101,8 @@ fn a_file_that_stays_the_same_is_not_touched() {
 #[test]
 fn a_change_anywhere_in_a_file_is_written_whole() {
     const LEN: usize = 9 << 20;
-    for place in [0, 1, 4096, (128 << 10) - 1, 128 << 10, LEN / 2, LEN - 1] {
+    let places = [0, 1, 4096, 128 << 10, (128 << 10) - 1, LEN / 2, LEN - 1];
+    for place in places.into_iter().step_by(quick_or_full(3, 1)) {
         let mut content = b"abcdefg\n".repeat(LEN / 8);
         content[place] = b'x';
         for (value, threads) in [("", 1), ("y", 2), ("xx", 2)] {

@@ -10,7 +10,10 @@ use std::{
 use bstr::ByteSlice;
 use fastrand::Rng;
 
-use crate::support::{Dir, is_installed, xlat};
+use crate::{
+    support::{Dir, is_installed, xlat},
+    volume::quick_or_full,
+};
 
 #[rustfmt::skip]
 const FLAGS: &[&str] = &[
@@ -41,7 +44,6 @@ fn set(rng: &mut Rng) -> OsString {
     OsString::from_vec(pieces.copied().collect())
 }
 
-/// `XLAT_GNU_CASES` asks for a longer run.
 #[test]
 fn random_command_lines_agree() {
     if !is_installed("tr", "GNU coreutils") {
@@ -52,7 +54,7 @@ fn random_command_lines_agree() {
     let dir = Dir::new()
         .with("input", (0..=255).flat_map(|byte| [byte; 2]).chain(runs).collect::<Vec<u8>>());
     let backends: Vec<_> = xlat::Backend::available().map(|backend| backend.to_string()).collect();
-    let cases = std::env::var("XLAT_GNU_CASES").map_or(1500, |cases| cases.parse().unwrap());
+    let cases = quick_or_full(400, 20_000);
     let mut accepted = 0;
     for case in 0..cases {
         let flags = (0..rng.usize(..3)).map(|_| OsString::from(FLAGS[rng.usize(..FLAGS.len())]));

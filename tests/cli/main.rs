@@ -33,3 +33,5 @@ mod pty;
 mod system;
 #[cfg(target_os = "linux")]
 mod terminal;
+#[path = "../support/volume.rs"]
+mod volume;

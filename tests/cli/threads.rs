@@ -2,11 +2,14 @@
 
 use std::{fs::File, io::Write, os::unix::fs::FileExt, thread};
 
-use crate::support::{Dir, Expect, expect_output, is_installed};
+use crate::{
+    support::{Dir, Expect, expect_output, is_installed},
+    volume::quick_or_full,
+};
 
 /// Large enough for threads, with no two chunks alike, and not a whole number of them.
 fn large() -> Dir {
-    let lines: String = (0..900_000).map(|n| format!("{n}  café\n")).collect();
+    let lines: String = (0..620_000).map(|n| format!("{n}  café\n")).collect();
     Dir::new().with("f", lines)
 }
 
@@ -14,7 +17,7 @@ fn large() -> Dir {
 fn any_number_of_threads_gives_the_same_bytes() {
     let dir = large();
     dir.sh("xlat letters keygen >key").success();
-    for (command, sets) in [
+    let jobs = [
         ("tr", "0-9 a-j"),
         ("tr -d", "1c"),
         ("tr -s", "'0-9 ' --"),
@@ -30,14 +33,19 @@ fn any_number_of_threads_gives_the_same_bytes() {
         ("keypad encode --drop-unknown", ""),
         ("letters encode --lines --key-file key", ""),
         ("letters encode --key-file key", ""),
-    ] {
+    ];
+    for (index, (command, sets)) in jobs.into_iter().enumerate() {
         dir.sh(&format!("cat f f | xlat {command} --threads 1 {sets} - >expected")).success();
-        dir.sh(&format!("cat f f | xlat {command} --threads 3 {sets} - | cmp - expected"))
-            .prints("");
+        let mut scripts =
+            vec![format!("cat f f | xlat {command} --threads 3 {sets} - | cmp - expected")];
         for threads in [1, 2, 3, 1000] {
             let xlat = format!("xlat {command} --threads {threads}");
-            dir.sh(&format!("{xlat} {sets} f f | cmp - expected")).prints("");
-            dir.sh(&format!("{xlat} {sets} f - <f >out; cmp out expected")).prints("");
+            scripts.push(format!("{xlat} {sets} f f | cmp - expected"));
+            scripts.push(format!("{xlat} {sets} f - <f >out; cmp out expected"));
+        }
+        // In a quick run, the jobs take turns at the scripts.
+        for script in quick_or_full(&scripts[index % scripts.len()..][..1], &scripts) {
+            dir.sh(script).prints("");
         }
     }
 }
@@ -194,7 +202,7 @@ fn gnu_parallel_gives_the_bytes_of_a_single_run() {
         "xlat letters encode --lines --key-file key",
     ];
     dir.sh("xlat letters keygen >key").success();
-    for command in commands {
+    for command in commands.into_iter().step_by(quick_or_full(3, 1)) {
         std::fs::write(dir.path("job"), command).unwrap();
         let parallel = "HOME=$PWD parallel --pipepart --keep-order --block 3M -a f sh job";
         dir.sh(&format!("sh job <f >expected && {parallel} | cmp - expected")).success();

@@ -8,10 +8,12 @@ use icu_properties::{
 };
 use xlat::{Backend, tr::Tr};
 
+use crate::harness::code_points;
+
 /// Asserts that `tr` turns each character into `expected` of it, on every back end.
 #[track_caller]
 fn assert_every_character(tr: Tr, expected: impl Fn(char) -> Option<char>) {
-    let input: String = ('\0'..=char::MAX).collect();
+    let input: String = code_points().collect();
     let expected: String = input.chars().filter_map(expected).collect();
     let filter = tr.clone().utf8(true).compile().unwrap();
     for backend in Backend::available() {

@@ -271,7 +271,7 @@ fn a_character_that_an_encoding_lacks_follows_the_policy() {
 
 #[test]
 fn every_character_goes_to_wide_text_and_back() {
-    let text: String = ('\0'..=char::MAX).collect();
+    let text: String = crate::harness::code_points().collect();
     let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
     let marked = [b"\xFF\xFE", &little[..]].concat();

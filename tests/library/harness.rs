@@ -6,18 +6,29 @@ use bstr::ByteSlice;
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use xlat::{Backend, Error, Filter};
 
-use crate::oracle::{Fault, Outcome};
+use crate::{
+    oracle::{Fault, Outcome},
+    volume::quick_or_full,
+};
 
 /// The size of the library's reads.
 pub const CHUNK: usize = 128 * 1024;
 
+/// A quick run has half of `cases`, and a full run four times as many.
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
-        cases,
+        cases: quick_or_full(cases / 2, 4 * cases),
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
     }
+}
+
+/// Every code point. A quick run samples those beyond the first two planes, which are much alike.
+pub fn code_points() -> impl Iterator<Item = char> {
+    let step = quick_or_full(1024, 1);
+    // Each sample is two neighbours, so that the last and the first of every plane are among them.
+    ('\0'..=char::MAX).filter(move |&c| c < '\u{20000}' || (u32::from(c) + 1) % step < 2)
 }
 
 /// Up to `most` of `pieces`, joined.

@@ -23,3 +23,5 @@ mod strategies;
 mod tables;
 mod tr;
 mod traits;
+#[path = "../support/volume.rs"]
+mod volume;

@@ -16,6 +16,7 @@ use crate::{
         Outcome,
         map::{Pair, Ways, is_word},
     },
+    volume::quick_or_full,
 };
 
 /// Some fold to fewer bytes, some to more, and some are no word characters.
@@ -159,7 +160,7 @@ proptest! {
 #[test]
 fn tables_of_any_shape() {
     let mut rng = Rng::with_seed(1);
-    for round in 0..64 {
+    for round in 0..quick_or_full(32, 256) {
         let alphabet = Vec::from_iter(["abcdefgh", "ab -", "абвгд", "01-"][rng.usize(..4)].chars());
         let shortest = [1, 4, 5, 9, 17, 55][rng.usize(..6)];
         let spread = [1, 4, 70][rng.usize(..3)];

@@ -12,6 +12,7 @@ use xlat::{
 use crate::{
     harness::{check, joined, large, seeded},
     oracle::{self, Outcome},
+    volume::quick_or_full,
 };
 
 /// What the steps change, and what stands near that. No run of marks in them gets long.
@@ -121,9 +122,9 @@ fn expected(actions: &[Action], kept: &str, input: &[u8]) -> Outcome {
 #[test]
 fn each_step_is_right_on_every_code_point_alone_and_after_a_letter() {
     // In groups, so that no run of marks is longer than the steps promise to follow.
-    let all: Vec<char> = ('\0'..=char::MAX).collect();
+    let all: Vec<char> = crate::harness::code_points().collect();
     let mut input: String = all.chunks(32).flat_map(|group| group.iter().chain(&['.'])).collect();
-    input.extend(all[..0x2_0000].iter().flat_map(|&c| ['e', c, 'Σ', ' ']));
+    input.extend(all[..quick_or_full(0x3400, 0x2_0000)].iter().flat_map(|&c| ['e', c, 'Σ', ' ']));
     for &step in Step::ALL {
         let expected = oracle::steps::run(step, "", input.as_bytes());
         for backend in Backend::available() {

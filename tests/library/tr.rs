@@ -12,6 +12,7 @@ use crate::{
         Outcome,
         tr::{Spec, symbols},
     },
+    volume::quick_or_full,
 };
 
 /// Characters of every length, and bytes that make or break one beside others.
@@ -271,11 +272,12 @@ fn a_property_stands_wherever_a_class_may() {
 
 /// A parser that searches again for each bracket would take hours on these.
 #[test]
-fn a_million_open_brackets_are_parsed() {
+fn very_many_open_brackets_are_parsed() {
     for (part, end, left) in
         [("[:", "", "a*=]"), ("[=", "", "a*:]"), ("[a*", "", ":=]"), ("[:*1]", ":]", "a[*=")]
     {
-        let filter = Tr::delete(part.repeat(1_000_000) + end).compile().unwrap();
+        let filter =
+            Tr::delete(part.repeat(quick_or_full(200_000, 1_000_000)) + end).compile().unwrap();
         assert_eq!(filter.apply(b"a[*:=]").unwrap(), left.as_bytes());
     }
 }
