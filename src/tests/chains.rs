@@ -13,7 +13,7 @@ use crate::{DataError, Error, Filter};
 
 /// `.ci/full` asks for many more.
 pub(super) fn case_count() -> u64 {
-    if std::env::var_os("XLAT_TEST_FULL").is_some() { 100_000 } else { 1500 }
+    if std::env::var_os("XLAT_TEST_FULL").is_some() { 100_000 } else { 1000 }
 }
 
 #[derive(Debug, PartialEq)]

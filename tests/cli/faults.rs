@@ -14,6 +14,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::{
     files::as_ordinary_user,
     support::{Dir, Expect, is_installed, proc_field, wait_until},
+    volume::quick_or_full,
 };
 
 /// Prefixes for a command: with an unnamed temporary file, and as on a system that has none.
@@ -233,7 +234,7 @@ fn a_process_that_has_the_file_open_keeps_the_old_copy() {
 }
 
 #[test]
-fn two_hundred_kills_at_random_moments() {
+fn kills_at_random_moments() {
     let (old, new) = ("a".repeat(1 << 20), "b".repeat(1 << 20));
     let start = || {
         let dir = Dir::new().with("f", &old);
@@ -243,7 +244,7 @@ fn two_hundred_kills_at_random_moments() {
     assert!(child.wait().unwrap().success());
     let (mut whole_run, mut rng) = (started.elapsed(), fastrand::Rng::with_seed(1));
     let mut kills = 0;
-    while kills < 200 {
+    while kills < quick_or_full(50, 200) {
         let (mut child, dir, _) = start();
         // This sleep is the random moment, and synchronises nothing.
         std::thread::sleep(whole_run.mul_f64(rng.f64()));

@@ -117,7 +117,8 @@ fn a_table_of_short_rows_stays_within_its_memory() {
     let symbols = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
     let base = symbols.len();
     let key = |number: usize| [3, 2, 1, 0].map(|place| symbols[number / base.pow(place) % base]);
-    let rows = (0..base.pow(4)).flat_map(|number| key(number).into_iter().chain(*b",\n"));
+    let rows = (0..base.pow(4) / crate::volume::quick_or_full(2, 1))
+        .flat_map(|number| key(number).into_iter().chain(*b",\n"));
     let table: Vec<u8> = rows.collect();
     let dir = Dir::new().with("short.csv", &table);
     for (options, factor) in [("--words --keep-case", 4), ("", 12)] {

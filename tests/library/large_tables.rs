@@ -2,7 +2,7 @@
 
 use xlat::map::{CsvOptions, Table, TableError, TableErrorKind as Kind};
 
-use crate::harness::Cut;
+use crate::{harness::Cut, volume::quick_or_full};
 
 /// Several times what is read at once.
 const ROWS: usize = 70_000;
@@ -21,7 +21,7 @@ fn rows(row: impl Fn(usize) -> String) -> String {
 #[test]
 fn a_piece_may_end_anywhere_in_a_row() {
     let pairs = rows(|number| format!("é{number:05},\"\r\n\"\"\r\"\r\n"));
-    for shift in 0..18 {
+    for shift in (0..18).step_by(quick_or_full(3, 1)) {
         let file = format!("{}{pairs}", "\n".repeat(shift));
         let table = read(&file).unwrap();
         assert_eq!(table.len(), ROWS);

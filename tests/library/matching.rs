@@ -192,7 +192,7 @@ fn keys_that_share_long_starts_or_have_many_word_edges() {
         // These leave the table too large for an automaton.
         keys.extend((0..300).map(|_| (0..256).map(|_| rng.alphanumeric()).collect()));
         let mut input = String::new();
-        while input.len() < 12_000 {
+        while input.len() < quick_or_full(9_000, 30_000) {
             input += &unit.repeat(rng.usize(..3 * most));
             input += ["b", "b ", "bb", "!", "c", " b", "a"][rng.usize(..7)];
         }

@@ -122,7 +122,7 @@ fn sparse_and_dense_stretches_add_up() {
 
 #[test]
 fn every_character_is_found() {
-    let text = String::from_iter('\0'..=char::MAX);
+    let text = String::from_iter(crate::harness::code_points());
     let report = Scanner::new().all(true).scan(text.as_bytes()).unwrap();
     assert!(Findings::from(report) == scan::scan(encoding_rs::UTF_8, true, text.as_bytes()));
 }

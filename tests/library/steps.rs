@@ -164,7 +164,7 @@ proptest! {
 fn a_text_whose_script_and_density_change_gives_the_same() {
     let mut rng = Rng::with_seed(1);
     let mut input = Vec::new();
-    for _ in 0..24 {
+    for _ in 0..quick_or_full(10, 24) {
         let pieces = rng.choose_multiple(PIECES.iter().chain(WITH_STRAYS), 4);
         let ascii = b"Some plain words. ".repeat(4);
         let gap = [0, 2, 12, 70][rng.usize(..4)];
@@ -185,7 +185,8 @@ fn whole_alphabets_change_case_and_lose_accents() {
         let letters: Vec<String> =
             (first..=last).chain([' ', '’', 'Q']).map(String::from).collect();
         let input = large(&Vec::from_iter(letters.iter().map(String::as_bytes)), 1);
-        for step in [Step::Lower, Step::Upper, Step::Unaccent, Step::Nfd] {
+        let steps = [Step::Upper, Step::Unaccent, Step::Lower, Step::Nfd];
+        for &step in &steps[..quick_or_full(2, 4)] {
             let actions = [Action::Step(Step::Quotes), Action::Step(step)];
             check(&compile(&actions, "", Invalid::Error), &input, &expected(&actions, "", &input));
         }

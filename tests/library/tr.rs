@@ -64,7 +64,7 @@ fn on_ascii_the_two_modes_agree() {
     let set2 = joined(&[b"x", b"4-6", b"[y*]", b"[:lower:]", b"[:upper:]"], 4);
     let compared = Cell::new(0);
     let compared_with_classes = Cell::new(0);
-    proptest!(seeded(2000), |(set1 in set1, set2 in set2)| {
+    proptest!(seeded(4000), |(set1 in set1, set2 in set2)| {
         let tr = Tr::translate_and_squeeze(&set1, &set2);
         // With as many classes on each side, none is mapped member by member.
         if class_count(&set1) == class_count(&set2) && let Ok(on_bytes) = tr.compile() {
