@@ -40,7 +40,7 @@ pub(crate) enum OnInvalid {
     Keep,
     /// They are kept in UTF-8, and replaced in any other encoding.
     KeepOrReplace,
-    /// Each byte becomes a [tag](super::tag), for a later stage to count.
+    /// Each byte becomes a [`tag`], for a later stage to count.
     Tag,
 }
 

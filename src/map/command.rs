@@ -246,7 +246,7 @@ fn after(first: Option<Filter>, next: Filter) -> Filter {
     }
 }
 
-/// How often each key of a [`Map`](crate::map::Map) has matched.
+/// How often each key of a [`Map`] has matched.
 ///
 /// Where case is ignored, a match counts for the key that it is spelled as, or else for the first
 /// that is equal to it.

@@ -412,7 +412,7 @@ impl<'a> IntoIterator for &'a Table {
     }
 }
 
-/// The keys and values of a [`Table`](crate::map::Table), in the order of insertion.
+/// The keys and values of a [`Table`], in the order of insertion.
 ///
 /// ```
 /// let mut table = xlat::map::Table::new();

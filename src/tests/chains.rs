@@ -11,9 +11,9 @@ use super::{
 };
 use crate::{DataError, Error, Filter};
 
-/// `.ci/full` asks for many more.
+/// `XLAT_CHAIN_CASES` asks for another number.
 pub(super) fn case_count() -> u64 {
-    if std::env::var_os("XLAT_TEST_FULL").is_some() { 100_000 } else { 1000 }
+    std::env::var("XLAT_CHAIN_CASES").map_or(1000, |count| count.parse().unwrap())
 }
 
 #[derive(Debug, PartialEq)]

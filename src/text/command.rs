@@ -270,7 +270,7 @@ pub(crate) fn check_decoding(decoding: Decoding, output: Encoding) -> Result<(),
 /// Each step may be a stage, which takes memory and a frame of the stack.
 const MAX_STEPS: usize = 100;
 
-/// Why a [`Text`](crate::text::Text) does not compile.
+/// Why a [`Text`] does not compile.
 ///
 /// ```
 /// use xlat::text::{Text, TextErrorKind};

@@ -39,7 +39,7 @@ struct WorksheetArgs {
     /// Worksheets, each with both key and text [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// This option is accepted only so that the error can say that it needs a verb.
+    /// It is taken only to say that it needs a verb.
     #[arg(long, alias = "key-file", hide = true, num_args = 0..=1)]
     key: Option<Option<OsString>>,
     #[command(flatten)]
