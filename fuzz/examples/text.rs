@@ -3,7 +3,7 @@
 
 #![no_main]
 
-use xlat::text::{Invalid, Text};
+use xlat::text::{Invalid, Step, Text};
 use xlat_fuzz::{
     check,
     oracle::{Fault, Outcome, decoding, steps},
@@ -29,7 +29,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let mut text = Text::new().decode_from(name.parse().unwrap()).invalid(invalid);
     let library = encoding_rs::Encoding::for_label(name.as_bytes()).unwrap();
     let (mut output, fault) = decoding::decode(library, invalid, &input);
-    for &step in chosen.iter().filter_map(|&index| xlat::text::Step::ALL.get(usize::from(index % 20))) {
+    // A few values choose no step, so that shorter chains are tried too.
+    let choices = Step::ALL.len() + 4;
+    for &step in chosen.iter().filter_map(|&index| Step::ALL.get(usize::from(index) % choices)) {
         if steps::has_long_run(&output) {
             break;
         }
