@@ -12,7 +12,7 @@ pub(super) type Vector<S> = <S as Simd>::u8s;
 /// With `--cfg xlat_wide`, every back end emulates the widest vector, so that any machine can test
 /// the code that only AVX-512 runs.
 #[cfg(xlat_wide)]
-type Vector<S> = fearless_simd::u8x64<S>;
+pub(super) type Vector<S> = fearless_simd::u8x64<S>;
 
 pub(super) type Mask<S> = <Vector<S> as SimdBase<S>>::Mask;
 
