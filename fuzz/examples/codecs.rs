@@ -11,7 +11,8 @@ use xlat_fuzz::{
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [choice, flags, cut, text @ ..] = data else { return };
     // The oracles know no byte order marks.
-    if matches!(text, [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+    let boms = [&b"\xEF\xBB\xBF"[..], b"\xFF\xFE", b"\xFE\xFF", b"\0\0\xFE\xFF"];
+    if boms.iter().any(|bom| text.starts_with(bom)) {
         return;
     }
     // No fuzzer guesses a key of 52 letters, so `@` stands for one.
