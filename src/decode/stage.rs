@@ -8,11 +8,10 @@ use super::{
     invalid::OnInvalid,
     legacy::{EastAsianDecoder, PageDecoder, PageTables},
     tag,
-    unicode::{StrayTable, Unchecked, Utf8Decoder, Utf16Decoder, Utf32Decoder},
+    unicode::{StrayTable, Unchecked, Utf8Decoder, Wide, WideDecoder},
 };
 use crate::{
     encoding::{Bom, Encoding, Scheme},
-    kernels::ByteOrder,
     probe,
     stream::{
         Chunk, Cost, DataErrorKind, Error, Fence, Filter, Origin, Output, Plan, Problem,
@@ -88,8 +87,8 @@ impl Decoding {
             }
             (Scheme::Utf8, _) if keeps_all => Decoder::Unchecked,
             (Scheme::Utf8, _) => Decoder::Utf8(Arc::new(StrayTable::new(None, self.invalid))),
-            (Scheme::Utf16(order), _) => Decoder::Utf16(order),
-            (Scheme::Utf32(order), _) => Decoder::Utf32(order),
+            (Scheme::Utf16(order), _) => Decoder::Wide(Wide::Utf16(order)),
+            (Scheme::Utf32(order), _) => Decoder::Wide(Wide::Utf32(order)),
             (Scheme::CodePage(page), _) => {
                 Decoder::CodePage(Arc::new(PageTables::new(encoding, page, self.invalid)))
             }
@@ -102,8 +101,7 @@ impl Decoding {
 enum Decoder {
     Unchecked,
     Utf8(Arc<StrayTable>),
-    Utf16(ByteOrder),
-    Utf32(ByteOrder),
+    Wide(Wide),
     CodePage(Arc<PageTables>),
     EastAsian(&'static encoding_rs::Encoding),
 }
@@ -113,8 +111,7 @@ impl Decoder {
         match *self {
             Decoder::Unchecked => Box::new(Unchecked),
             Decoder::Utf8(ref strays) => Box::new(Utf8Decoder::new(Arc::clone(strays))),
-            Decoder::Utf16(order) => Box::new(Utf16Decoder { order, invalid }),
-            Decoder::Utf32(order) => Box::new(Utf32Decoder { order, invalid }),
+            Decoder::Wide(wide) => Box::new(WideDecoder { wide, invalid }),
             Decoder::CodePage(ref tables) => Box::new(PageDecoder::new(Arc::clone(tables))),
             Decoder::EastAsian(encoding) => Box::new(EastAsianDecoder::new(encoding, invalid)),
         }
@@ -188,8 +185,8 @@ impl Plan for DecodingPlan {
             _ => tag::LEN.max(3),
         };
         let cost = match self.without_bom {
-            Decoder::Unchecked | Decoder::Utf8(_) | Decoder::Utf16(_) => Cost::Light,
-            Decoder::Utf32(_) | Decoder::CodePage(_) => Cost::Medium,
+            Decoder::Unchecked | Decoder::Utf8(_) | Decoder::Wide(Wide::Utf16(_)) => Cost::Light,
+            Decoder::Wide(Wide::Utf32(_)) | Decoder::CodePage(_) => Cost::Medium,
             Decoder::EastAsian(_) => Cost::Heavy,
         };
         Properties {
@@ -208,7 +205,7 @@ impl Plan for DecodingPlan {
         match &self.without_bom {
             Decoder::Unchecked => Some(as_it_is),
             Decoder::Utf8(_) => byte.is_ascii().then_some(as_it_is),
-            Decoder::Utf16(_) | Decoder::Utf32(_) => None,
+            Decoder::Wide(_) => None,
             Decoder::CodePage(tables) => {
                 Some(Fence::giving(symbol::encode(tables.character(byte)?.into()).as_bytes()))
             }

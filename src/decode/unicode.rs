@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     encoding::CodePage,
-    kernels::{self, Advance, ByteOrder, CodeUnits, Offsets, Splicer, Utf16Units},
+    kernels::{self, Advance, Backend, ByteOrder, CodeUnits, Offsets, Splicer, Utf16Units},
     stream::{Chunk, Error, Output, Stage},
     unicode::{
         symbol::{self, Encoded},
@@ -157,104 +157,100 @@ impl Stage for Unchecked {
 /// How many code units are decoded at a time.
 const BLOCK_UNITS: usize = 4 * 1024;
 
+/// The encodings whose code units have several bytes.
 #[derive(Clone, Copy)]
-pub(super) struct Utf16Decoder {
-    pub(super) order: ByteOrder,
-    pub(super) invalid: OnInvalid,
+pub(super) enum Wide {
+    Utf16(ByteOrder),
+    Utf32(ByteOrder),
 }
 
-impl Utf16Decoder {
+impl Wide {
+    fn name(self) -> &'static str {
+        match self {
+            Wide::Utf16(_) => "UTF-16",
+            Wide::Utf32(_) => "UTF-32",
+        }
+    }
+
+    fn unit_len(self) -> usize {
+        match self {
+            Wide::Utf16(_) => 2,
+            Wide::Utf32(_) => 4,
+        }
+    }
+
+    /// The room that [`Wide::decode`] needs for `block`.
+    fn room_for(self, block: &[u8]) -> usize {
+        match self {
+            Wide::Utf16(_) => kernels::utf8_room(block.len() / 2),
+            Wide::Utf32(_) => block.len(),
+        }
+    }
+
+    /// Decodes up to the first character that is invalid or cut short. `read` counts code units.
+    fn decode(self, backend: Backend, block: &[u8], room: &mut [u8]) -> Advance {
+        match self {
+            Wide::Utf16(order) => {
+                kernels::units_to_utf8(backend, Utf16Units { bytes: block, order }, room)
+            }
+            Wide::Utf32(order) => utf32_to_utf8(order, block.as_chunks().0, room),
+        }
+    }
+
     /// Whether `rest` ends before its first character can.
     fn is_cut(self, rest: &[u8]) -> bool {
-        let units = Utf16Units { bytes: rest, order: self.order };
-        match units.count() {
-            0 => true,
-            1 => matches!(units.get(0), 0xD800..=0xDBFF),
+        match (self, rest.len() / self.unit_len()) {
+            (_, 0) => true,
+            (Wide::Utf16(order), 1) => {
+                matches!(Utf16Units { bytes: rest, order }.get(0), 0xD800..=0xDBFF)
+            }
             _ => false,
         }
     }
 }
 
-impl Stage for Utf16Decoder {
-    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
-        let mut at = 0;
-        while at < chunk.bytes.len() {
-            let rest = &chunk.bytes[at..];
-            let units =
-                Utf16Units { bytes: &rest[..rest.len().min(2 * BLOCK_UNITS)], order: self.order };
-            let room = out.room(kernels::utf8_room(units.count()))?;
-            let Advance { read, written } = kernels::units_to_utf8(chunk.backend, units, room);
-            if self.needs_positions() {
-                chunk.locator.advance_decoded(2 * read, &room[..written]);
-            }
-            out.commit(written);
-            at += 2 * read;
-            if read > 0 {
-                continue;
-            }
-            let is_cut = self.is_cut(rest);
-            if is_cut && chunk.may_continue() {
-                break;
-            }
-            let invalid = if is_cut { rest } else { &rest[..2] };
-            self.invalid.handle(invalid, "UTF-16", chunk.locator, out)?;
-            at += invalid.len();
-        }
-        Ok(at)
+fn utf32_to_utf8(order: ByteOrder, units: &[[u8; 4]], room: &mut [u8]) -> Advance {
+    let number = |&unit| match order {
+        ByteOrder::Little => u32::from_le_bytes(unit),
+        ByteOrder::Big => u32::from_be_bytes(unit),
+    };
+    let mut done = Advance::default();
+    for character in units.iter().map(number).map_while(char::from_u32) {
+        done.read += 1;
+        done.written += character.encode_utf8(&mut room[done.written..]).len();
     }
-
-    /// The stage remembers nothing.
-    fn reset(&mut self) {}
-
-    fn needs_positions(&self) -> bool {
-        self.invalid.is_fault()
-    }
+    done
 }
 
-pub(super) struct Utf32Decoder {
-    pub(super) order: ByteOrder,
+pub(super) struct WideDecoder {
+    pub(super) wide: Wide,
     pub(super) invalid: OnInvalid,
 }
 
-impl Utf32Decoder {
-    const UNIT_LEN: usize = 4;
-
-    /// Decodes up to the first unit that is no character. `read` counts bytes.
-    fn decode(&self, units: &[[u8; Self::UNIT_LEN]], room: &mut [u8]) -> Advance {
-        let number = |&unit| match self.order {
-            ByteOrder::Little => u32::from_le_bytes(unit),
-            ByteOrder::Big => u32::from_be_bytes(unit),
-        };
-        let mut done = Advance::default();
-        for character in units.iter().map(number).map_while(char::from_u32) {
-            done.read += Self::UNIT_LEN;
-            done.written += character.encode_utf8(&mut room[done.written..]).len();
-        }
-        done
-    }
-}
-
-impl Stage for Utf32Decoder {
+impl Stage for WideDecoder {
     fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+        let unit_len = self.wide.unit_len();
         let mut at = 0;
         while at < chunk.bytes.len() {
             let rest = &chunk.bytes[at..];
-            let (units, _) = rest[..rest.len().min(Self::UNIT_LEN * BLOCK_UNITS)].as_chunks();
-            if units.is_empty() && chunk.may_continue() {
-                break;
-            }
-            let room = out.room(Self::UNIT_LEN * units.len())?;
-            let Advance { read, written } = self.decode(units, room);
+            let block = &rest[..rest.len().min(unit_len * BLOCK_UNITS)];
+            let room = out.room(self.wide.room_for(block))?;
+            let Advance { read, written } = self.wide.decode(chunk.backend, block, room);
             if self.needs_positions() {
-                chunk.locator.advance_decoded(read, &room[..written]);
+                chunk.locator.advance_decoded(unit_len * read, &room[..written]);
             }
             out.commit(written);
-            at += read;
-            if read == 0 {
-                let invalid = &rest[..rest.len().min(Self::UNIT_LEN)];
-                self.invalid.handle(invalid, "UTF-32", chunk.locator, out)?;
-                at += invalid.len();
+            at += unit_len * read;
+            if read > 0 {
+                continue;
             }
+            let is_cut = self.wide.is_cut(rest);
+            if is_cut && chunk.may_continue() {
+                break;
+            }
+            let invalid = if is_cut { rest } else { &rest[..unit_len] };
+            self.invalid.handle(invalid, self.wide.name(), chunk.locator, out)?;
+            at += invalid.len();
         }
         Ok(at)
     }
