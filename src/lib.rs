@@ -17,12 +17,13 @@
 //! | module | job |
 //! |---|---|
 //! | [`scan`] | Says what a text holds. |
+//! | [`guess`] | Says which encoding it has. |
 //! | [`text`] | Converts between encodings, and cleans up Unicode. |
 //! | [`map`] | Replaces strings by strings. |
 //! | [`tr`] | Translates, deletes and squeezes bytes or characters. |
 //! | [`digits`], [`keypad`], [`letters`] | Are three substitution codecs. |
 //!
-//! All but the first make a [`Filter`]. A filter transforms a string, a file, a reader or a writer,
+//! All but the first two make a [`Filter`]. A filter transforms a string, a file, a reader or a writer,
 //! in linear time and constant memory, and [`Filter::then`] joins two into one. Vector kernels are
 //! chosen for the CPU at run time.
 //!
@@ -62,6 +63,7 @@ pub use crate::engine::strategy;
 pub use crate::{
     codecs::{digits, keypad, letters},
     kernels::{Backend, BackendError},
+    probe::guess,
     stream::{Applier, DataError, DataErrorKind, Error, Filter, Reader, Writer},
 };
 

@@ -177,6 +177,12 @@ pub(crate) trait Pipe: Read + Send {
     fn is_ready_within(&self, time: Duration) -> bool;
 }
 
+impl<P: Pipe> Pipe for &mut P {
+    fn is_ready_within(&self, time: Duration) -> bool {
+        P::is_ready_within(self, time)
+    }
+}
+
 /// The threads read one after another, until the pipe pauses, ends or fails.
 struct PipeParts<'a>(Mutex<PipeReader<'a>>);
 

@@ -3,6 +3,7 @@
 //! `commands` turns the command line into an action, which `run` carries out on `files`. Nothing
 //! after `commands` sees a raw argument.
 
+mod auto;
 mod cleanup;
 mod commands;
 pub(crate) mod driver;
@@ -12,6 +13,7 @@ mod progress;
 mod report;
 mod run;
 mod sys;
+mod write_back;
 
 use std::{env, ffi::OsString};
 

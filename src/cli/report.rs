@@ -23,6 +23,7 @@ use crate::{
         stage::{ConvertFromWide, Unpack},
     },
     map::{TableError, error::TableRemedy},
+    probe::guess::Reading,
     stream::{DataError, DataErrorKind},
     text::{
         TextError,
@@ -175,11 +176,11 @@ fn advice_for_data(error: &DataError) -> &'static str {
         _ if is(TypeId::of::<ConvertFromWide>()) => "; convert the input with `xlat text`",
         _ if is(TypeId::of::<Unpack>()) => "; unpack it first, or read it as text with --force",
         _ if is(TypeId::of::<NameEncoding>()) => {
-            "; name the input's encoding with --from, or use --invalid drop or replace"
+            "; --from auto finds the input's encoding, or use --invalid drop or replace"
         }
         DataErrorKind::Encoding => {
-            "; name the input's encoding with --from, read only such bytes in one with --stray, \
-             or use --invalid drop, replace or keep"
+            "; --from auto finds the input's encoding, or name it with --from, read only such bytes \
+             in one with --stray, or use --invalid drop, replace or keep"
         }
         DataErrorKind::Unmappable => "; in `xlat text`, use --unmappable drop, replace or ascii",
         _ => "",
@@ -223,8 +224,16 @@ fn advice_for_conflict(conflict: Conflict) -> String {
     let option = match conflict {
         Conflict::KeepOutsideUtf8 => "--invalid keep",
         Conflict::BomOutsideUnicode => "--bom",
+        Conflict::WritesCesu8 => "--to",
         Conflict::StrayOutsideUtf8 | Conflict::StrayNotSingleByte => "--stray",
         Conflict::TooManySteps => return format!("{conflict}; pipe one `xlat text` into another"),
     };
     format!("{option}: {conflict}")
+}
+
+/// Names the encoding of an input, if a person is there to see it.
+pub(super) fn announce(name: &str, reading: Reading) {
+    if io::stderr().is_terminal() {
+        say(format_args!("{name}: read as {reading}"));
+    }
 }

@@ -4,8 +4,10 @@
 //! for its encoding. While invalid bytes are a fault, a decoder counts the lines and columns of
 //! what it writes.
 
+pub(crate) mod declaration;
 pub(crate) mod invalid;
 mod legacy;
+pub(crate) mod mixed;
 mod saved;
 pub(crate) mod stage;
 pub(crate) mod tag;
@@ -13,6 +15,7 @@ mod unicode;
 
 pub use self::invalid::Invalid;
 pub(crate) use self::{
+    declaration::DeclarationRule,
     invalid::OnInvalid,
     saved::{SavedText, SavedTextError},
     stage::{BomRule, Decoding},

@@ -5,14 +5,19 @@ use std::sync::Arc;
 use bytecount::num_chars;
 
 use super::{
+    declaration::{DeclarationRule, Redeclarer},
     invalid::OnInvalid,
     legacy::{EastAsianDecoder, PageDecoder, PageTables},
+    mixed::{self, MixedLinesDecoder},
     tag,
-    unicode::{StrayTable, Unchecked, Utf8Decoder, Wide, WideDecoder},
+    unicode::{Cesu8Decoder, StrayTable, Unchecked, Utf8Decoder, Wide, WideDecoder},
 };
 use crate::{
     encoding::{Bom, Encoding, Scheme},
-    probe,
+    probe::{
+        self,
+        guess::{Reach, Reading, Stray},
+    },
     stream::{
         Chunk, Cost, DataErrorKind, Error, Fence, Filter, Origin, Output, Plan, Problem,
         Properties, Stage,
@@ -27,9 +32,9 @@ pub(crate) struct Decoding {
     pub(crate) encoding: Encoding,
     pub(crate) bom_rule: BomRule,
     pub(crate) invalid: OnInvalid,
-    /// A single-byte encoding for the stray bytes of UTF-8.
-    pub(crate) stray: Option<Encoding>,
+    pub(crate) stray: Option<Stray>,
     pub(crate) allows_packed: bool,
+    pub(crate) declarations: DeclarationRule,
 }
 
 /// What a BOM at the start of a source does.
@@ -53,6 +58,7 @@ impl Decoding {
         invalid: OnInvalid::Error,
         stray: None,
         allows_packed: false,
+        declarations: DeclarationRule::Keep,
     };
     /// How a table file is read, as an editor has saved it. The reader of tables checks the UTF-8.
     pub(crate) const SAVED_TABLE: Decoding =
@@ -68,6 +74,14 @@ impl Decoding {
     pub(crate) const ASCII_COMPATIBLE: Decoding =
         Decoding { bom_rule: BomRule::KeepUtf8, ..Decoding::SAVED_TABLE };
 
+    pub(crate) fn reading(self) -> Reading {
+        Reading { encoding: self.encoding, stray: self.stray }
+    }
+
+    pub(crate) fn with_reading(self, Reading { encoding, stray }: Reading) -> Decoding {
+        Decoding { encoding, stray, ..self }
+    }
+
     pub(crate) fn compile(self) -> Filter {
         Filter::new(DecodingPlan::new(self))
     }
@@ -81,12 +95,16 @@ impl Decoding {
 
     fn decoder_for(self, encoding: Encoding) -> Decoder {
         let keeps_all = matches!(self.invalid, OnInvalid::Keep | OnInvalid::KeepOrReplace);
-        match (encoding.scheme(), self.stray.map(Encoding::scheme)) {
-            (Scheme::Utf8, Some(Scheme::CodePage(page))) => {
-                Decoder::Utf8(Arc::new(StrayTable::new(Some(page), self.invalid)))
-            }
+        match (encoding.scheme(), self.stray.map(|stray| (stray, stray.page.scheme()))) {
+            (Scheme::Utf8, Some((stray, Scheme::CodePage(page)))) => match stray.reach {
+                Reach::Byte => Decoder::Utf8(Arc::new(StrayTable::new(Some(page), self.invalid))),
+                Reach::Line => {
+                    Decoder::MixedLines(Arc::new(PageTables::new(stray.page, page, self.invalid)))
+                }
+            },
             (Scheme::Utf8, _) if keeps_all => Decoder::Unchecked,
             (Scheme::Utf8, _) => Decoder::Utf8(Arc::new(StrayTable::new(None, self.invalid))),
+            (Scheme::Cesu8, _) => Decoder::Cesu8(Arc::new(StrayTable::new(None, self.invalid))),
             (Scheme::Utf16(order), _) => Decoder::Wide(Wide::Utf16(order)),
             (Scheme::Utf32(order), _) => Decoder::Wide(Wide::Utf32(order)),
             (Scheme::CodePage(page), _) => {
@@ -101,6 +119,8 @@ impl Decoding {
 enum Decoder {
     Unchecked,
     Utf8(Arc<StrayTable>),
+    Cesu8(Arc<StrayTable>),
+    MixedLines(Arc<PageTables>),
     Wide(Wide),
     CodePage(Arc<PageTables>),
     EastAsian(&'static encoding_rs::Encoding),
@@ -111,6 +131,12 @@ impl Decoder {
         match *self {
             Decoder::Unchecked => Box::new(Unchecked),
             Decoder::Utf8(ref strays) => Box::new(Utf8Decoder::new(Arc::clone(strays))),
+            Decoder::Cesu8(ref strays) => {
+                Box::new(Cesu8Decoder(Utf8Decoder::new(Arc::clone(strays))))
+            }
+            Decoder::MixedLines(ref tables) => {
+                Box::new(MixedLinesDecoder::new(PageDecoder::new(Arc::clone(tables))))
+            }
             Decoder::Wide(wide) => Box::new(WideDecoder { wide, invalid }),
             Decoder::CodePage(ref tables) => Box::new(PageDecoder::new(Arc::clone(tables))),
             Decoder::EastAsian(encoding) => Box::new(EastAsianDecoder::new(encoding, invalid)),
@@ -166,14 +192,14 @@ impl DecodingPlan {
 
     /// Whether `bom` chooses another decoder than a source with no BOM has.
     fn is_overridden_by(&self, bom: Bom) -> bool {
-        bom.is_wide() || self.decoding.encoding != Encoding::UTF_8
+        bom.is_wide() || !self.decoding.encoding.is_utf8()
     }
 }
 
 impl Plan for DecodingPlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
         let decoder = self.without_bom.start(self.decoding.invalid);
-        Box::new(DecodingStage { plan: self, decoder, decoder_bom: None, is_at_start: true })
+        Box::new(DecodingStage::new(self, decoder))
     }
 
     fn properties(&self) -> Properties {
@@ -186,11 +212,17 @@ impl Plan for DecodingPlan {
         };
         let cost = match self.without_bom {
             Decoder::Unchecked | Decoder::Utf8(_) | Decoder::Wide(Wide::Utf16(_)) => Cost::Light,
-            Decoder::Wide(Wide::Utf32(_)) | Decoder::CodePage(_) => Cost::Medium,
+            Decoder::Cesu8(_)
+            | Decoder::MixedLines(_)
+            | Decoder::Wide(Wide::Utf32(_))
+            | Decoder::CodePage(_) => Cost::Medium,
             Decoder::EastAsian(_) => Cost::Heavy,
         };
         Properties {
-            max_held: probe::MAX_PACKED_SIGNATURE_LEN - 1,
+            max_held: match self.without_bom {
+                Decoder::MixedLines(_) => mixed::MAX_HELD,
+                _ => probe::MAX_PACKED_SIGNATURE_LEN - 1,
+            },
             wants_source_ends: true,
             counts_own_lines: true,
             fault_stops_next_stage: self.is_part_of_next_stage,
@@ -204,7 +236,8 @@ impl Plan for DecodingPlan {
         let as_it_is = Fence::OutputEndsWith(byte);
         match &self.without_bom {
             Decoder::Unchecked => Some(as_it_is),
-            Decoder::Utf8(_) => byte.is_ascii().then_some(as_it_is),
+            Decoder::Utf8(_) | Decoder::Cesu8(_) => byte.is_ascii().then_some(as_it_is),
+            Decoder::MixedLines(_) => matches!(byte, b'\n' | b'\r').then_some(as_it_is),
             Decoder::Wide(_) => None,
             Decoder::CodePage(tables) => {
                 Some(Fence::giving(symbol::encode(tables.character(byte)?.into()).as_bytes()))
@@ -222,9 +255,15 @@ struct DecodingStage {
     /// The overriding BOM that `decoder` is for.
     decoder_bom: Option<Bom>,
     is_at_start: bool,
+    redeclarer: Redeclarer,
 }
 
 impl DecodingStage {
+    fn new(plan: Arc<DecodingPlan>, decoder: Box<dyn Stage>) -> DecodingStage {
+        let redeclarer = Redeclarer::default();
+        DecodingStage { plan, decoder, decoder_bom: None, is_at_start: true, redeclarer }
+    }
+
     /// Gets the decoder ready for the source that `chunk` starts, and returns how many bytes to
     /// drop.
     fn start_source(
@@ -243,9 +282,12 @@ impl DecodingStage {
                 with_bom.as_ref().unwrap_or(&plan.without_bom).start(plan.decoding.invalid);
             self.decoder_bom = overriding;
         }
+        let encoding = bom.map_or(plan.decoding.encoding, Bom::encoding);
+        let reading = Reading { encoding, ..plan.decoding.reading() };
+        self.redeclarer.start_source(plan.decoding.declarations.to_declare(reading));
         let bom_len = bom.map_or(0, |bom| bom.bytes().len());
         if plan.is_part_of_next_stage && !chunk.bytes.is_empty() {
-            out.set_origin(origin(bom.map_or(plan.decoding.encoding, Bom::encoding), bom_len));
+            out.set_origin(origin(encoding, bom_len));
         }
         chunk.locator.advance_decoded(bom_len, b"");
         Ok(bom_len)
@@ -262,7 +304,7 @@ impl Stage for DecodingStage {
             bom_len = self.start_source(&mut chunk, out)?;
         }
         self.is_at_start = chunk.end.is_some();
-        Ok(bom_len + self.decoder.transform(chunk.skip(bom_len), out)?)
+        Ok(bom_len + self.redeclarer.run(&mut *self.decoder, chunk.skip(bom_len), out)?)
     }
 
     fn reset(&mut self) {
@@ -274,12 +316,11 @@ impl Stage for DecodingStage {
     }
 
     fn fork(&self) -> Option<Box<dyn Stage>> {
-        if self.is_at_start || self.decoder_bom.is_some() {
+        if self.is_at_start || self.decoder_bom.is_some() || !self.redeclarer.is_done() {
             return None;
         }
-        let plan = Arc::clone(&self.plan);
-        let decoder = self.decoder.fork()?;
-        Some(Box::new(DecodingStage { plan, decoder, decoder_bom: None, is_at_start: false }))
+        let fork = DecodingStage::new(Arc::clone(&self.plan), self.decoder.fork()?);
+        Some(Box::new(DecodingStage { is_at_start: false, ..fork }))
     }
 }
 
@@ -292,7 +333,7 @@ fn origin(encoding: Encoding, skipped: usize) -> Origin {
     }
     let source_len: fn(&[u8]) -> usize = match encoding.scheme() {
         // In an East Asian encoding, the text does not tell how long a character was.
-        Scheme::Utf8 | Scheme::EastAsian(_) => <[u8]>::len,
+        Scheme::Utf8 | Scheme::Cesu8 | Scheme::EastAsian(_) => <[u8]>::len,
         Scheme::Utf16(_) => |text| 2 * (num_chars(text) + surrogate_pairs(text)),
         Scheme::Utf32(_) => |text| 4 * num_chars(text),
         Scheme::CodePage(_) => num_chars,

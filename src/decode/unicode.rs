@@ -1,5 +1,5 @@
-//! Decoding UTF-8, UTF-16 and UTF-32. For UTF-8 that means validating it, and mending its stray
-//! bytes.
+//! Decoding UTF-8, CESU-8, UTF-16 and UTF-32. For UTF-8 that means validating it, and mending its
+//! stray bytes.
 
 use std::sync::Arc;
 
@@ -10,8 +10,9 @@ use super::{
 use crate::{
     encoding::CodePage,
     kernels::{self, Advance, Backend, ByteOrder, CodeUnits, Offsets, Splicer, Utf16Units},
-    stream::{Chunk, Error, Output, Stage},
+    stream::{Chunk, End, Error, Output, Stage},
     unicode::{
+        cesu8,
         symbol::{self, Encoded},
         utf8,
     },
@@ -131,6 +132,42 @@ impl Stage for Utf8Decoder {
 
     fn needs_positions(&self) -> bool {
         self.strays.can_fail
+    }
+
+    fn fork(&self) -> Option<Box<dyn Stage>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+/// Decodes the two forms that CESU-8 adds, and leaves what lies between them to UTF-8's decoder.
+#[derive(Clone)]
+pub(super) struct Cesu8Decoder(pub(super) Utf8Decoder);
+
+impl Stage for Cesu8Decoder {
+    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+        let cut_len = if chunk.may_continue() { cesu8::cut_len(chunk.bytes) } else { 0 };
+        let Chunk { bytes, backend, locator, .. } = chunk;
+        let len = bytes.len() - cut_len;
+        let mut rest = &mut bytes[..len];
+        loop {
+            let found = cesu8::find(rest);
+            let start = found.as_ref().map_or(rest.len(), |(place, _)| place.start);
+            let before =
+                Chunk { bytes: &mut rest[..start], end: Some(End::Source), backend, locator };
+            self.0.transform(before, out)?;
+            let Some((place, character)) = found else { return Ok(len) };
+            let text = symbol::encode(character.into());
+            locator.advance_decoded(place.len(), text.as_bytes());
+            out.put(text.as_bytes())?;
+            rest = &mut rest[place.end..];
+        }
+    }
+
+    /// The stage remembers nothing.
+    fn reset(&mut self) {}
+
+    fn needs_positions(&self) -> bool {
+        self.0.needs_positions()
     }
 
     fn fork(&self) -> Option<Box<dyn Stage>> {

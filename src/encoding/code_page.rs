@@ -2,6 +2,8 @@
 
 use std::array::from_fn;
 
+use super::ebcdic::EbcdicPage;
+
 #[derive(Clone, Copy)]
 pub(crate) enum CodePage {
     Ascii,
@@ -9,22 +11,28 @@ pub(crate) enum CodePage {
     /// An ISO standard that WHATWG takes for this Windows page. The two differ only from 0x80 to
     /// 0x9F, where the standard has control characters.
     IsoBehind(&'static encoding_rs::Encoding),
-    Cp437,
-    Cp850,
+    /// The character of each byte, unless the byte is invalid.
+    ByFunction(fn(u8) -> Option<char>),
+    AsciiAnd(UpperHalf),
     Ebcdic(EbcdicPage),
     /// The code page with 0x15 for LF and 0x25 for U+0085, as text files on z/OS have it.
     EbcdicWithLf(EbcdicPage),
 }
+
+/// The characters of the bytes from 0x80 up.
+type UpperHalf = &'static str;
 
 impl CodePage {
     /// The character of each byte, unless the byte is invalid.
     pub(crate) fn characters(self) -> [Option<char>; 256] {
         match self {
             CodePage::Ascii => from_fn(|byte| (byte < 0x80).then_some(char::from(byte as u8))),
-            CodePage::Whatwg(encoding) => from_fn(|byte| {
-                let byte = [byte as u8];
-                encoding.decode_without_bom_handling_and_without_replacement(&byte)?.chars().next()
-            }),
+            CodePage::Whatwg(encoding) => {
+                let bytes: [u8; 256] = from_fn(|byte| byte as u8);
+                let (text, _) = encoding.decode_without_bom_handling(&bytes);
+                let mut characters = text.chars();
+                from_fn(|_| characters.next().filter(|&found| found != char::REPLACEMENT_CHARACTER))
+            }
             CodePage::IsoBehind(encoding) => {
                 let mut characters = CodePage::Whatwg(encoding).characters();
                 for control in 0x80..=0x9F_u8 {
@@ -32,15 +40,14 @@ impl CodePage {
                 }
                 characters
             }
-            CodePage::Cp437 => {
-                from_fn(|byte| Some(yore::code_pages::CP437.decode_byte(byte as u8)))
+            CodePage::ByFunction(character) => from_fn(|byte| character(byte as u8)),
+            CodePage::AsciiAnd(upper_half) => {
+                let mut characters = ('\0'..='\x7F').chain(upper_half.chars());
+                from_fn(|_| characters.next())
             }
-            CodePage::Cp850 => {
-                from_fn(|byte| Some(yore::code_pages::CP850.decode_byte(byte as u8)))
-            }
-            CodePage::Ebcdic(page) => page.characters().map(Some),
+            CodePage::Ebcdic(page) => page.characters(),
             CodePage::EbcdicWithLf(page) => {
-                let mut characters = page.characters().map(Some);
+                let mut characters = page.characters();
                 characters.swap(0x15, 0x25);
                 characters
             }
@@ -48,64 +55,39 @@ impl CodePage {
     }
 }
 
-/// IBM's EBCDIC code pages, as glibc's iconv has them.
-#[derive(Clone, Copy)]
-pub(crate) enum EbcdicPage {
-    Ibm037,
-    Ibm273,
-    Ibm500,
-    Ibm1047,
-    Ibm1140,
+/// The DOS page that `yore` has under this name. The variants of [`CodePage`] must be in scope.
+macro_rules! dos_page {
+    ($page:ident) => {
+        ByFunction(|byte| yore::code_pages::$page.decode_byte(byte).into())
+    };
+}
+pub(super) use dos_page;
+
+/// Page 858 is 850 with the euro in place of the dotless i.
+pub(super) fn cp858(byte: u8) -> Option<char> {
+    Some(if byte == 0xD5 { '€' } else { yore::code_pages::CP850.decode_byte(byte) })
 }
 
-/// The code point of each byte of page 037, for the USA.
-#[rustfmt::skip]
-const IBM037: [u8; 256] = [
-    0x00, 0x01, 0x02, 0x03, 0x9C, 0x09, 0x86, 0x7F, 0x97, 0x8D, 0x8E, 0x0B, 0x0C, 0x0D, 0x0E, 0x0F,
-    0x10, 0x11, 0x12, 0x13, 0x9D, 0x85, 0x08, 0x87, 0x18, 0x19, 0x92, 0x8F, 0x1C, 0x1D, 0x1E, 0x1F,
-    0x80, 0x81, 0x82, 0x83, 0x84, 0x0A, 0x17, 0x1B, 0x88, 0x89, 0x8A, 0x8B, 0x8C, 0x05, 0x06, 0x07,
-    0x90, 0x91, 0x16, 0x93, 0x94, 0x95, 0x96, 0x04, 0x98, 0x99, 0x9A, 0x9B, 0x14, 0x15, 0x9E, 0x1A,
-    0x20, 0xA0, 0xE2, 0xE4, 0xE0, 0xE1, 0xE3, 0xE5, 0xE7, 0xF1, 0xA2, 0x2E, 0x3C, 0x28, 0x2B, 0x7C,
-    0x26, 0xE9, 0xEA, 0xEB, 0xE8, 0xED, 0xEE, 0xEF, 0xEC, 0xDF, 0x21, 0x24, 0x2A, 0x29, 0x3B, 0xAC,
-    0x2D, 0x2F, 0xC2, 0xC4, 0xC0, 0xC1, 0xC3, 0xC5, 0xC7, 0xD1, 0xA6, 0x2C, 0x25, 0x5F, 0x3E, 0x3F,
-    0xF8, 0xC9, 0xCA, 0xCB, 0xC8, 0xCD, 0xCE, 0xCF, 0xCC, 0x60, 0x3A, 0x23, 0x40, 0x27, 0x3D, 0x22,
-    0xD8, 0x61, 0x62, 0x63, 0x64, 0x65, 0x66, 0x67, 0x68, 0x69, 0xAB, 0xBB, 0xF0, 0xFD, 0xFE, 0xB1,
-    0xB0, 0x6A, 0x6B, 0x6C, 0x6D, 0x6E, 0x6F, 0x70, 0x71, 0x72, 0xAA, 0xBA, 0xE6, 0xB8, 0xC6, 0xA4,
-    0xB5, 0x7E, 0x73, 0x74, 0x75, 0x76, 0x77, 0x78, 0x79, 0x7A, 0xA1, 0xBF, 0xD0, 0xDD, 0xDE, 0xAE,
-    0x5E, 0xA3, 0xA5, 0xB7, 0xA9, 0xA7, 0xB6, 0xBC, 0xBD, 0xBE, 0x5B, 0x5D, 0xAF, 0xA8, 0xB4, 0xD7,
-    0x7B, 0x41, 0x42, 0x43, 0x44, 0x45, 0x46, 0x47, 0x48, 0x49, 0xAD, 0xF4, 0xF6, 0xF2, 0xF3, 0xF5,
-    0x7D, 0x4A, 0x4B, 0x4C, 0x4D, 0x4E, 0x4F, 0x50, 0x51, 0x52, 0xB9, 0xFB, 0xFC, 0xF9, 0xFA, 0xFF,
-    0x5C, 0xF7, 0x53, 0x54, 0x55, 0x56, 0x57, 0x58, 0x59, 0x5A, 0xB2, 0xD4, 0xD6, 0xD2, 0xD3, 0xD5,
-    0x30, 0x31, 0x32, 0x33, 0x34, 0x35, 0x36, 0x37, 0x38, 0x39, 0xB3, 0xDB, 0xDC, 0xD9, 0xDA, 0x9F,
-];
+/// The DOS page for the Baltic states.
+pub(super) const CP775: UpperHalf = concat!(
+    "ĆüéāäģåćłēŖŗīŹÄÅÉæÆōöĢ¢ŚśÖÜø£Ø×¤ĀĪóŻżź”¦©®¬½¼Ł«»░▒▓│┤ĄČĘĖ╣║╗╝ĮŠ┐",
+    "└┴┬├─┼ŲŪ╚╔╩╦╠═╬Žąčęėįšųūž┘┌█▄▌▐▀ÓßŌŃõÕµńĶķĻļņĒŅ’\u{AD}±“¾¶§÷„°∙·¹³²■\u{A0}",
+);
 
-impl EbcdicPage {
-    fn characters(self) -> [char; 256] {
-        let mut characters = IBM037.map(char::from);
-        for &(byte, character) in self.differences_from_037() {
-            characters[usize::from(byte)] = character;
-        }
-        characters
-    }
+/// The Mac page for Central Europe.
+pub(super) const MAC_CE: UpperHalf = concat!(
+    "ÄĀāÉĄÖÜáąČäčĆćéŹźĎíďĒēĖóėôöõúĚěü†°Ę£§•¶ß®©™ę¨≠ģĮįĪ≤≥īĶ∂∑łĻļĽľĹĺŅ",
+    "ņŃ¬√ńŇ∆«»…\u{A0}ňŐÕőŌ–—“”‘’÷◊ōŔŕŘ‹›řŖŗŠ‚„šŚśÁŤťÍŽžŪÓÔūŮÚůŰűŲųÝýķŻŁżĢˇ",
+);
 
-    #[rustfmt::skip]
-    fn differences_from_037(self) -> &'static [(u8, char)] {
-        match self {
-            EbcdicPage::Ibm037 => &[],
-            EbcdicPage::Ibm273 => &[
-                (0x43, '{'), (0x4A, 'Ä'), (0x4F, '!'), (0x59, '~'), (0x5A, 'Ü'), (0x5F, '^'),
-                (0x63, '['), (0x6A, 'ö'), (0x7C, '§'), (0xA1, 'ß'), (0xB0, '¢'), (0xB5, '@'),
-                (0xBA, '¬'), (0xBB, '|'), (0xC0, 'ä'), (0xCC, '¦'), (0xD0, 'ü'), (0xDC, '}'),
-                (0xE0, 'Ö'), (0xEC, '\\'), (0xFC, ']'),
-            ],
-            EbcdicPage::Ibm500 => &[
-                (0x4A, '['), (0x4F, '!'), (0x5A, ']'), (0x5F, '^'), (0xB0, '¢'), (0xBA, '¬'),
-                (0xBB, '|'),
-            ],
-            EbcdicPage::Ibm1047 => &[
-                (0x5F, '^'), (0xAD, '['), (0xB0, '¬'), (0xBA, 'Ý'), (0xBB, '¨'), (0xBD, ']'),
-            ],
-            EbcdicPage::Ibm1140 => &[(0x9F, '€')],
-        }
-    }
-}
+/// The Mac page for Greek, as Python has it.
+pub(super) const MAC_GREEK: UpperHalf = concat!(
+    "Ä¹²É³ÖÜ΅àâä΄¨çéèêë£™îï•½‰ôö¦€ùûü†ΓΔΘΛΞΠß®©ΣΪ§≠°·Α±≤≥¥ΒΕΖΗΙΚΜΦΫΨΩ",
+    "άΝ¬ΟΡ≈Τ«»…\u{A0}ΥΧΆΈœ–―“”‘’÷ΉΊΌΎέήίόΏύαβψδεφγηιξκλμνοπώρστθωςχυζϊϋΐΰ\u{AD}",
+);
+
+/// The Mac page for Turkish, as Python has it.
+pub(super) const MAC_TURKISH: UpperHalf = concat!(
+    "ÄÅÇÉÑÖÜáàâäãåçéèêëíìîïñóòôöõúùûü†°¢£§•¶ß®©™´¨≠ÆØ∞±≤≥¥µ∂∑∏π∫ªºΩæø",
+    "¿¡¬√ƒ≈∆«»…\u{A0}ÀÃÕŒœ–—“”‘’÷◊ÿŸĞğİıŞş‡·‚„‰ÂÊÁËÈÍÎÏÌÓÔ\u{F8FF}ÒÚÛÙ\u{F8A0}ˆ˜¯˘˙˚¸˝˛ˇ",
+);

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use encoding_rs::{Encoder, EncoderResult, ISO_2022_JP};
 
 use super::{
-    code_page::CodePage,
+    repertoire::{BIG5_PAIRS, Repertoire},
     table::{Bom, Encoding, Scheme},
 };
 use crate::{
     engine::{
         chars::{CharMap, CharPlan},
         context::QuantityPlan,
+        strings::{self, Dictionary},
     },
     kernels::{self, ByteOrder},
     stream::{
@@ -26,27 +27,42 @@ use crate::{
     },
 };
 
-/// The filter from valid UTF-8 to `encoding`, unless that is UTF-8 too.
+/// The filter from valid UTF-8 to `encoding`, unless that is UTF-8 too. Text that has been
+/// read as CESU-8 is written back as UTF-8.
 pub(crate) fn encoder(encoding: Encoding, unmappable: Unmappable) -> Option<Filter> {
     let by_table = |repertoire: Repertoire| {
         let quantities = (unmappable == Unmappable::Ascii)
             .then(|| QuantityPlan::new(|character| !repertoire.contains(character)));
-        let table = Filter::new(CharPlan::new(EncodingMap { encoding, repertoire, unmappable }));
+        let mut table =
+            Filter::new(CharPlan::new(EncodingMap { encoding, repertoire, unmappable }));
+        if encoding == Encoding::BIG5 {
+            table = big5_pairs().then(table);
+        }
         match quantities {
             Some(quantities) => Filter::new(quantities).then(table),
             None => table,
         }
     };
     Some(match encoding.scheme() {
-        Scheme::Utf8 => return None,
+        Scheme::Utf8 | Scheme::Cesu8 => return None,
         Scheme::Utf16(order) => Filter::new(Utf16Encoder(order)),
         Scheme::Utf32(order) => Filter::new(Utf32Encoder(order)),
         Scheme::CodePage(page) => by_table(Repertoire::of_page(page)),
         Scheme::EastAsian(library) if encoding == Encoding::ISO_2022_JP => {
-            by_table(Repertoire::LeftAsUtf8(library)).then(Filter::new(Iso2022JpPlan))
+            by_table(Repertoire::east_asian(library)).then(Filter::new(Iso2022JpPlan))
         }
-        Scheme::EastAsian(library) => by_table(Repertoire::Library(library)),
+        Scheme::EastAsian(library) => by_table(Repertoire::east_asian(library)),
     })
+}
+
+/// Writes the codes that stand for two characters. Those are stray bytes and ASCII, which the table
+/// then leaves as they are.
+fn big5_pairs() -> Filter {
+    let mut pairs = Dictionary::default();
+    for (text, code) in BIG5_PAIRS {
+        pairs.insert(text.as_bytes(), code);
+    }
+    strings::compile(&pairs)
 }
 
 /// An encoding as a map for the character engine. `encoding_rs` searches its tables for each
@@ -57,69 +73,19 @@ struct EncodingMap {
     unmappable: Unmappable,
 }
 
-/// The characters that an encoding has, and their bytes.
-enum Repertoire {
-    /// Each character of a code page with its byte, sorted by the character.
-    CodePage(Vec<(char, u8)>),
-    Library(&'static encoding_rs::Encoding),
-    /// An encoding with a state. Its characters stay UTF-8 here, and a later stage writes their
-    /// bytes.
-    LeftAsUtf8(&'static encoding_rs::Encoding),
-}
-
-impl Repertoire {
-    fn of_page(page: CodePage) -> Repertoire {
-        let characters = page.characters().into_iter().zip(0..=u8::MAX);
-        let mut bytes: Vec<(char, u8)> =
-            characters.filter_map(|(character, byte)| Some((character?, byte))).collect();
-        bytes.sort_unstable();
-        Repertoire::CodePage(bytes)
-    }
-
-    fn contains(&self, character: char) -> bool {
-        self.write(character, &mut Vec::new()).is_some()
-    }
-
-    /// Appends the bytes of `character`, if it has any.
-    fn write(&self, character: char, out: &mut Vec<u8>) -> Option<()> {
-        let mut buffer = [0; 16];
-        match self {
-            Repertoire::CodePage(bytes) => {
-                let index = bytes.binary_search_by_key(&character, |&(key, _)| key).ok()?;
-                out.push(bytes[index].1);
-            }
-            Repertoire::Library(library) => out.extend(encoded(library, character, &mut buffer)?),
-            Repertoire::LeftAsUtf8(library) => {
-                encoded(library, character, &mut buffer)?;
-                symbol::push(character.into(), out);
-            }
-        }
-        Some(())
-    }
-}
-
-fn encoded<'a>(
-    library: &'static encoding_rs::Encoding,
-    character: char,
-    buffer: &'a mut [u8],
-) -> Option<&'a [u8]> {
-    let mut text = [0; 4];
-    let text = character.encode_utf8(&mut text);
-    let (result, _, len) =
-        library.new_encoder().encode_from_utf8_without_replacement(text, buffer, true);
-    (result == EncoderResult::InputEmpty).then_some(&buffer[..len])
-}
-
 impl CharMap for EncodingMap {
     fn write(&self, symbol: Symbol, out: &mut Vec<u8>) -> Result<(), Problem> {
         let Some(character) = char::from_u32(symbol) else {
-            // The input has no stray bytes, and the engine is fastest if they would stay.
+            // The only stray bytes are codes that an earlier stage has written.
             symbol::push(symbol, out);
             return Ok(());
         };
         if self.repertoire.write(character, out).is_none() {
             for letter in self.unmappable.substitute(character, self.encoding)?.chars() {
-                self.repertoire.write(letter, out).expect("every encoding has ASCII");
+                // Two pages lack a sign of ASCII.
+                let written =
+                    self.repertoire.write(letter, out).or_else(|| self.repertoire.write('?', out));
+                written.expect("every encoding has a question mark");
             }
         }
         Ok(())
@@ -136,7 +102,7 @@ impl CharMap for EncodingMap {
 }
 
 impl Unmappable {
-    /// The ASCII that stands for `character`. Every encoding has it.
+    /// The ASCII that stands for `character`.
     fn substitute(self, character: char, encoding: Encoding) -> Result<&'static str, Problem> {
         match self {
             Unmappable::Drop => Ok(""),

@@ -1,7 +1,9 @@
 //! The encodings: their names and tables, and writing text in them.
 
 mod code_page;
+mod ebcdic;
 mod encode;
+mod repertoire;
 mod table;
 
 pub(crate) use self::{

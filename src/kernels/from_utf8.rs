@@ -175,7 +175,7 @@ impl<S: Simd> Starts<S> {
 }
 
 #[inline(always)]
-fn is_continuation<S: Simd>(bytes: Vector<S>) -> Mask<S> {
+pub(super) fn is_continuation<S: Simd>(bytes: Vector<S>) -> Mask<S> {
     bytes.cast_signed().simd_lt(0xC0_u8 as i8)
 }
 

@@ -15,6 +15,7 @@ mod map;
 mod offsets;
 mod prefilters;
 mod runs;
+mod sequences;
 mod set;
 mod splice;
 #[cfg(test)]
@@ -35,6 +36,7 @@ pub use self::{
     offsets::{Offsets, Pattern, Patterns},
     prefilters::{Fingerprints, Grams, Needle},
     runs::{Collapse, Repeat, RunRule},
+    sequences::{Sequences, find_sequence},
     set::{ByteSet, delete, squeeze},
     splice::{Expansions, Splicer},
     to_utf8::{CodeUnits, SplitUnits, Utf16Units, units_to_utf8, utf8_room},

@@ -3,6 +3,8 @@
 //! This is the only place that looks for a byte order mark, a signature or the look of an encoding.
 //! It says what an input is, and its callers decide what to do about that.
 
+pub(crate) mod declaration;
+pub mod guess;
 pub(crate) mod signature;
 mod wide;
 
@@ -111,14 +113,19 @@ fn is_utf8(sample: &[u8]) -> bool {
     str::from_utf8(sample).err().is_none_or(|error| error.error_len().is_none())
 }
 
-/// The `ESC ( B` with which these encodings switch back is no sign, since terminals use it too.
 fn iso_2022(sample: &[u8]) -> Option<Content> {
-    let variant = |escape: usize| match sample[escape + 2..] {
-        [b'B' | b'@', ..] => Some(Content::Iso2022Jp),
-        [b')', b'C', ..] => Some(Content::Iso2022Kr),
-        _ => None,
-    };
+    let variant = |at: usize| iso_2022_escape(&sample[at..]);
     memmem::find_iter(sample, b"\x1B$").find_map(variant).filter(|_| sample.is_ascii())
+}
+
+/// The encoding whose escape sequence starts `bytes`. The `ESC ( B` with which these encodings switch
+/// back is no sign, since terminals use it too.
+fn iso_2022_escape(bytes: &[u8]) -> Option<Content> {
+    match bytes {
+        [0x1B, b'$', b'B' | b'@', ..] => Some(Content::Iso2022Jp),
+        [0x1B, b'$', b')', b'C', ..] => Some(Content::Iso2022Kr),
+        _ => None,
+    }
 }
 
 /// A binary header shows itself within so many bytes.

@@ -16,7 +16,7 @@ use crate::{
     decode::{Decoding, OnInvalid},
     encoding::Encoding,
     kernels::Backend,
-    probe::{Probe, SAMPLE_LEN},
+    probe::{Probe, SAMPLE_LEN, guess::Reading},
     stream::{Error, Filter},
 };
 
@@ -35,7 +35,7 @@ use crate::{
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Scanner {
-    encoding: Encoding,
+    pub(crate) reading: Reading,
     counts_all: bool,
     backend: Backend,
 }
@@ -54,7 +54,7 @@ impl Scanner {
     /// # Ok::<(), xlat::Error>(())
     /// ```
     pub fn new() -> Scanner {
-        Scanner { encoding: Encoding::UTF_8, counts_all: false, backend: Backend::best() }
+        Scanner { reading: Reading::UTF_8, counts_all: false, backend: Backend::best() }
     }
 
     /// `--from`: the encoding of an input that has no byte order mark.
@@ -65,7 +65,7 @@ impl Scanner {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn decode_from(self, encoding: Encoding) -> Scanner {
-        Scanner { encoding, ..self }
+        Scanner { reading: Reading::of(encoding), ..self }
     }
 
     /// `--all`: counts printable ASCII, tab, LF and CR too, which takes longer.
@@ -103,19 +103,23 @@ impl Scanner {
         let mut sampled = Sampled { reader, sample: Vec::new(), len: 0 };
         let mut totals = Totals::default();
         self.filter().copy(&mut sampled, &mut totals)?;
-        Ok(totals.into_report(sampled.len, Probe::of(&sampled.sample, self.encoding)))
+        Ok(totals.into_report(sampled.len, Probe::of(&sampled.sample, self.reading.encoding)))
     }
 
     /// The filter whose output goes to [`Totals`].
     pub(crate) fn filter(&self) -> Filter {
-        let decoding = Decoding {
-            encoding: self.encoding,
-            invalid: OnInvalid::Tag,
-            allows_packed: true,
-            ..Decoding::STRICT
-        };
+        self.filter_after(self.decoding().compile())
+    }
+
+    pub(crate) fn decoding(&self) -> Decoding {
+        let decoding =
+            Decoding { invalid: OnInvalid::Tag, allows_packed: true, ..Decoding::STRICT };
+        decoding.with_reading(self.reading)
+    }
+
+    pub(crate) fn filter_after(&self, decoder: Filter) -> Filter {
         let counting = Filter::new(CountPlan { counts_all: self.counts_all });
-        decoding.compile().then(counting).with_backend(self.backend)
+        decoder.then(counting).with_backend(self.backend)
     }
 }
 

@@ -168,7 +168,7 @@ impl Link {
             stage,
             properties,
             locator: Locator::new(properties.line_rule),
-            output_buffer: OutputBuffer::new(),
+            output_buffer: OutputBuffer::default(),
             backend,
             carry: Carry::new(properties.max_held + utf8::MAX_CUT_LEN),
             has_failed: false,

@@ -3,7 +3,7 @@
 //! A [`Filter`] is a list of immutable [`Plan`]s. For each stream, every plan starts a [`Stage`],
 //! and the stages form a chain: bytes are pushed into the first, and each writes to the next.
 
-mod chain;
+pub(crate) mod chain;
 pub(crate) mod copy;
 mod error;
 mod filter;

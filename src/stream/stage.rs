@@ -186,16 +186,18 @@ const MAX_ROOM: usize = 128 * 1024;
 
 /// The memory behind an [`Output`], which is kept from chunk to chunk. It grows in a few steps, so
 /// that a short input, or a stage that works in place, costs little.
-pub(super) struct OutputBuffer {
+pub(crate) struct OutputBuffer {
     bytes: Vec<u8>,
     max_len: usize,
 }
 
-impl OutputBuffer {
-    pub(super) fn new() -> OutputBuffer {
+impl Default for OutputBuffer {
+    fn default() -> OutputBuffer {
         OutputBuffer { bytes: Vec::new(), max_len: MAX_ROOM }
     }
+}
 
+impl OutputBuffer {
     /// Lets it grow to `max_len` bytes, if that is more than it usually does.
     pub(super) fn allow(&mut self, max_len: usize) {
         self.max_len = self.max_len.max(max_len);
@@ -219,7 +221,7 @@ pub(crate) struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    pub(super) fn new(buffer: &'a mut OutputBuffer, sink: &'a mut dyn Sink) -> Output<'a> {
+    pub(crate) fn new(buffer: &'a mut OutputBuffer, sink: &'a mut dyn Sink) -> Output<'a> {
         Output { buffer, len: 0, sink }
     }
 
@@ -265,7 +267,7 @@ impl<'a> Output<'a> {
     }
 
     /// Empties the buffer, even if the sink fails. So a sink that has failed is not tried again.
-    pub(super) fn drain(&mut self) -> Result<(), Error> {
+    pub(crate) fn drain(&mut self) -> Result<(), Error> {
         let len = std::mem::take(&mut self.len);
         if len == 0 { Ok(()) } else { self.sink.push(&mut self.buffer.bytes[..len]) }
     }

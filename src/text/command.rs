@@ -2,9 +2,10 @@
 
 use super::step::{Stages, Step};
 use crate::{
-    decode::{Decoding, Invalid, OnInvalid},
+    decode::{DeclarationRule, Decoding, Invalid, OnInvalid},
     encoding::{Encoding, Unmappable, encoder, with_bom},
     map::{Table, TableError},
+    probe::guess::{Candidate, Reach, Stray},
     stream::Filter,
     tr::{self, SetError},
     unicode::symbol::SymbolSet,
@@ -29,6 +30,8 @@ pub struct Text {
     output: Encoding,
     unmappable: Unmappable,
     writes_bom: bool,
+    /// `None` is the rule for the output's encoding.
+    pub(crate) declarations: Option<DeclarationRule>,
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +61,7 @@ impl Text {
             output: Encoding::UTF_8,
             unmappable: Unmappable::Error,
             writes_bom: false,
+            declarations: None,
         }
     }
 
@@ -71,6 +75,20 @@ impl Text {
     pub fn decode_from(mut self, encoding: Encoding) -> Text {
         self.decoding.encoding = encoding;
         self
+    }
+
+    /// Reads an input as a candidate of its [guess](crate::guess) says: in its encoding, and if that
+    /// is mixed, with [`stray`](Text::stray) or [`stray_lines`](Text::stray_lines).
+    ///
+    /// ```
+    /// let input = b"Gr\xC3\xB6\xC3\x9Fe, Gr\xF6\xDFe";
+    /// let guess = xlat::guess::Guesser::new().guess(input);
+    /// let filter = xlat::text::Text::new().decode_as(&guess.candidates()[0]).compile()?;
+    /// assert_eq!(filter.apply(input)?, "Größe, Größe".as_bytes());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn decode_as(self, candidate: &Candidate) -> Text {
+        Text { decoding: self.decoding.with_reading(candidate.reading), ..self }
     }
 
     /// `--to`: the encoding of the output.
@@ -151,7 +169,20 @@ impl Text {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn stray(mut self, encoding: Encoding) -> Text {
-        self.decoding.stray = Some(encoding);
+        self.decoding.stray = Some(Stray { page: encoding, reach: Reach::Byte });
+        self
+    }
+
+    /// `--stray-lines`: a line that is valid UTF-8 stays, and all of any other is read in this
+    /// single-byte encoding. It takes the place of [`stray`](Text::stray).
+    ///
+    /// ```
+    /// let filter = xlat::text::Text::new().stray_lines("cp1251".parse()?).compile()?;
+    /// assert_eq!(filter.apply(b"\xC5\xB8 \xE4\xEE\xEC\n\xC5\xB8")?, "Её дом\nŸ".as_bytes());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn stray_lines(mut self, encoding: Encoding) -> Text {
+        self.decoding.stray = Some(Stray { page: encoding, reach: Reach::Line });
         self
     }
 
@@ -160,8 +191,9 @@ impl Text {
     /// The line and the column of such an error are counted in the UTF-8 that the steps give. Its
     /// [offset](crate::DataError::offset) counts the bytes of the input, unless characters may have
     /// changed on the way: by a step, a table, [`stray`](Text::stray) or
-    /// [`invalid`](Text::invalid), or by decoding an East Asian encoding. Then it counts that UTF-8
-    /// too.
+    /// [`invalid`](Text::invalid), or by decoding an East Asian encoding or CESU-8. Then it counts
+    /// that UTF-8 too, as it does if the output is Big5. A
+    /// [declaration](Text::keep_declaration) counts as it is rewritten.
     ///
     /// ```
     /// use xlat::text::{Text, Unmappable};
@@ -174,7 +206,8 @@ impl Text {
         Text { unmappable, ..self }
     }
 
-    /// `--bom`: the output starts with a byte order mark. In `utf-16` and `utf-32` it always does.
+    /// `--bom`: the output starts with a byte order mark. In `utf-8-sig`, `utf-16` and `utf-32` it
+    /// always does.
     ///
     /// ```
     /// assert_eq!(xlat::text::Text::new().bom(true).compile()?.apply(b"a")?, b"\xEF\xBB\xBFa");
@@ -198,6 +231,20 @@ impl Text {
         self
     }
 
+    /// Leaves the encoding that XML or HTML declares as it is, as `--raw` does. Without this, a name
+    /// that the conversion would make false is rewritten.
+    ///
+    /// ```
+    /// let text = xlat::text::Text::new().decode_from("latin1".parse()?);
+    /// let page = "<meta charset=latin1>";
+    /// assert_eq!(text.compile()?.apply_str(page)?, "<meta charset=UTF-8>");
+    /// assert_eq!(text.keep_declaration(true).compile()?.apply_str(page)?, page);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn keep_declaration(self, keep: bool) -> Text {
+        Text { declarations: keep.then_some(DeclarationRule::Keep), ..self }
+    }
+
     /// Checks the settings, and builds the filter.
     ///
     /// ```
@@ -212,19 +259,34 @@ impl Text {
     /// If two settings do not go together, there are more than 100 steps, a set is not valid, or a
     /// table is not UTF-8.
     pub fn compile(&self) -> Result<Filter, TextError> {
-        self.build().map_err(TextError)
+        self.compile_with(None)
     }
 
-    fn build(&self) -> Result<Filter, Reason> {
+    /// `decoder` takes the place of the one that [`Text::decoding`] would give.
+    pub(crate) fn compile_with(&self, decoder: Option<Filter>) -> Result<Filter, TextError> {
+        self.build(decoder).map_err(TextError)
+    }
+
+    pub(crate) fn decoding(&self) -> Decoding {
+        let declarations = self.declarations.unwrap_or(DeclarationRule::WrittenIn(self.output));
+        Decoding { declarations, ..self.decoding }
+    }
+
+    fn build(&self, decoder: Option<Filter>) -> Result<Filter, Reason> {
         if self.edits.len() > MAX_STEPS {
             return Err(Conflict::TooManySteps.into());
         }
         check_decoding(self.decoding, self.output)?;
+        if self.output == Encoding::CESU_8 {
+            return Err(Conflict::WritesCesu8.into());
+        }
         let mut kept = SymbolSet::new();
         for set in &self.kept_sets {
             kept.extend(tr::characters_of(set)?);
         }
-        let mut stages = Stages::new(self.decoding.compile(), &kept, self.decoding.invalid);
+        let traces_unmappable = decoder.is_none() && self.can_trace_unmappable();
+        let decoder = decoder.unwrap_or_else(|| self.decoding().compile());
+        let mut stages = Stages::new(decoder, &kept, self.decoding.invalid);
         for edit in &self.edits {
             stages = match edit {
                 Edit::Step(step) => stages.step(*step),
@@ -235,7 +297,7 @@ impl Text {
             };
         }
         let mut filter = match encoder(self.output, self.unmappable) {
-            Some(encoder) if self.can_trace_unmappable() => self.decoding.before(encoder),
+            Some(encoder) if traces_unmappable => self.decoding().before(encoder),
             Some(encoder) => stages.finish().then(encoder),
             None => stages.finish(),
         };
@@ -256,13 +318,13 @@ impl Text {
 
 /// Whether the settings of `decoding` go together, for text that is then written in `output`.
 pub(crate) fn check_decoding(decoding: Decoding, output: Encoding) -> Result<(), Conflict> {
-    let reads_utf8 = decoding.encoding == Encoding::UTF_8;
-    if decoding.invalid == OnInvalid::Keep && !(reads_utf8 && output == Encoding::UTF_8) {
+    let reads_utf8 = decoding.encoding.is_utf8();
+    if decoding.invalid == OnInvalid::Keep && !(reads_utf8 && output.is_utf8()) {
         return Err(Conflict::KeepOutsideUtf8);
     }
     match decoding.stray {
         Some(_) if !reads_utf8 => Err(Conflict::StrayOutsideUtf8),
-        Some(stray) if !stray.is_single_byte() => Err(Conflict::StrayNotSingleByte),
+        Some(stray) if !stray.page.is_single_byte() => Err(Conflict::StrayNotSingleByte),
         _ => Ok(()),
     }
 }
@@ -305,6 +367,8 @@ pub(crate) enum Conflict {
     StrayOutsideUtf8,
     #[error("the encoding that is mixed with UTF-8 must have one byte for each character")]
     StrayNotSingleByte,
+    #[error("CESU-8 is only read, since other programs take it for faulty UTF-8")]
+    WritesCesu8,
     #[error("there are more than {MAX_STEPS} steps")]
     TooManySteps,
 }

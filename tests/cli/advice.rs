@@ -8,7 +8,11 @@ fn a_fault_names_its_remedy() {
         ("keypad encode f", b"!", "or a line end; --drop-unknown skips the rest\n"),
         ("keypad encode f", b"\xFF\xFE", "; convert the input with `xlat text`\n"),
         ("text f", b"\xFF", "with --stray, or use --invalid drop, replace or keep\n"),
-        ("text --from ascii f", b"\xFF", "with --from, or use --invalid drop or replace\n"),
+        (
+            "text --from ascii f",
+            b"\xFF",
+            "--from auto finds the input's encoding, or use --invalid drop or replace\n",
+        ),
         ("text --to ascii f", b"\xC3\xA9", "use --unmappable drop, replace or ascii\n"),
         ("text f", b"\x1F\x8B\x08", "; unpack it first; --force goes on anyway\n"),
         ("keypad decode f", b"\xFF\xFE\0\0", "; convert the input with `xlat text`\n"),

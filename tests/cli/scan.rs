@@ -234,12 +234,20 @@ fn what_is_no_text_is_named_and_gets_no_clean_up() {
     let dir = Dir::new().with("le", utf16(&text)).with("be", big_endian);
 
     for order in ["le", "be"] {
-        let (command, report) = run_suggestion(&dir, &format!("xlat scan {order}"));
+        let (command, _) = run_suggestion(&dir, &format!("xlat scan {order}"));
+        assert_eq!(
+            command,
+            format!("xlat text --from utf-16{order} --lf -o {order}.clean {order}")
+        );
+        assert!(dir.stdout(&format!("xlat scan {order}")).contains("9 CRLF"));
+        let (command, _) = run_suggestion(&dir, &format!("xlat scan --from utf-8 {order}"));
         assert_eq!(command, format!("xlat scan --from utf-16{order} {order}"));
-        assert!(report.contains("9 CRLF"), "{report}");
     }
     dir.sh("echo 'The quick brown fox, 1960' | xlat text --to ibm037 >host").success();
-    assert_eq!(run_suggestion(&dir, "xlat scan host").0, "xlat scan --from ibm037 host");
+    assert_eq!(
+        run_suggestion(&dir, "xlat scan host").0,
+        "xlat text --from ibm037 -o host.clean host"
+    );
     dir.sh("printf 'Съешь же ещё этих мягких булок' | xlat text --to cp1251 >ru").success();
     assert!(dir.stdout("xlat scan ru").contains("  xlat text --from "));
     dir.sh("echo café >done").success();
@@ -254,6 +262,7 @@ fn json_has_each_field() {
         Dir::new().with("a\"b", b"\xEF\xBB\xBF\x1B\r\n\xFF\xF0\x97\x80\x80\xF3\xA0\x81\x81\r");
     let expected = json!({
         "file": "a\"b", "bytes": 16, "bom": "utf-8", "format": null,
+        "guess": {"encoding": "utf-8", "sure": true, "others": []},
         "line_ends": {"lf": 0, "crlf": 1, "cr": 1},
         "invalid": [{"byte": 255, "count": 1, "line": 2, "column": 1}],
         "chars": [

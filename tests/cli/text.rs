@@ -30,7 +30,14 @@ fn keep_shields_wherever_it_stands() {
 #[test]
 fn a_bad_command_line_names_the_option() {
     for (args, part) in [
-        ("--from cp1525", "the nearest is 'cp1255'; --list-encodings"),
+        (
+            "--from cp1525",
+            "no encoding 'cp1525'; --from auto finds an input's encoding, and --list",
+        ),
+        ("--from ANSI", "different countries; --from auto"),
+        ("--to ascii//TRANSLIT", "--unmappable ascii"),
+        ("--to utf-8//IGNORE", "--invalid drop"),
+        ("--to cesu-8", "--to: CESU-8 is only read"),
         ("--invalid skip", "error, drop, replace, keep"),
         ("--invalid keep --from latin1", "--invalid keep: "),
         ("--bom --to gb18030", "--bom: "),
@@ -128,9 +135,9 @@ fn a_live_stream_gets_each_line_as_it_ends() {
 
 #[test]
 fn every_listed_encoding_can_be_used() {
-    let script = r#"xlat text --list-encodings | while read -r name _; do
+    let script = r#"xlat text --list-encodings | grep -v ^cesu-8 | while read -r name _; do
         echo Hi | xlat text --to "$name" | xlat text --from "$name"; done | sort | uniq -c"#;
-    Dir::new().sh(&format!("{script} | xargs")).prints("58 Hi\n");
+    Dir::new().sh(&format!("{script} | xargs")).prints("111 Hi\n");
 }
 
 #[test]

@@ -39,7 +39,9 @@ fn library(name: &str) -> &'static encoding_rs::Encoding {
 
 fn pages() -> impl Iterator<Item = String> {
     let names = Encoding::all().map(|encoding| encoding.to_string());
-    names.filter(|name| !name.starts_with("utf") && !EAST_ASIAN.contains(&name.as_str()))
+    names.filter(|name| {
+        !name.starts_with("utf") && name != "cesu-8" && !EAST_ASIAN.contains(&name.as_str())
+    })
 }
 
 /// The character of each byte, unless it is invalid.
@@ -73,30 +75,177 @@ fn names_ignore_case_and_separators_and_mean_what_whatwg_says() {
     }
 }
 
+/// What `command` writes for `input`.
+fn piped(command: &mut Command, input: &[u8]) -> Vec<u8> {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(input).unwrap();
+    file.rewind().unwrap();
+    command.stdin(file).output().unwrap().stdout
+}
+
+fn iconv(from: &str, to: &str, input: &[u8]) -> Vec<u8> {
+    piped(Command::new("iconv").args(["-c", "-f", from, "-t", to]), input)
+}
+
+fn has_iconv() -> bool {
+    let version = Command::new("iconv").arg("--version").output();
+    has(
+        "glibc's iconv",
+        version.is_ok_and(|output| output.stdout.to_ascii_lowercase().contains_str("libc")),
+    )
+}
+
+/// What a Python `program` prints, if there is a Python.
+fn python(program: &str) -> Option<String> {
+    let output = Command::new("python3").args(["-X", "utf8", "-c", program]).output();
+    has("python3", output.is_ok()).then(|| String::from_utf8(output.unwrap().stdout).unwrap())
+}
+
 /// What glibc's iconv makes of each byte. It gets each with a NUL after it, which keeps them apart.
 fn by_iconv(page: &str) -> Vec<Option<char>> {
-    let mut file = tempfile::tempfile().unwrap();
-    file.write_all(&Vec::from_iter((1..=255).flat_map(|byte| [byte, 0]))).unwrap();
-    file.rewind().unwrap();
-    let iconv = Command::new("iconv").args(["-c", "-f", page, "-t", "utf-8"]).stdin(file).output();
-    let text = String::from_utf8(iconv.unwrap().stdout).unwrap();
+    let bytes = Vec::from_iter((1..=255).flat_map(|byte| [byte, 0]));
+    let text = String::from_utf8(iconv(page, "utf-8", &bytes)).unwrap();
     let others = text.split_terminator('\0').map(|text| text.chars().next());
     [Some('\0')].into_iter().chain(others).collect()
 }
 
+const ONLY_IN_PYTHON: [&str; 2] = ["x-mac-greek", "x-mac-turkish"];
+
+#[test]
+fn the_pages_that_iconv_lacks_are_those_of_python() {
+    for page in ONLY_IN_PYTHON {
+        let program = format!("print(bytes(range(256)).decode('{}'), end='')", &page[2..]);
+        let Some(expected) = python(&program) else { return };
+        assert_eq!(characters(page), Vec::from_iter(expected.chars().map(Some)));
+    }
+}
+
+#[test]
+fn the_names_of_other_programs_work() {
+    let of_databases = [
+        ("utf-8", "utf8mb4 UTF8 cp65001 UTF-8//"),
+        ("euc-kr", "cp949 UHC Windows949 euckr"),
+        ("gbk", "cp936 EUC_CN gb2312"),
+        ("euc-jp", "ujis eucjpms"),
+        ("ibm866", "WIN866 ALT"),
+        ("windows-1251", "WIN1251 1251"),
+        ("iso-8859-13", "LATIN7"),
+        ("x-mac-ce", "macce MAC-CENTRALEUROPE"),
+        ("utf-16be", "ucs-2be"),
+        ("utf-32be", "ucs-4"),
+    ];
+    for (name, others) in of_databases {
+        others.split(' ').for_each(|other| assert_eq!(encoding(other).to_string(), name));
+    }
+    let program =
+        "from encodings.aliases import aliases\nfor pair in aliases.items(): print(*pair)";
+    let Some(aliases) = python(program) else { return };
+    let ours = aliases.lines().filter_map(|line| {
+        let (alias, name) = line.split_once(' ')?;
+        Some((alias, name.parse::<Encoding>().ok()?))
+    });
+    assert!(ours.clone().count() > 200);
+    for (alias, expected) in ours {
+        assert_eq!(encoding(alias), expected, "{alias}");
+    }
+}
+
+#[test]
+fn an_east_asian_encoding_writes_every_character_that_it_reads() {
+    let pairs = (0x81..=0xFE).flat_map(|lead| (0x40..=0xFE).map(move |trail| [lead, trail, b'\n']));
+    for name in EAST_ASIAN.into_iter().filter(|&name| name != "iso-2022-jp") {
+        let mut codes = Vec::from_iter(pairs.clone().flatten());
+        if name == "euc-jp" {
+            codes.extend(pairs.clone().flat_map(|[lead, trail, end]| [0x8F, lead, trail, end]));
+        }
+        let reader = decoder(name, Invalid::Drop);
+        let text = reader.apply(&codes).unwrap();
+        let written = encoder(name, Unmappable::Error).apply(&text).unwrap();
+        assert!(reader.apply(&written).unwrap() == text, "{name}");
+    }
+}
+
+#[test]
+fn what_browsers_do_not_write_is_written_as_by_iconv() {
+    let vietnamese = String::from_iter(('\u{1EA0}'..='\u{1EF9}').chain("àãìĩòõũýđơưă".chars()));
+    let cases = [
+        ("cp1258", vietnamese.as_str()),
+        ("big5-hkscs", "嘅𨋢 Ê\u{304}Êê\u{30C}中"),
+        ("euc-jp", "é丂〜¢£¬‖"),
+        ("cp932", "\u{E000}\u{E757}〜¢£¬‖—"),
+        ("iso-2022-jp", "a〜¢£¬‖"),
+    ];
+    for (name, text) in cases.into_iter().filter(|_| has_iconv()) {
+        let expected = Outcome::ok(iconv("utf-8", name, text.as_bytes()));
+        check(&encoder(name, Unmappable::Error), text.as_bytes(), &expected);
+    }
+}
+
+#[test]
+fn a_page_that_lacks_some_ascii_has_a_question_mark_for_it() {
+    assert_eq!(encoder("cp864", Unmappable::Ascii).apply("5% 5％".as_bytes()).unwrap(), b"5? 5?");
+}
+
+#[test]
+fn cesu_8_is_utf_8_with_pairs_of_surrogates() {
+    let smile: &[u8] = b"\xED\xA0\xBD\xED\xB8\x80";
+    let input = [smile, "é한😀".as_bytes(), b"\xC0\x80", smile, b"\n", &smile[..3], b"!"].concat();
+    let output = Vec::from("😀é한😀\0😀\n");
+    let dropped = Outcome::ok([&output[..], b"!"].concat());
+    check(&decoder("cesu-8", Invalid::Drop), &input, &dropped);
+    let fault = Some(Fault::Somewhere);
+    check(&decoder("cesu-8", Invalid::Error), &input, &Outcome { output, fault });
+}
+
+#[test]
+fn a_declaration_that_a_conversion_would_make_false_is_rewritten() {
+    let late = format!("<html>{}<meta charset=NAME>", " ".repeat(1024));
+    let near = format!("<title>{}</title><meta charset=NAME>", "я".repeat(900));
+    let rewritten = [
+        "<?xml version='1.0' encoding = 'NAME'?>\n<a>я</a>",
+        "<?xml version=\"1.0\" encoding=\"NAME\"?><html><meta charset=\"NAME\"/>",
+        "\n<!DOCTYPE html><!-- > --><META HTTP-EQUIV=Content-Type CONTENT='text/html; CHARSET=NAME'>",
+        &near,
+    ];
+    let kept = [
+        "To say so, write <meta charset=NAME>.",
+        "<html><!-- <meta charset=NAME> --><p>charset=NAME",
+        "<html><meta name=description content='On charset=NAME'><meta charset=NAME",
+        "<?xml version='1.0'?><a encoding='NAME'/>",
+        &late,
+    ];
+    let in_encoding = |name: &str, text: &str| {
+        let text_as_it_is = Text::new().encode_to(encoding(name)).keep_declaration(true);
+        text_as_it_is.compile().unwrap().apply(text.as_bytes()).unwrap()
+    };
+    for (from, to, declared) in [
+        ("cp1251", "utf-8", "UTF-8"),
+        ("utf-16", "utf-8", "UTF-8"),
+        ("utf-8", "cp1251", "windows-1251"),
+        ("utf-8", "sjis", "Shift_JIS"),
+        ("cp1251", "cp1251", "cp1251"),
+        ("utf-8", "utf-8-sig", "utf-8"),
+    ] {
+        let named = if from == "utf-16" { Encoding::UTF_8 } else { encoding(from) };
+        let filter = Text::new().decode_from(named).encode_to(encoding(to)).compile().unwrap();
+        let cases = rewritten.map(|text| (text, declared)).into_iter();
+        for (text, name) in cases.chain(kept.map(|text| (text, from))) {
+            let expected = Outcome::ok(in_encoding(to, &text.replace("NAME", name)));
+            check(&filter, &in_encoding(from, &text.replace("NAME", from)), &expected);
+        }
+    }
+}
+
 #[test]
 fn each_page_is_that_of_iconv_but_where_whatwg_differs() {
-    let version = Command::new("iconv").arg("--version").output();
-    if !has(
-        "glibc's iconv",
-        version.is_ok_and(|output| output.stdout.to_ascii_lowercase().contains_str("libc")),
-    ) {
+    if !has_iconv() {
         return;
     }
-    for page in pages() {
+    for page in pages().filter(|page| !ONLY_IN_PYTHON.contains(&page.as_str())) {
         let mut expected = by_iconv(match page.trim_end_matches("-lf") {
             "iso-8859-8-i" => "iso-8859-8",
             "x-mac-cyrillic" => "mac-cyrillic",
+            "x-mac-ce" => "mac-centraleurope",
             name => name,
         });
         let mut set = |byte: u8, character| expected[usize::from(byte)] = Some(character);
@@ -252,7 +401,7 @@ fn encoded(name: &str, unmappable: Unmappable, text: &str) -> Outcome {
 
 #[test]
 fn a_character_that_an_encoding_lacks_follows_the_policy() {
-    let short = "a日本\n中é я\x1B한😀€\u{E000}日";
+    let short = "a日本\n中ɐ я\x1B한😀€\u{F000}日";
     let long = "Мир and 日本, ".repeat(700) + short;
     for name in EAST_ASIAN.into_iter().chain(["windows-1251"]) {
         for unmappable in

@@ -26,7 +26,8 @@ pub(super) fn script(command: Command, shell: Shell) -> Vec<u8> {
 /// Lists values for the options whose parser takes more than a list can hold.
 fn with_choices(command: Command) -> Command {
     let add_choices = |arg: Arg| match arg.get_long() {
-        Some("from" | "to" | "stray") => arg.value_parser(PossibleValuesParser::new(encodings())),
+        Some("from") => arg.value_parser(PossibleValuesParser::new(encodings().chain(["auto"]))),
+        Some("to" | "stray") => arg.value_parser(PossibleValuesParser::new(encodings())),
         Some("delimiter") => arg.value_parser(Delimiter::ALL.map(Delimiter::name)),
         _ => arg,
     };

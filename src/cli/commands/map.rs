@@ -9,21 +9,24 @@ use clap::{
 };
 
 use super::{
-    options::{DataArgs, encoded, encoding_named, invalid, with_bom_kept},
+    options::{DataArgs, InputEncoding, encoding_named, guessing, invalid},
     tables::{TableArgs, insert_file, table_inside_words},
 };
 use crate::{
     cli::{
+        auto::Auto,
         files::{
-            guard::{Guard, Reads},
+            guard::{Guard, Reads, Risk},
             replacement::Force,
         },
         report,
         run::Action,
+        write_back::{encoded, with_bom_kept},
     },
-    decode::Decoding,
+    decode::{DeclarationRule, Decoding},
     encoding::Bom,
     map::{Builtin, Map, Table},
+    probe::guess::{Reach, Stray},
     text::{Encoding, Invalid, command::check_decoding},
 };
 
@@ -57,9 +60,9 @@ pub(crate) struct MapArgs {
     /// Swap the columns
     #[arg(long)]
     invert: bool,
-    /// The encoding of the input, and so of the output
-    #[arg(long, value_name = "ENC", value_parser = encoding_named)]
-    from: Option<Encoding>,
+    /// The encoding of the input and the output, or auto
+    #[arg(long, value_name = "ENC", value_parser = InputEncoding::parse)]
+    from: Option<InputEncoding>,
     /// Read the bytes that are not valid UTF-8 in this single-byte encoding, and write UTF-8
     #[arg(long, value_name = "ENC", value_parser = encoding_named, hide_short_help = true)]
     stray: Option<Encoding>,
@@ -92,10 +95,14 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
         let names: String = Builtin::ALL.iter().map(|builtin| format!("{builtin}\n")).collect();
         return Ok(Action::print(names));
     }
-    let decoding = decoding(&args)?;
-    let from = decoding.encoding;
-    let mut guard =
-        Guard::new(if args.raw { Reads::Bytes } else { Reads::Text { from, to: from } });
+    let (from, guesser) = InputEncoding::split(args.from.as_ref());
+    let decoding = decoding(&args, from)?;
+    let auto = guesser.map(|guesser| guessing(guesser, decoding, !args.count)).transpose()?;
+    let mut guard = Guard::new(match auto {
+        Some(_) => Reads::GuessedText { to: from },
+        None if args.raw => Reads::Bytes,
+        None => Reads::Text { from, to: from },
+    });
     let table = table(&args, &mut guard)?;
     if args.print {
         let plain = if args.tables.escapes { None } else { table.to_csv().ok() };
@@ -104,8 +111,9 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
     }
     // Unless an option asks for more, only wide text is decoded, and other input stays bytes.
     let keeps_invalid = args.raw || args.invalid == Some(Invalid::Keep);
-    let decodes_all =
-        args.stray.is_some() || !keeps_invalid && (args.from.is_some() || args.invalid.is_some());
+    let decodes_all = auto.is_some()
+        || args.stray.is_some()
+        || !keeps_invalid && (args.from.is_some() || args.invalid.is_some());
     let fits_text = if args.raw {
         Ok(())
     } else {
@@ -114,6 +122,18 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
     if decodes_all {
         fits_text.clone()?;
     }
+    guard.risk = match args.invalid {
+        Some(Invalid::Drop | Invalid::Replace) if auto.is_none() => {
+            Some(Risk::PassesInvalid(decoding.reading()))
+        }
+        // No whole word starts after a stray byte.
+        _ if decodes_all || args.words => None,
+        _ => table
+            .iter()
+            .map(|(key, _)| key[0])
+            .max()
+            .map(|highest_start| Risk::MatchesBytes { highest_start }),
+    };
     let map = Map::new(table)
         .words(args.words)
         .ignore_case(args.ignore_case)
@@ -127,7 +147,8 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
     };
 
     // What has been decoded is written back as it came. Counts are not text, and stay as they are.
-    let to_utf8 = decoding.compile().then(on_bytes.clone());
+    let to_utf8 =
+        auto.as_ref().map_or_else(|| decoding.compile(), Auto::decoder).then(on_bytes.clone());
     let decoded = |bom: Option<Bom>| match bom {
         _ if args.count => to_utf8.clone(),
         Some(bom) => with_bom_kept(to_utf8.clone(), bom),
@@ -136,22 +157,27 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
     let without_bom = if decodes_all { decoded(None) } else { on_bytes };
     let mut job = args.data.into_job(without_bom, guard);
     job.is_raw = args.raw;
-    for bom in Bom::ALL.into_iter().filter(|bom| !args.raw && (decodes_all || bom.is_wide())) {
+    for bom in Bom::ALL
+        .into_iter()
+        .filter(|bom| !args.raw && auto.is_none() && (decodes_all || bom.is_wide()))
+    {
         let filter = fits_text.as_ref().map(|()| decoded(Some(bom)));
         job.filters_by_bom.push((bom, filter.map_err(ToString::to_string)));
     }
+    job.auto = auto;
     Ok(match counter {
         Some(counter) => Action::Count(job, counter),
         None => Action::Transform(job),
     })
 }
 
-fn decoding(args: &MapArgs) -> Result<Decoding> {
+fn decoding(args: &MapArgs, encoding: Encoding) -> Result<Decoding> {
     let decoding = Decoding {
-        encoding: args.from.unwrap_or(Encoding::UTF_8),
+        encoding,
         invalid: args.invalid.unwrap_or_default().into(),
-        stray: args.stray,
+        stray: args.stray.map(|page| Stray { page, reach: Reach::Byte }),
         allows_packed: args.data.output.force() == Force::ReplaceAnyway,
+        declarations: DeclarationRule::WrittenBack,
         ..Decoding::STRICT
     };
     check_decoding(decoding, decoding.encoding).map_err(report::conflict)?;

@@ -10,16 +10,18 @@ use clap::{
 use crate::{
     Filter,
     cli::{
+        auto::Auto,
         files::{guard::Guard, input::Input, replacement::Force},
         progress::When,
+        report,
         run::{
             Action,
             job::{IfChanged, Job, Settings, Target},
         },
     },
-    decode::Invalid,
-    encoding::{Bom, encoder, with_bom},
-    text::{Encoding, Unmappable},
+    decode::{Decoding, Invalid},
+    probe::guess::{Guesser, Language},
+    text::Encoding,
 };
 
 #[derive(Args)]
@@ -124,8 +126,68 @@ fn backup_suffix(suffix: OsString) -> Result<OsString, &'static str> {
     Ok(suffix)
 }
 
+/// The value of `--from`.
+#[derive(Clone)]
+pub(super) enum InputEncoding {
+    Named(Encoding),
+    Guessed(Guesser),
+}
+
+impl InputEncoding {
+    pub(super) fn parse(value: &str) -> Result<InputEncoding, String> {
+        let (name, code) =
+            value.split_once(':').map_or((value, None), |(name, code)| (name, Some(code)));
+        if !name.eq_ignore_ascii_case("auto") {
+            return encoding_named(value).map(InputEncoding::Named);
+        }
+        let language = code.map(str::parse).transpose().map_err(|error| {
+            let codes = Vec::from_iter(Language::all().map(|language| language.to_string()));
+            format!("{error}; it has {}", codes.join(" "))
+        })?;
+        Ok(InputEncoding::Guessed(language.into_iter().fold(Guesser::new(), Guesser::language)))
+    }
+
+    /// The named encoding or else UTF-8, and the guesser if there is one.
+    pub(super) fn split(from: Option<&InputEncoding>) -> (Encoding, Option<Guesser>) {
+        match from {
+            Some(InputEncoding::Named(encoding)) => (*encoding, None),
+            Some(InputEncoding::Guessed(guesser)) => (Encoding::UTF_8, Some(guesser.clone())),
+            None => (Encoding::UTF_8, None),
+        }
+    }
+}
+
+/// Fails if `decoding` has a code page for stray bytes, which a guess would choose itself.
+pub(super) fn guessing(
+    guesser: Guesser,
+    decoding: Decoding,
+    writes_back: bool,
+) -> anyhow::Result<Auto> {
+    if decoding.stray.is_some() {
+        return Err(report::usage(
+            "--from auto finds the code page of stray bytes itself; leave out one of the two options",
+        ));
+    }
+    Ok(Auto::new(guesser, decoding, writes_back))
+}
+
 pub(super) fn encoding_named(name: &str) -> Result<Encoding, String> {
-    name.parse().map_err(|error| format!("{error}; --list-encodings of `xlat text` names them all"))
+    const WAYS_ON: &str = "--from auto finds an input's encoding, \
+                           and --list-encodings of `xlat text` names them all";
+    name.parse().map_err(|error| match name.to_ascii_lowercase().as_str() {
+        "auto" => "only an input's encoding is guessed, with --from auto".to_owned(),
+        family @ ("ansi" | "oem" | "dos" | "ebcdic") => {
+            format!("'{family}' is a different encoding in different countries; {WAYS_ON}")
+        }
+        name if name.contains("//translit") => {
+            "leave out //TRANSLIT, and use --unmappable ascii of `xlat text`".to_owned()
+        }
+        name if name.contains("//ignore") => {
+            "leave out //IGNORE, and use --invalid drop, or --unmappable drop of `xlat text`"
+                .to_owned()
+        }
+        _ => format!("{error}; {WAYS_ON}"),
+    })
 }
 
 pub(super) fn invalid() -> impl TypedValueParser<Value = Invalid> {
@@ -140,14 +202,4 @@ pub(super) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
         let found = choices.iter().find(|(name, _)| *name == chosen);
         found.expect("the parser has checked the name").1
     })
-}
-
-/// Writes the output of `to_utf8` in `encoding`, with no BOM.
-pub(super) fn encoded(to_utf8: Filter, encoding: Encoding) -> Filter {
-    encoder(encoding, Unmappable::Error).into_iter().fold(to_utf8, Filter::then)
-}
-
-/// Writes the output of `to_utf8` after `bom`, and in the encoding of that BOM.
-pub(super) fn with_bom_kept(to_utf8: Filter, bom: Bom) -> Filter {
-    with_bom(encoded(to_utf8, bom.encoding()), bom)
 }

@@ -4,7 +4,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 
 use clap::Args;
 
-use super::options::encoding_named;
+use super::options::InputEncoding;
 use crate::{
     cli::{
         files::input::Input,
@@ -12,7 +12,6 @@ use crate::{
         progress::When,
         run::{Action, scan::ScanJob},
     },
-    encoding::Encoding,
     scan::Scanner,
 };
 
@@ -21,9 +20,9 @@ pub(crate) struct ScanArgs {
     /// Files to scan, each on its own; none, or -, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The encoding of the input [default: utf-8]
-    #[arg(long, value_name = "ENC", value_parser = encoding_named)]
-    from: Option<Encoding>,
+    /// The encoding of the input [default: auto, but utf-8 with --json]
+    #[arg(long, value_name = "ENC", value_parser = InputEncoding::parse)]
+    from: Option<InputEncoding>,
     /// List every character, ASCII too
     #[arg(long)]
     all: bool,
@@ -46,7 +45,8 @@ pub(crate) struct ScanArgs {
 }
 
 pub(super) fn action(args: ScanArgs) -> Action {
-    let encoding = args.from.unwrap_or(Encoding::UTF_8);
+    let (encoding, guesser) = InputEncoding::split(args.from.as_ref());
+    let follows_guess = guesser.is_some() || args.from.is_none() && !args.json;
     let detail = match (args.all, args.check) {
         (true, _) => Detail::Every,
         (false, true) => Detail::FaultsOnly,
@@ -54,7 +54,8 @@ pub(super) fn action(args: ScanArgs) -> Action {
     };
     Action::Scan(ScanJob {
         scanner: Scanner::new().decode_from(encoding).all(args.all),
-        encoding,
+        guesser: guesser.unwrap_or_default(),
+        follows_guess,
         inputs: Input::list(args.files),
         format: if args.json { OutputFormat::Json } else { OutputFormat::ForPeople(detail) },
         is_raw: args.raw,

@@ -9,20 +9,22 @@ use clap::{
 };
 
 use super::{
-    options::{DataArgs, encoding_named, invalid, one_of, with_bom_kept},
+    options::{DataArgs, InputEncoding, encoding_named, guessing, invalid, one_of},
     tables::{TableArgs, insert_file, table_inside_words},
     tr::first_doubt,
 };
 use crate::{
     cli::{
+        auto::Auto,
         files::{
-            guard::{Cause, Guard, Reads},
+            guard::{Cause, Guard, Reads, Risk},
             replacement::Force,
         },
         report,
         run::Action,
+        write_back::with_bom_kept,
     },
-    decode::Invalid,
+    decode::{DeclarationRule, Invalid},
     encoding::{Bom, Encoding, Unmappable},
     map::Table,
     text::{Step, Text},
@@ -37,9 +39,9 @@ Steps, in the order given: --lf --crlf --quotes --spaces --dashes --invisible
 #[derive(Args)]
 #[command(override_usage = "xlat text [OPTIONS] [STEP]... [FILE]...", after_help = STEPS_IN_SHORT)]
 pub(crate) struct TextArgs {
-    /// The encoding of the input [default: utf-8]
-    #[arg(long, value_name = "ENC", value_parser = encoding_named)]
-    from: Option<Encoding>,
+    /// The encoding of the input, or auto [default: utf-8]
+    #[arg(long, value_name = "ENC", value_parser = InputEncoding::parse)]
+    from: Option<InputEncoding>,
     /// The encoding of the output [default: utf-8]
     #[arg(long, value_name = "ENC", value_parser = encoding_named)]
     to: Option<Encoding>,
@@ -50,6 +52,10 @@ pub(crate) struct TextArgs {
     /// Read the bytes that are not valid UTF-8 in this single-byte encoding
     #[arg(long, value_name = "ENC", value_parser = encoding_named, hide_short_help = true)]
     stray: Option<Encoding>,
+    /// Read each line that is not valid UTF-8 in this single-byte encoding
+    #[arg(long, value_name = "ENC", value_parser = encoding_named, hide_short_help = true)]
+    #[arg(conflicts_with = "stray")]
+    stray_lines: Option<Encoding>,
     /// For what --to lacks: error, drop, replace or ascii
     #[arg(long, value_name = "WHAT", default_value = "error", value_parser = unmappable())]
     #[arg(hide_possible_values = true, hide_default_value = true)]
@@ -169,12 +175,26 @@ pub(super) fn action(args: TextArgs) -> Result<Action> {
         return Ok(Action::print(String::from_iter(Encoding::all().map(line_of_names))));
     }
     let keeps_boms = args.data.output.takes_each_file() && args.from.is_none() && args.to.is_none();
-    let [from, to] = [args.from, args.to].map(|named| named.unwrap_or(Encoding::UTF_8));
-    let mut guard = Guard::new(Reads::Text { from, to });
-    let text = settings(&args, &mut guard).decode_from(from).encode_to(to);
+    let (from, guesser) = InputEncoding::split(args.from.as_ref());
+    let to = args.to.unwrap_or(Encoding::UTF_8);
+    let mut guard = Guard::new(if guesser.is_some() {
+        Reads::GuessedText { to }
+    } else {
+        Reads::Text { from, to }
+    });
+    let mut text = settings(&args, &mut guard).decode_from(from).encode_to(to);
+    if keeps_boms && !args.raw {
+        text.declarations = Some(DeclarationRule::WrittenBack);
+    }
     let text = with_steps(text, &args, &mut guard)?.bom(args.bom && !keeps_boms);
-    let filter = text.compile().map_err(report::text_error)?;
+    let auto = guesser.map(|guesser| guessing(guesser, text.decoding(), false)).transpose()?;
+    // To drop all that is not ASCII is a wish, and no mistake about the encoding.
+    if args.invalid != Invalid::Error && auto.is_none() && from != Encoding::ASCII {
+        guard.risk = Some(Risk::PassesInvalid(text.decoding().reading()));
+    }
+    let filter = text.compile_with(auto.as_ref().map(Auto::decoder)).map_err(report::text_error)?;
     let mut job = args.data.into_job(filter, guard);
+    job.auto = auto;
     job.is_raw = args.raw;
     if keeps_boms {
         let with_bom = |bom| with_bom_kept(job.filter.clone(), bom);
@@ -190,9 +210,13 @@ fn settings(args: &TextArgs, guard: &mut Guard) -> Text {
     let mut text = Text::new()
         .invalid(args.invalid)
         .unmappable(args.unmappable)
+        .keep_declaration(args.raw)
         .allow_packed(args.raw || args.data.output.force() == Force::ReplaceAnyway);
     if let Some(encoding) = args.stray {
         text = text.stray(encoding);
+    }
+    if let Some(encoding) = args.stray_lines {
+        text = text.stray_lines(encoding);
     }
     for set in args.keep.iter().map(|set| set.as_encoded_bytes()) {
         let as_tr = Tr::delete(set).utf8(true);

@@ -14,13 +14,15 @@ use std::{
 
 use bstr::ByteSlice;
 use icu_properties::props::{EnumeratedProperty, GeneralCategory, GeneralCategoryGroup, Script};
-use memchr::{memchr2, memrchr2};
 
 use crate::{
-    encoding::{CodePage, Encoding, Scheme},
+    encoding::{Encoding, Scheme},
     probe::{Content, Probe, SAMPLE_LEN},
     stream::keep_last,
-    unicode::utf8,
+    unicode::{
+        lines::{line_end, line_start},
+        utf8,
+    },
 };
 
 /// How many bytes of a file are read at a time.
@@ -59,9 +61,9 @@ fn all_pieces(path: &Path, mut test: impl FnMut(&[u8]) -> bool) -> io::Result<bo
         if buffer.len() < READ_LEN {
             return Ok(test(&buffer));
         }
-        let len = match buffer.rfind_byteset("\r\n") {
-            Some(line_end) => line_end + 1,
-            None => READ_LEN - utf8::cut_char_len(&buffer),
+        let len = match line_start(&buffer, READ_LEN) {
+            0 => READ_LEN - utf8::cut_char_len(&buffer),
+            len => len,
         };
         if !test(&buffer[..len]) {
             return Ok(false);
@@ -164,7 +166,7 @@ impl Utf8Evidence {
     pub(crate) fn against(named: Encoding) -> Option<Utf8Evidence> {
         let named = match named.scheme() {
             _ if named == Encoding::ASCII || !named.reads_ascii() => return None,
-            Scheme::Utf8 | Scheme::Utf16(_) | Scheme::Utf32(_) => return None,
+            Scheme::Utf8 | Scheme::Cesu8 | Scheme::Utf16(_) | Scheme::Utf32(_) => return None,
             Scheme::CodePage(page) => Named::CodePage(Box::new(page.characters())),
             Scheme::EastAsian(encoding) => Named::EastAsian(encoding),
         };
@@ -183,9 +185,8 @@ impl Utf8Evidence {
     pub(crate) fn add(&mut self, mut text: &[u8]) {
         self.has_strays = self.has_strays || str::from_utf8(text).is_err();
         while let Some(at) = find_candidate(text) {
-            let start = memrchr2(b'\n', b'\r', &text[..at]).map_or(0, |line_end| line_end + 1);
-            let end = memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |len| at + len);
-            self.add_line(&text[start..end]);
+            let end = line_end(text, at);
+            self.add_line(&text[line_start(text, at)..end]);
             text = &text[end..];
         }
     }
@@ -362,15 +363,4 @@ fn is_word_that_can_be_utf8(word: &str) -> bool {
 /// Capitals of ASCII do not count, since names in programs have them anywhere.
 fn has_capital_after_small_letter(word: &str) -> bool {
     word.chars().skip_while(|c| !c.is_lowercase()).any(|c| c.is_uppercase() && !c.is_ascii())
-}
-
-impl Encoding {
-    /// Whether it reads a plain ASCII text as that text.
-    pub(crate) fn reads_ascii(self) -> bool {
-        let is_ebcdic = matches!(
-            self.scheme(),
-            Scheme::CodePage(CodePage::Ebcdic(_) | CodePage::EbcdicWithLf(_))
-        );
-        !self.is_wide() && !is_ebcdic
-    }
 }

@@ -5,6 +5,7 @@
 
 use std::{
     fmt,
+    fs::File,
     io::{self, IsTerminal},
     mem,
     path::Path,
@@ -15,7 +16,11 @@ use crate::{
     Filter,
     cli::sys::{self, FileId},
     encoding::Encoding,
-    probe::{Content, Format, Probe, signature::Container},
+    probe::{
+        Content, Format, Probe,
+        guess::{Guesser, Reading},
+        signature::Container,
+    },
     stream::Fence,
 };
 
@@ -37,6 +42,10 @@ pub(crate) enum Cause {
     Iso2022Kr,
     /// The input is UTF-8, at least in part, and would be read in this encoding.
     ConvertedAlready(Encoding),
+    /// The file is surely to be read in this way, and `--invalid` would meet its letters.
+    LettersAsInvalid(Reading),
+    /// The file surely has this encoding, and a key could match inside one of its characters.
+    HalfCharacters(Encoding),
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -109,6 +118,14 @@ impl fmt::Display for Cause {
             Cause::Iso2022Kr => f.write_str(
                 "this looks like ISO-2022-KR; convert it with `iconv -f ISO-2022-KR -t UTF-8`",
             ),
+            Cause::LettersAsInvalid(reading) => write!(
+                f,
+                "this is {reading}, so the bytes that --invalid would meet are its text; read it with --from auto"
+            ),
+            Cause::HalfCharacters(encoding) => write!(
+                f,
+                "this is {encoding}, where a key could match the second half of a character; read it with --from {encoding}"
+            ),
             Cause::ConvertedAlready(encoding) => {
                 write!(
                     f,
@@ -131,6 +148,52 @@ pub(crate) struct Guard {
     doubt: Option<Cause>,
     /// The job's tables and its key.
     settings_files: Vec<FileId>,
+    pub(crate) risk: Option<Risk>,
+}
+
+/// How a job would damage a file that is in another encoding than it expects.
+#[derive(Clone, Copy)]
+pub(crate) enum Risk {
+    /// It reads in this way, and goes on after invalid bytes.
+    PassesInvalid(Reading),
+    /// It matches bytes, and none of its keys starts with a higher one than this.
+    MatchesBytes { highest_start: u8 },
+}
+
+/// UTF-8 with no more different stray bytes than this is what `--invalid` is meant for.
+const MAX_JUNK_BYTES: u32 = 2;
+
+impl Risk {
+    fn in_file(self, path: &Path) -> io::Result<Option<Cause>> {
+        let guess = Guesser::new().guess_reader(File::open(path)?)?;
+        let Some(found) = guess.sure().map(|sure| sure.reading) else { return Ok(None) };
+        Ok(match self {
+            Risk::PassesInvalid(named) => {
+                let is_utf8 = found.encoding.is_utf8()
+                    && (found.stray.is_none()
+                        || guess.seen.in_legacy_lines.count_ones() <= MAX_JUNK_BYTES);
+                let is_wide =
+                    found.encoding.is_wide() && (guess.bom.is_some() || named.encoding.is_wide());
+                let is_read_well = is_utf8
+                    || is_wide
+                    || named.stray.is_some_and(|stray| {
+                        Reading::of(stray.page)
+                            .agrees_with(Reading::of(found.legacy_encoding()), guess.seen)
+                    })
+                    || guess.confirms_reading(named);
+                (!is_read_well).then_some(Cause::LettersAsInvalid(found))
+            }
+            Risk::MatchesBytes { highest_start } => {
+                let lowest_second_byte = match found.encoding {
+                    Encoding::SHIFT_JIS | Encoding::GBK | Encoding::BIG5 => b'@',
+                    Encoding::GB18030 => b'0',
+                    _ => return Ok(None),
+                };
+                (highest_start >= lowest_second_byte)
+                    .then_some(Cause::HalfCharacters(found.encoding))
+            }
+        })
+    }
 }
 
 /// What a job takes its input for.
@@ -139,6 +202,8 @@ pub(crate) enum Reads {
     /// `text` and `map`, which decode wide text that has a byte order mark. The encodings are those
     /// of an input that has none, and of its output.
     Text { from: Encoding, to: Encoding },
+    /// `text` and `map` under `--from auto`, which has its own stops for what an input is.
+    GuessedText { to: Encoding },
     /// `tr --utf8`.
     Utf8,
     /// The codecs, which refuse what they cannot read, and `map --raw`.
@@ -150,7 +215,7 @@ pub(crate) enum Reads {
 
 impl Guard {
     pub(crate) fn new(reads: Reads) -> Guard {
-        Guard { reads, doubt: None, settings_files: Vec::new() }
+        Guard { reads, doubt: None, settings_files: Vec::new(), risk: None }
     }
 
     pub(crate) fn add_doubt(&mut self, doubt: Cause) {
@@ -166,13 +231,15 @@ impl Guard {
     pub(crate) fn named_encoding(&self) -> Encoding {
         match self.reads {
             Reads::Text { from, .. } => from,
-            Reads::Utf8 | Reads::Bytes | Reads::BytesOfTr => Encoding::UTF_8,
+            Reads::GuessedText { .. } | Reads::Utf8 | Reads::Bytes | Reads::BytesOfTr => {
+                Encoding::UTF_8
+            }
         }
     }
 
     /// Whether it can stop a job that replaces no file.
     pub(crate) fn stops_streams(&self) -> bool {
-        matches!(self.reads, Reads::Text { .. } | Reads::Utf8)
+        matches!(self.reads, Reads::Text { .. } | Reads::GuessedText { .. } | Reads::Utf8)
     }
 
     /// Whether what would stop a replacement is said where no file is replaced.
@@ -196,6 +263,7 @@ impl Guard {
         let named = self.named_encoding();
         let decodes = matches!(self.reads, Reads::Text { .. });
         let cause = match probe.content {
+            _ if matches!(self.reads, Reads::GuessedText { .. }) => return None,
             // Such a filter can be undone.
             Content::Format(_) if only_permutes_bytes(filter) => return None,
             Content::Format(format) => Cause::Format(format),
@@ -246,11 +314,18 @@ impl Guard {
         if converted::would_garble(&target.path, probe, named)? {
             return Ok(Some(Cause::ConvertedAlready(named).stops(Applies::Always)));
         }
+
         let is_binary =
             probe.has_nul && !matches!(probe.content, Content::Wide(_)) && !named.is_wide();
         let is_at_risk =
             is_binary && !only_permutes_bytes(filter) && self.keeps_nul(sample, filter);
         Ok(is_at_risk.then(|| Cause::Binary.stops(Applies::IfReplacedAndChanged)))
+    }
+
+    /// The stop for a file that would change, by its guess. That takes a second reading.
+    pub(crate) fn risk_stop(&self, target: &TargetFile) -> io::Result<Option<Stop>> {
+        let Some(risk) = self.risk else { return Ok(None) };
+        Ok(risk.in_file(&target.path)?.map(|cause| cause.stops(Applies::IfReplacedAndChanged)))
     }
 
     /// A job that takes every NUL out is meant for a text that has some.
@@ -259,7 +334,7 @@ impl Guard {
         // A fault is either where the sample is cut, or one that the job will report.
         let _ = filter.copy(sample, &mut output);
         let unit_len = match self.reads {
-            Reads::Text { to, .. } => to.unit_len(),
+            Reads::Text { to, .. } | Reads::GuessedText { to } => to.unit_len(),
             Reads::Utf8 | Reads::Bytes | Reads::BytesOfTr => 1,
         };
         output.chunks(unit_len).any(|unit| unit.iter().all(|&byte| byte == 0))

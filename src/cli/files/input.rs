@@ -20,7 +20,10 @@ use crate::{
         sys::{self, FileId, FileKind},
     },
     encoding::Encoding,
-    probe::SAMPLE_LEN,
+    probe::{
+        SAMPLE_LEN,
+        guess::{Guess, Guesser},
+    },
 };
 
 pub(crate) enum Input {
@@ -171,6 +174,24 @@ impl Lookahead {
         self.judge_window()
     }
 
+    /// Guesses a regular file from its current offset, and goes back there. Any other input gives
+    /// `None`, and stays as it is.
+    pub(crate) fn guess_whole_file(&mut self, guesser: &Guesser) -> io::Result<Option<Guess>> {
+        if !self.can_be_read_again() || !self.unread_file() {
+            return Ok(None);
+        }
+        (self.held, self.has_ended) = (Vec::new(), false);
+        let start = self.descriptor.file.stream_position()?;
+        let guess = guesser.guess_reader(&mut self.descriptor)?;
+        self.descriptor.file.seek(SeekFrom::Start(start))?;
+        Ok(Some(guess))
+    }
+
+    /// A file in `/proc` may not give the same bytes again, and is known by its length of 0.
+    pub(crate) fn can_be_read_again(&self) -> bool {
+        self.kind.regular().is_some_and(|metadata| metadata.len() > 0)
+    }
+
     pub(crate) fn into_source(mut self) -> Source<'static> {
         if self.window.is_none() && self.unread_file() {
             return Source::File(self.descriptor.file);
@@ -182,11 +203,12 @@ impl Lookahead {
     }
 
     /// Goes back to the first byte, if this is a regular file that will give the same bytes again.
-    /// A file in `/proc` may not, and is known by its length of 0.
     fn unread_file(&mut self) -> bool {
-        let Some(metadata) = self.kind.regular() else { return false };
+        if self.kind.regular().is_none() {
+            return false;
+        }
         let back = SeekFrom::Current(-(self.held.len() as i64));
-        self.held.is_empty() || metadata.len() > 0 && self.descriptor.file.seek(back).is_ok()
+        self.held.is_empty() || self.can_be_read_again() && self.descriptor.file.seek(back).is_ok()
     }
 
     /// Whether a read would return within `time`.

@@ -11,9 +11,12 @@ use super::{
     summary::{LINE_BREAKS, Summary, Trouble},
 };
 use crate::{
-    cli::files::{converted::would_garble, input::Input},
+    cli::{
+        auto::unsure::{option_for, shown_words},
+        files::{converted::would_garble, input::Input},
+    },
     encoding::Encoding,
-    probe::{Content, Format, signature::Container},
+    probe::{Content, Format, guess::Reading, signature::Container},
     scan::LineEnds,
     unicode::special,
 };
@@ -33,6 +36,7 @@ struct Offer {
 pub(super) fn advise(summary: &Summary<'_>, commands: &Commands) -> Vec<Advice> {
     let mut advisor = Advisor { summary, commands, advice: Vec::new() };
     match summary.misread {
+        _ if !summary.open_choice().is_empty() => advisor.choose_encoding(),
         Some(Content::Format(format)) => advisor.unpack(format),
         Some(Content::Wide(encoding)) => {
             let bits = 8 * encoding.unit_len();
@@ -108,8 +112,9 @@ impl Advisor<'_> {
     /// `xlat text` with `options`, and then the repairs.
     fn run_text(&mut self, options: &[&str]) {
         let summary = self.summary;
-        let is_named = summary.report.bom().is_none() && summary.encoding != Encoding::UTF_8;
-        let from = is_named.then(|| format!("--from {}", summary.encoding));
+        let is_named = summary.report.bom().is_none()
+            && (!summary.encoding.is_utf8() || summary.stray.is_some());
+        let from = is_named.then(|| option_for(summary.reading()));
         // Without `--to`, `--in-place` would keep the BOM.
         let to = summary.report.bom().map(|_| "--to utf-8");
         let repairs = repairs(summary);
@@ -135,7 +140,16 @@ impl Advisor<'_> {
 
     fn clean_up(&mut self) {
         let summary = self.summary;
-        if summary.encoding.reads_ascii() && self.has_utf8_lines(summary.encoding) {
+        if let Some(sure) = summary
+            .followed()
+            .filter(|sure| !sure.words().is_empty() && sure.reading != Reading::UTF_8)
+        {
+            self.say(format!("Some of its words: {}", shown_words(sure)));
+        }
+        if summary.guess.is_none()
+            && summary.encoding.reads_ascii()
+            && self.has_utf8_lines(summary.encoding)
+        {
             self.say(format!(
                 "It has UTF-8, which {} garbles. Scan it without --from:",
                 summary.encoding
@@ -178,58 +192,63 @@ impl Advisor<'_> {
         }
     }
 
-    /// Only the user knows the encoding, so the command has one that is called an example.
     fn choose_for_invalid(&mut self) {
         let summary = self.summary;
-        let has_bom = summary.report.bom().is_some();
-        if summary.encoding != Encoding::UTF_8 {
-            if !has_bom {
-                self.say(format!(
-                    "If it is not {}, scan it with another --from.",
-                    summary.encoding
-                ));
-            }
-            self.say("If the invalid bytes are junk, this gives them up, and leaves U+FFFD there:");
-            return self.run_text(&["--invalid replace"]);
+        if summary.report.bom().is_some() && summary.encoding.is_utf8() {
+            self.say("If the invalid bytes are text in a code page, name that with --stray.");
+        } else if summary.report.bom().is_none() && summary.guess.is_none() {
+            self.say(format!("If it is not {}, scan it without --from.", summary.encoding));
         }
-        let valid = summary.chars_beyond_ascii();
-        let invalid = summary.count(Trouble::Invalid);
-        let choices = if has_bom || valid >= invalid {
-            "--stray, as --from would garble the UTF-8 beside them"
-        } else {
-            "--from, or with --stray if the file has UTF-8 too"
-        };
-        // In a code page, a few neighbouring bytes are valid UTF-8 by chance.
-        let has_utf8 =
-            has_bom || valid > invalid / 20 || self.has_utf8_lines(Encoding::WINDOWS_1252);
-        let again = if self.commands.read_stdin() { "give it the same input, and " } else { "" };
-        let example = if has_utf8 { "--stray cp1252" } else { "--from cp1252" };
+        self.say("If the invalid bytes are junk, this gives them up, and leaves U+FFFD there:");
+        self.run_text(&["--invalid replace"]);
+    }
+
+    /// Each candidate gets its words and its command. Only line ends are mended, since the other
+    /// findings depend on the encoding.
+    fn choose_encoding(&mut self) {
+        let again = if self.commands.read_stdin() { ", and give it the same input" } else { "" };
         self.say(format!(
-            "If the invalid bytes are junk, use --invalid drop or replace. If not, name their \
-             encoding with {choices}. cp1252 is only an example, so {again}check the result:"
+            "Its encoding is not sure. Take the command whose words look right{again}. \
+             If none do, name the language, as with --from auto:pl."
         ));
-        self.run_text(&[example]);
+        let line_ends = line_end_repairs(self.summary);
+        for candidate in self.summary.open_choice() {
+            let option = match candidate.reading {
+                Reading::UTF_8 => "--invalid replace".to_owned(),
+                reading => option_for(reading),
+            };
+            let options =
+                Vec::from_iter([&option].into_iter().chain(&line_ends).map(String::as_str));
+            self.say(format!("As {}: {}", candidate.reading, shown_words(candidate)));
+            self.advice.push(Advice::Run(self.commands.text(&options)));
+        }
     }
 }
 
 /// The steps that mend a fault, and risk nothing.
 fn repairs(summary: &Summary<'_>) -> Vec<String> {
-    let mut steps = Vec::new();
-    let mut add_if = |is_needed: bool, step: &str| steps.extend(is_needed.then(|| step.to_owned()));
+    let step_if = |is_needed: bool, step: &str| is_needed.then(|| step.to_owned());
     // While a file has a NUL, only a command that deletes it may replace the file.
-    add_if(summary.has_char(|c| c == '\0') && !nuls_may_delimit(summary), r"--pair '\0' ''");
-    if lone_crs_may_be_data(summary) {
-        let longest = 1 + summary.report.long_line_ends.max_extra_crs as usize;
-        for crs in (1..=longest).map(|count| r"\r".repeat(count)) {
-            add_if(summary.report.line_ends().crlf > 0, &format!(r"--pair '{crs}\n' '\n'"));
-        }
-    } else {
-        add_if(summary.has_cr(), "--lf");
+    let nuls =
+        step_if(summary.has_char(|c| c == '\0') && !nuls_may_delimit(summary), r"--pair '\0' ''");
+    let others = [
+        step_if(
+            summary.has_char(special::is_invisible) && !summary.needs.are_at_risk(),
+            "--invisible",
+        ),
+        step_if(summary.has(Trouble::Space), "--spaces"),
+        step_if(summary.report.has_composable_accent, "--nfc"),
+    ];
+    nuls.into_iter().chain(line_end_repairs(summary)).chain(others.into_iter().flatten()).collect()
+}
+
+fn line_end_repairs(summary: &Summary<'_>) -> Vec<String> {
+    if !lone_crs_may_be_data(summary) {
+        return Vec::from_iter(summary.has_cr().then(|| "--lf".to_owned()));
     }
-    add_if(summary.has_char(special::is_invisible) && !summary.needs.are_at_risk(), "--invisible");
-    add_if(summary.has(Trouble::Space), "--spaces");
-    add_if(summary.report.has_composable_accent, "--nfc");
-    steps
+    let longest = 1 + summary.report.long_line_ends.max_extra_crs as usize;
+    let pairs = (1..=longest).map(|count| format!(r"--pair '{}\n' '\n'", r"\r".repeat(count)));
+    pairs.filter(|_| summary.report.line_ends().crlf > 0).collect()
 }
 
 /// Whether the input has NULs and no line ends, as the output of `find -print0` has.

@@ -11,16 +11,23 @@ use std::{
 use super::character;
 use crate::{
     cli::files::input::Input,
+    probe::guess::{Guess, Reach, Stray},
     scan::{LineEnds, Occurrences, Report},
 };
 
-pub(super) fn write(input: &Input, report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(
+    input: &Input,
+    report: &Report,
+    guess: Option<&Guess>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let file = input.path().map_or("-".into(), |path| path.to_string_lossy());
     let bom = report.bom().map(|encoding| encoding.to_string());
     let format = report.content().format().map(|format| format.name);
     let LineEnds { lf, crlf, cr } = report.line_ends();
     write!(out, r#"{{"file": {}, "bytes": {}, "#, JsonString(&file), report.bytes())?;
     write!(out, r#""bom": {}, "format": {}, "#, OrNull(bom.as_deref()), OrNull(format))?;
+    write!(out, r#""guess": {}, "#, GuessOrNull(guess))?;
     write!(out, r#""line_ends": {{"lf": {lf}, "crlf": {crlf}, "cr": {cr}}}, "invalid": ["#)?;
     for (index, (byte, found)) in report.invalid_bytes().enumerate() {
         write!(out, r#"{}{{"byte": {byte}, {}}}"#, separator(index), Fields(found))?;
@@ -43,6 +50,28 @@ pub(super) fn write(input: &Input, report: &Report, out: &mut dyn Write) -> io::
 /// What stands before the element at `index` of an array.
 fn separator(index: usize) -> &'static str {
     if index == 0 { "" } else { ", " }
+}
+
+struct GuessOrNull<'a>(Option<&'a Guess>);
+
+impl Display for GuessOrNull<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some([best, others @ ..]) = self.0.map(Guess::candidates) else {
+            return f.write_str("null");
+        };
+        write!(f, r#"{{"encoding": "{}", "#, best.encoding())?;
+        if let Some(Stray { page, reach }) = best.reading.stray {
+            write!(f, r#""stray": "{page}", "stray_lines": {}, "#, reach == Reach::Line)?;
+        }
+        write!(f, r#""sure": {}, "others": ["#, self.0.and_then(Guess::sure).is_some())?;
+        let mut names = Vec::from_iter(others.iter().map(|other| other.reading.legacy_encoding()));
+        names.retain(|&name| name != best.reading.legacy_encoding());
+        names.dedup();
+        for (index, name) in names.into_iter().enumerate() {
+            write!(f, r#"{}"{name}""#, separator(index))?;
+        }
+        f.write_str("]}")
+    }
 }
 
 struct Fields(Occurrences);

@@ -12,7 +12,7 @@ use super::{
     screen::{self, BAD, DOUBTFUL, GOOD, HEADING, QUIET, Screen, clip, grouped, pad},
     summary::{self, Culprit, Finding, ScriptSum, Summary, Trouble},
 };
-use crate::{cli::files::input::Input, encoding::Encoding, scan::Occurrences};
+use crate::{cli::files::input::Input, scan::Occurrences};
 
 /// The shell's prompt takes a row too.
 const PROMPT_ROWS: usize = 1;
@@ -97,8 +97,8 @@ impl<'a> Layout<'a> {
         let fixed = self.title.rows + Grid::HEADING_ROWS + self.advice.rows + PROMPT_ROWS;
         let mut room = self.screen.rows.saturating_sub(fixed + least_for_scripts);
 
-        // If the input is no text, one example of each kind of trouble is enough.
-        let is_text = summary.misread.is_none();
+        // If the input is no text as it has been read, one example of each kind of trouble is enough.
+        let is_text = summary.misread.is_none() && summary.open_choice().is_empty();
         let shown = most_telling(&summary.troubles, if is_text { room } else { 0 });
         self.left_out = summary.troubles.len() - shown.len();
         room = room.saturating_sub(shown.len() + self.left_out.min(1));
@@ -212,11 +212,11 @@ fn size(summary: &Summary<'_>) -> String {
 fn size_and_encoding(summary: &Summary<'_>) -> String {
     let encoding = match summary.encoding {
         _ if summary.is_ascii() => "ASCII".to_owned(),
-        unicode if unicode == Encoding::UTF_8 || unicode.is_wide() => {
-            unicode.to_string().to_uppercase()
-        }
+        unicode if unicode.is_utf8() || unicode.is_wide() => unicode.to_string().to_uppercase(),
         other => other.to_string(),
     };
+    let encoding =
+        summary.stray.map_or(encoding, |stray| format!("UTF-8 mixed with {}", stray.page));
     let relation = if summary.has(Trouble::Invalid) { " read as" } else { " of" };
     format!("{}{relation} {encoding}", size(summary))
 }

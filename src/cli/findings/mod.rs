@@ -41,7 +41,7 @@ impl Printer {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let OutputFormat::ForPeople(detail) = self.format else {
-            return json::write(input, summary.report, out);
+            return json::write(input, summary.report, summary.guess, out);
         };
         let page = Layout::new(input, summary, detail, self.screen);
         // The lines for clean files stand together. Any other report has blank lines around it.

@@ -10,7 +10,10 @@ use super::character;
 use crate::{
     encoding::Encoding,
     map::Builtin,
-    probe::{Content, Controls, Format},
+    probe::{
+        Content, Controls, Format,
+        guess::{Candidate, Guess, Reading, Stray},
+    },
     scan::{Occurrences, Report},
     unicode::special,
 };
@@ -21,6 +24,8 @@ pub(crate) struct Summary<'a> {
     pub(super) report: &'a Report,
     /// The one that the input has been read in.
     pub(super) encoding: Encoding,
+    pub(super) stray: Option<Stray>,
+    pub(super) guess: Option<&'a Guess>,
     /// What the input is, if it is no text in that encoding. A clean-up would then damage it.
     pub(super) misread: Option<Content>,
     pub(super) needs: InvisibleNeeds,
@@ -51,9 +56,14 @@ pub(super) struct ScriptSum {
 }
 
 impl<'a> Summary<'a> {
-    /// `named` is the encoding of an input with no byte order mark. If `is_raw`, a known format is
-    /// taken as any binary data is.
-    pub(crate) fn new(report: &'a Report, named: Encoding, is_raw: bool) -> Summary<'a> {
+    /// `reading` is that of an input with no byte order mark. If `is_raw`, a known format is taken
+    /// as any binary data is.
+    pub(crate) fn new(
+        report: &'a Report,
+        reading: Reading,
+        guess: Option<&'a Guess>,
+        is_raw: bool,
+    ) -> Summary<'a> {
         let mut needs = InvisibleNeeds::default();
         let mut troubles = Vec::new();
         let mut scripts = BTreeMap::new();
@@ -84,12 +94,34 @@ impl<'a> Summary<'a> {
         troubles.sort_by_key(|finding| (finding.trouble, Reverse(finding.found.count)));
         let mut scripts = Vec::from_iter(scripts.into_values());
         scripts.sort_by_key(|script| Reverse(script.found.count));
-        let encoding = report.bom().unwrap_or(named);
+        let encoding = report.bom().unwrap_or(reading.encoding);
         let misread = match misread_content(report, encoding) {
             Some(Content::Format(_)) if is_raw => Some(Content::Binary),
             kind => kind,
         };
-        Summary { report, encoding, misread, needs, troubles, scripts }
+        Summary { report, encoding, stray: reading.stray, guess, misread, needs, troubles, scripts }
+    }
+
+    pub(super) fn reading(&self) -> Reading {
+        Reading { encoding: self.encoding, stray: self.stray }
+    }
+
+    /// The candidate of the guess, if the input has been read as that says.
+    pub(super) fn followed(&self) -> Option<&'a Candidate> {
+        let guess = self.guess?;
+        guess
+            .sure()
+            .filter(|_| self.report.bom().is_some() || guess.confirms_reading(self.reading()))
+    }
+
+    /// The candidates between which the user has to choose, if any.
+    pub(super) fn open_choice(&self) -> &'a [Candidate] {
+        let is_text = matches!(self.misread, None | Some(Content::Ebcdic))
+            || self.guess.is_some_and(|guess| guess.content() == Content::Ebcdic);
+        let is_open = |guess: &&Guess| {
+            is_text && self.followed().is_none() && guess.content() != Content::Iso2022Kr
+        };
+        self.guess.filter(is_open).map_or(&[], Guess::candidates)
     }
 
     pub(super) fn format(&self) -> Option<Format> {
@@ -102,10 +134,6 @@ impl<'a> Summary<'a> {
 
     pub(super) fn has(&self, trouble: Trouble) -> bool {
         self.of_kind(trouble).next().is_some()
-    }
-
-    pub(super) fn count(&self, trouble: Trouble) -> u64 {
-        self.of_kind(trouble).map(|finding| finding.found.count).sum()
     }
 
     /// Whether a character that causes trouble passes `test`.
@@ -128,7 +156,9 @@ impl<'a> Summary<'a> {
 
     /// Whether `xlat text` changes the input even with no step.
     pub(super) fn needs_conversion(&self) -> bool {
-        self.report.bom().is_some() || (self.encoding != Encoding::UTF_8 && !self.is_ascii())
+        self.report.bom().is_some()
+            || self.stray.is_some()
+            || (!self.encoding.is_utf8() && !self.is_ascii())
     }
 
     pub(super) fn has_cr(&self) -> bool {
@@ -165,7 +195,7 @@ fn misread_content(report: &Report, encoding: Encoding) -> Option<Content> {
         Content::Format(_) => true,
         Content::Wide(_) => !encoding.is_wide(),
         Content::Iso2022Jp | Content::Iso2022Kr => encoding != Encoding::ISO_2022_JP,
-        Content::Ebcdic => encoding == Encoding::UTF_8,
+        Content::Ebcdic => encoding.is_utf8(),
         Content::Binary => encoding.reads_ascii(),
         Content::Text => false,
     };

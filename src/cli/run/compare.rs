@@ -23,7 +23,7 @@ use crate::{
         },
         progress::Progress,
     },
-    probe::SAMPLE_LEN,
+    probe::{SAMPLE_LEN, guess::Reading},
 };
 
 pub(super) struct OwnTarget<'a> {
@@ -31,7 +31,9 @@ pub(super) struct OwnTarget<'a> {
     input: &'a Input,
     pub(super) target: TargetFile,
     pub(super) original: Original,
-    filter: &'a Filter,
+    filter: Filter,
+    /// How it is read, if that has been guessed.
+    pub(super) guessed: Option<Reading>,
     /// A stop that applies only once the file proves to change.
     pub(super) stop_on_change: Option<Stop>,
 }
@@ -44,18 +46,23 @@ impl<'a> OwnTarget<'a> {
         target: TargetFile,
     ) -> Result<OwnTarget<'a>> {
         let original = Original::open(&target)?;
-        let filter = job.filter_for(original.sample())?;
+        let (filter, guessed) = match &job.auto {
+            Some(auto) => auto
+                .open(&Input::Path(target.path.clone()), &job.filter)
+                .map(|it| (it.filter, it.reading))?,
+            None => (job.filter_for(original.sample())?.clone(), None),
+        };
         let has_backup = job.settings.backup_suffix.is_some();
         let stop = match job.replacement_guard() {
             Some(guard) => {
-                guard.replacement_stop(&target, original.sample(), filter, has_backup)?
+                guard.replacement_stop(&target, original.sample(), &filter, has_backup)?
             }
             None => None,
         };
         match stop {
             Some(stop) if stop.applies != Applies::IfReplacedAndChanged => Err(stop.into()),
             stop_on_change => {
-                Ok(OwnTarget { job, input, target, original, filter, stop_on_change })
+                Ok(OwnTarget { job, input, target, original, filter, guessed, stop_on_change })
             }
         }
     }
@@ -68,14 +75,17 @@ impl<'a> OwnTarget<'a> {
         start: impl Fn(&TargetFile, &mut Original) -> Result<W> + Send + Sync,
     ) -> Result<Option<W>> {
         let name = &self.target.name;
-        let mut output = OnChange::new(&mut self.original, |original| match &self.stop_on_change {
-            Some(stop) => Err(stop.clone().into()),
-            None => start(&self.target, original),
+        let mut output = OnChange::new(&mut self.original, |original| {
+            let stop = match (&self.stop_on_change, self.job.replacement_guard()) {
+                (None, Some(guard)) => guard.risk_stop(&self.target)?,
+                (stop, _) => stop.clone(),
+            };
+            stop.map_or_else(|| start(&self.target, original), |stop| Err(stop.into()))
         });
         let driver = Driver::new(self.job.settings.threads, progress.counter());
         let mut source = iter::once(self.input.open().map(Lookahead::into_source));
         let mut transfer = Transfer { driver, output: &mut output, output_name: name };
-        let result = transfer.run(self.filter, slice::from_ref(self.input), &mut source);
+        let result = transfer.run(&self.filter, slice::from_ref(self.input), &mut source);
         if let Some(failure) = output.take_failure() {
             return Err(failure.context(name.clone()));
         }

@@ -94,6 +94,7 @@ fn replace(
     progress: &Progress,
 ) -> Result<Option<FileId>> {
     let backup_suffix = settings.backup_suffix.as_deref();
+    file.guessed.inspect(|&reading| report::announce(&file.target.name, reading));
     let done_before = progress.done();
     let begin = |target: &TargetFile, original: &mut Original| {
         let replacement = Replacement::begin(target.clone(), backup_suffix, settings.force)?;
@@ -180,8 +181,12 @@ pub(super) fn dry_run(job: &Job, if_changed: IfChanged) -> Result<Status> {
     let status = for_each_file(job, |mut file| {
         if let Some(difference) = find_difference(&mut file, &job.settings, &progress)? {
             would_change = true;
-            let text = format!("{}:{difference}", file.target.name);
+            let name = &file.target.name;
+            let reading = file.guessed.map(|reading| format!("{name}: read as {reading}\n"));
+            let text = format!("{}{name}:{difference}", reading.unwrap_or_default());
             stdout.write_all(text.as_bytes())?;
+        } else if let Some(reading) = file.guessed {
+            report::announce(&file.target.name, reading);
         }
         Ok(None)
     });

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use crate::{
     Backend, Filter,
     cli::{
+        auto::Auto,
         files::{destination::SameFileRule, guard::Guard, input::Input, replacement::Force},
         progress::When,
     },
@@ -20,6 +21,8 @@ pub(crate) struct Job {
     /// The filter for each BOM, if the output keeps the BOM and the encoding of its input. An error
     /// says why such an input cannot be read.
     pub(crate) filters_by_bom: Vec<(Bom, Result<Filter, String>)>,
+    /// Under `--from auto`, this chooses how `filter` reads each input.
+    pub(crate) auto: Option<Auto>,
     pub(super) inputs: Vec<Input>,
     /// Whether each input is a stream of its own, as a worksheet is, even if they have one output.
     pub(crate) keeps_inputs_apart: bool,
@@ -63,6 +66,7 @@ impl Job {
         Job {
             filter,
             filters_by_bom: Vec::new(),
+            auto: None,
             inputs,
             keeps_inputs_apart: false,
             settings,
@@ -76,6 +80,9 @@ impl Job {
         let others = self.filters_by_bom.iter_mut().flat_map(|(_, filter)| filter);
         for filter in others.chain([&mut self.filter]) {
             *filter = filter.clone().with_backend(backend);
+        }
+        if let Some(auto) = &mut self.auto {
+            auto.guesser = auto.guesser.clone().with_backend(backend);
         }
         self
     }

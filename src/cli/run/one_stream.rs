@@ -60,7 +60,7 @@ fn refuse_likely_damage(job: &Job, target: &TargetFile) -> Result<()> {
     // The input may be standard input, whose offset must stay where it is.
     let input = Input::Path(target.path.clone());
     let mut file = OwnTarget::open(job, &input, target.clone()).with_context(name)?;
-    if file.stop_on_change.is_some() {
+    if file.stop_on_change.is_some() || guard.risk_stop(target).with_context(name)?.is_some() {
         file.transform(&Progress::start(When::Never, &[]), |_, _| Ok(io::sink()))?;
     }
     Ok(())

@@ -1,34 +1,47 @@
 //! A job that prints what each input holds.
 
 use std::{
-    io::{BufWriter, Write},
+    io::{BufWriter, Read, Seek, SeekFrom, Write},
     iter,
     num::NonZeroUsize,
     slice,
+    sync::Arc,
 };
 
 use anyhow::{Context, Result, bail};
 
 use super::transfer::Transfer;
 use crate::{
-    Backend,
+    Backend, Filter,
     cli::{
-        driver::Driver,
-        files::{destination::Destination, input::Input, replacement::Force},
+        auto::{
+            stream::{GuessedStream, Role},
+            switch::Switch,
+        },
+        driver::{Driver, Source},
+        files::{
+            destination::Destination,
+            input::{Input, Lookahead},
+            replacement::Force,
+        },
         findings::{OutputFormat, Printer, summary::Summary},
         progress::{Progress, When},
         report::{self, Status},
         sys::FileKind,
     },
-    encoding::Encoding,
-    probe::Probe,
+    probe::{
+        Content, Probe,
+        guess::{Guess, Guesser, Reading},
+    },
     scan::{Report, Scanner, scanner::Totals},
+    unicode::utf8,
 };
 
 pub(crate) struct ScanJob {
     pub(crate) scanner: Scanner,
-    /// The encoding of an input that has no BOM.
-    pub(crate) encoding: Encoding,
+    pub(crate) guesser: Guesser,
+    /// Whether an input is read as its guess says, if that is sure. If not, the scanner says how.
+    pub(crate) follows_guess: bool,
     pub(crate) inputs: Vec<Input>,
     pub(crate) format: OutputFormat,
     pub(crate) is_raw: bool,
@@ -39,10 +52,22 @@ pub(crate) struct ScanJob {
     pub(crate) threads: Option<NonZeroUsize>,
 }
 
+struct Scanned {
+    report: Report,
+    /// How the input has been read, unless it has a BOM.
+    reading: Reading,
+    /// There is none if nothing would be said of it.
+    guess: Option<Guess>,
+}
+
+/// Runs a scanner's filter on a source.
+type Count<'a> = &'a dyn Fn(&Filter, Source<'_>) -> Result<Report>;
+
 impl ScanJob {
     /// An input that fails is reported, and the others still run.
     pub(super) fn run(mut self, backend: Backend) -> Result<Status> {
         self.scanner = self.scanner.with_backend(backend);
+        self.guesser = self.guesser.with_backend(backend);
         let destination = Destination::open(None, Force::Refuse)?;
         let output_kind = destination.kind()?;
         let mut printer = Printer::for_stdout(self.format);
@@ -50,7 +75,12 @@ impl ScanJob {
         for input in &self.inputs {
             match self.scan(input, &output_kind, destination.name()) {
                 Ok(found) => {
-                    let summary = Summary::new(&found, self.encoding, self.is_raw);
+                    let summary = Summary::new(
+                        &found.report,
+                        found.reading,
+                        found.guess.as_ref(),
+                        self.is_raw,
+                    );
                     if self.checks && !summary.is_clean() {
                         status = Status::Failure;
                     }
@@ -66,7 +96,7 @@ impl ScanJob {
         Ok(status)
     }
 
-    fn scan(&self, input: &Input, output_kind: &FileKind, output_name: &str) -> Result<Report> {
+    fn scan(&self, input: &Input, output_kind: &FileKind, output_name: &str) -> Result<Scanned> {
         if output_kind.regular().is_some_and(|output| input.is_same_file(output)) {
             bail!(
                 "{}: the input is also the output, which the shell may have emptied",
@@ -83,12 +113,89 @@ impl ScanJob {
 
         // Nothing is printed before the end, so the whole sample can be awaited.
         let sample = lookahead.sample(|_| true).with_context(|| input.name())?;
-        let probe = Probe::of(sample, self.encoding);
-        let mut totals = Totals::default();
-        let driver = Driver::new(self.threads, progress.counter());
-        let mut source = iter::once(Ok(lookahead.into_source()));
-        let mut transfer = Transfer { driver, output: &mut totals, output_name };
-        transfer.run(&self.scanner.filter(), slice::from_ref(input), &mut source)?;
-        Ok(totals.into_report(progress.done(), probe))
+        let probe = Probe::of(sample, self.scanner.reading.encoding);
+        let is_ascii_or_utf8 = probe.content == Content::Text
+            && str::from_utf8(&sample[..sample.len() - utf8::cut_char_len(sample)]).is_ok();
+        let count = |filter: &Filter, source: Source<'_>| {
+            let mut totals = Totals::default();
+            let done_before = progress.done();
+            let driver = Driver::new(self.threads, progress.counter());
+            let mut transfer = Transfer { driver, output: &mut totals, output_name };
+            transfer.run(filter, slice::from_ref(input), &mut iter::once(Ok(source)))?;
+            Ok(totals.into_report(progress.done() - done_before, probe))
+        };
+        if !self.follows_guess && !matches!(self.format, OutputFormat::Json) {
+            let report = count(&self.scanner.filter(), lookahead.into_source())?;
+            Ok(Scanned { report, reading: self.scanner.reading, guess: None })
+        } else if lookahead.can_be_read_again() {
+            self.scan_file(input, lookahead.into_source(), is_ascii_or_utf8, &count)
+        } else {
+            self.scan_stream(input, lookahead, &count)
+        }
+    }
+
+    /// A file that starts as UTF-8 is counted first. If all of it is that, it is read only once.
+    fn scan_file(
+        &self,
+        input: &Input,
+        source: Source<'_>,
+        starts_as_utf8: bool,
+        count: Count<'_>,
+    ) -> Result<Scanned> {
+        let Source::File(mut file) = source else {
+            bail!("{}: cannot go back in the file", input.name())
+        };
+        let start = file.stream_position().with_context(|| input.name())?;
+        let mut from_start = || {
+            file.seek(SeekFrom::Start(start))
+                .and_then(|_| file.try_clone())
+                .with_context(|| input.name())
+        };
+        let mut scanner = self.scanner.clone();
+        let mut report = None;
+        if starts_as_utf8 && scanner.reading == Reading::UTF_8 {
+            report = Some(count(&scanner.filter(), Source::File(from_start()?))?);
+        }
+        let is_plain = |report: &Report| {
+            report.invalid_bytes().next().is_none()
+                && !report.chars().any(|(found, _)| found == '\x1B')
+        };
+        let judged_len = if report.as_ref().is_some_and(is_plain) { 0 } else { u64::MAX };
+        let guess = self
+            .guesser
+            .guess_reader(from_start()?.take(judged_len))
+            .with_context(|| input.name())?;
+        if let Some(sure) =
+            guess.sure().filter(|sure| self.follows_guess && sure.reading != scanner.reading)
+        {
+            scanner.reading = sure.reading;
+            report = None;
+        }
+        let report = match report {
+            Some(report) => report,
+            None => count(&scanner.filter(), Source::File(from_start()?))?,
+        };
+        // Standard input is left at its end, as by any other reader.
+        file.seek(SeekFrom::Start(start + report.bytes())).with_context(|| input.name())?;
+        Ok(Scanned { report, reading: scanner.reading, guess: Some(guess) })
+    }
+
+    fn scan_stream(
+        &self,
+        input: &Input,
+        lookahead: Lookahead,
+        count: Count<'_>,
+    ) -> Result<Scanned> {
+        let switch = Arc::new(Switch::new(self.scanner.decoding()));
+        let (role, filter) = match self.follows_guess {
+            true => (Role::Advise, self.scanner.filter_after(switch.decoder())),
+            false => (Role::Watch, self.scanner.filter()),
+        };
+        let mut stream = GuessedStream::start(lookahead, &self.guesser, switch, role)
+            .with_context(|| input.name())?;
+        let report = count(&filter, Source::Pipe(Box::new(&mut stream)))?;
+        let (reading, guess) = stream.finish();
+        let reading = if self.follows_guess { reading } else { self.scanner.reading };
+        Ok(Scanned { report, reading, guess: Some(guess) })
     }
 }

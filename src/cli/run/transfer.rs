@@ -1,6 +1,6 @@
 //! Running a job from its inputs to an output. Each input is probed as it is opened.
 
-use std::{io::Write, iter, ptr};
+use std::{io::Write, iter, sync::Arc};
 
 use anyhow::{Context, Result};
 
@@ -8,6 +8,7 @@ use super::job::Job;
 use crate::{
     Filter,
     cli::{
+        auto::Guessed,
         driver::{Driver, Source, Sources},
         files::{
             guard::{Applies, Stop},
@@ -15,7 +16,6 @@ use crate::{
         },
         report,
     },
-    encoding::Encoding,
     probe::{self, Probe},
 };
 
@@ -36,12 +36,13 @@ impl Transfer<'_> {
         while let Some((filter, source)) = opened.next().transpose()? {
             let inputs = &job.inputs[first..];
             let max_len = if job.keeps_inputs_apart { 1 } else { inputs.len() };
-            let continues = |next: &Result<(&Filter, _)>| {
-                next.as_ref().is_ok_and(|&(next_filter, _)| ptr::eq(next_filter, filter))
+            let continues = |next: &Result<(Filter, _)>| {
+                next.as_ref()
+                    .is_ok_and(|(next_filter, _)| Arc::ptr_eq(&next_filter.plans, &filter.plans))
             };
             let others = iter::from_fn(|| Some(opened.next_if(continues)?.ok()?.1));
             let stream = iter::once(source).chain(others).take(max_len).inspect(|_| first += 1);
-            self.run(filter, inputs, &mut stream.map(Ok))?;
+            self.run(&filter, inputs, &mut stream.map(Ok))?;
         }
         Ok(())
     }
@@ -70,15 +71,20 @@ pub(super) fn check_command(job: &Job) -> Result<()> {
 }
 
 /// Opens `input`, and gives its filter, unless it is stopped.
-fn open<'a>(job: &'a Job, input: &Input) -> Result<(&'a Filter, Source<'static>)> {
+fn open(job: &Job, input: &Input) -> Result<(Filter, Source<'static>)> {
+    if let Some(auto) = &job.auto {
+        let Guessed { filter, source, reading } = auto.open(input, &job.filter)?;
+        reading.inspect(|&reading| report::announce(&input.name(), reading));
+        return Ok((filter, source));
+    }
     let mut lookahead = input.open()?;
     let guard = job.stream_guard();
     let chooses_by_bom = !job.filters_by_bom.is_empty();
     if guard.is_none() && !chooses_by_bom {
-        return Ok((&job.filter, lookahead.into_source()));
+        return Ok((job.filter.clone(), lookahead.into_source()));
     }
     // A filter that decodes would wait for the rest of a byte order mark in any case.
-    let waits_for_bom = chooses_by_bom || job.named_encoding() != Encoding::UTF_8;
+    let waits_for_bom = chooses_by_bom || !job.named_encoding().is_utf8();
     let sample = lookahead.sample(|start| waits_for_bom && probe::may_become_bom(start))?;
     let filter = job.filter_for(sample)?;
     if let Some(guard) = guard {
@@ -90,5 +96,5 @@ fn open<'a>(job: &'a Job, input: &Input) -> Result<(&'a Filter, Source<'static>)
             None => {}
         }
     }
-    Ok((filter, lookahead.into_source()))
+    Ok((filter.clone(), lookahead.into_source()))
 }

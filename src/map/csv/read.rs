@@ -34,7 +34,7 @@ pub(crate) fn read_pairs(
     let offset = if declared.is_some() { "sep=;".len() } else { 0 };
     let given = options.delimiter.or(declared);
     let delimiters = given.map_or(Delimiter::ALL.map(DelimiterByte::from).into(), |one| vec![one]);
-    let reading = |delimiter| Reading {
+    let reading = |delimiter| Attempt {
         rows: Rows::new(offset, delimiter, options),
         survey: Survey::default(),
         loaded: Loaded::default(),
@@ -119,7 +119,7 @@ impl Loaded {
 }
 
 /// The file under one delimiter.
-struct Reading<'a> {
+struct Attempt<'a> {
     rows: Rows<'a>,
     survey: Survey,
     loaded: Loaded,
@@ -150,7 +150,7 @@ struct Survey {
     likely_header: Option<(u32, String)>,
 }
 
-impl Reading<'_> {
+impl Attempt<'_> {
     fn delimiter(&self) -> DelimiterByte {
         self.rows.dialect.delimiter
     }
@@ -210,13 +210,13 @@ impl Reading<'_> {
     /// Refuses commas that may well be inside the cells of a wider table, as in `1,5;1.5;`.
     fn check_commas(
         &self,
-        all: &[Reading<'_>],
+        all: &[Attempt<'_>],
         has_only_decimal_commas: bool,
         file: &FileInfo<'_>,
     ) -> Result<(), TableError> {
         let is =
-            |reading: &Reading<'_>, delimiter: Delimiter| reading.delimiter() == delimiter.into();
-        let is_rival = |other: &&Reading<'_>| {
+            |reading: &Attempt<'_>, delimiter: Delimiter| reading.delimiter() == delimiter.into();
+        let is_rival = |other: &&Attempt<'_>| {
             is(other, Delimiter::Tab) || is(other, Delimiter::Semicolon) && has_only_decimal_commas
         };
         if is(self, Delimiter::Comma)
@@ -305,7 +305,7 @@ impl Survey {
 }
 
 /// The index of the one reading that fits the file.
-fn choose(readings: &[Reading<'_>], file: &FileInfo<'_>) -> Result<usize, TableError> {
+fn choose(readings: &[Attempt<'_>], file: &FileInfo<'_>) -> Result<usize, TableError> {
     let mut fitting = Vec::from_iter(readings.iter().enumerate());
     fitting.retain(|(_, reading)| reading.fault().is_none() && reading.survey.pair_count > 0);
     if fitting.iter().any(|(_, reading)| !reading.survey.has_empty_columns) {
@@ -329,10 +329,10 @@ fn ambiguous_delimiter(file: &FileInfo<'_>, message: String) -> TableError {
 }
 
 /// Says why none of `readings` fits the file, by the first fault under the likeliest delimiter.
-fn diagnose(readings: &[Reading<'_>], file: &FileInfo<'_>) -> TableError {
+fn diagnose(readings: &[Attempt<'_>], file: &FileInfo<'_>) -> TableError {
     // The delimiter that was meant splits all rows alike, and a cell is less likely to hold a tab
     // than a semicolon, or that than a comma. Or else it suits the most rows, and comes first.
-    let merit = |reading: &&Reading<'_>| {
+    let merit = |reading: &&Attempt<'_>| {
         (reading.survey.split_count + reading.survey.pair_count, reading.fault().is_none())
     };
     let wide = readings.iter().rfind(|reading| reading.is_wide());

@@ -1,0 +1,66 @@
+//! `--from auto`: guessing each input as it is opened, and having the job's filter follow.
+//!
+//! A regular file is judged as a whole before it is read again. Any other input is judged as it
+//! comes, by a [`stream`]. Either tells the [`switch`], from which the filter takes its decoder.
+
+pub(super) mod stream;
+pub(super) mod switch;
+pub(super) mod unsure;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use self::{stream::{GuessedStream, Role}, switch::Switch, unsure::Unsure};
+use super::{driver::Source, files::input::Input, write_back::WriteBack};
+use crate::{Filter, decode::Decoding, probe::guess::{Guesser, Reading}};
+
+/// What a job needs to read its inputs by their guesses.
+pub(crate) struct Auto {
+    pub(super) guesser: Guesser,
+    switch: Arc<Switch>,
+    /// Whether the job's filter gives UTF-8 that is to be written as each input came.
+    writes_back: bool,
+}
+
+/// An input that has been guessed, at least as far as it has come.
+pub(super) struct Guessed {
+    pub(super) filter: Filter,
+    pub(super) source: Source<'static>,
+    /// `None` for a stream, which announces its own.
+    pub(super) reading: Option<Reading>,
+}
+
+impl Auto {
+    /// `decoding` has all settings but the encoding.
+    pub(super) fn new(guesser: Guesser, decoding: Decoding, writes_back: bool) -> Auto {
+        Auto { guesser, switch: Arc::new(Switch::new(decoding)), writes_back }
+    }
+
+    /// What the job's filter must start with.
+    pub(super) fn decoder(&self) -> Filter {
+        self.switch.decoder()
+    }
+
+    /// Opens `input`, and sets the job's `filter` to read it. The input before must have been read.
+    pub(super) fn open(&self, input: &Input, filter: &Filter) -> Result<Guessed> {
+        let mut lookahead = input.open()?;
+        let write_back = self.writes_back.then(WriteBack::default);
+        let (source, reading) = match lookahead.guess_whole_file(&self.guesser)? {
+            Some(guess) => {
+                let reading = guess.sure().ok_or_else(|| Unsure::new(&guess))?.reading;
+                self.switch.settle(reading);
+                write_back.iter().for_each(|it| _ = it.choose(reading.encoding, guess.bom));
+                (lookahead.into_source(), Some(reading))
+            }
+            None => {
+                let role = Role::Decide { name: input.name(), write_back: write_back.clone() };
+                let switch = Arc::clone(&self.switch);
+                let stream = GuessedStream::start(lookahead, &self.guesser, switch, role)?;
+                (Source::Pipe(Box::new(stream)), None)
+            }
+        };
+        let filter = write_back.map_or_else(|| filter.clone(), |it| it.after(filter.clone()));
+        Ok(Guessed { filter, source, reading })
+    }
+}

@@ -1,0 +1,88 @@
+//! Whether the best reading is *sure*. Being far ahead is not enough, for the input may be in an
+//! encoding that xlat lacks, or in several. So its text must also be ordinary.
+//!
+//! The limits are in nats, and leave room for the foreign words and the signs of real texts.
+
+use super::{
+    model::{Cost, LanguageId, nats},
+    ranking::{Contender, Judge},
+    reading::{Decoder, Reading},
+    score::Score,
+    words::{Kind, Word, bits_of, bytes_of},
+};
+
+/// How far the best must be ahead. It is then 150 times as likely as the next.
+pub(super) const MARGIN: Cost = nats(5.0);
+
+/// `ranked` has at least two contenders.
+pub(super) fn is_sure(judge: &mut Judge<'_>, ranked: &[Contender]) -> bool {
+    let best = &ranked[0];
+    if ranked[1].cost - best.cost < MARGIN {
+        return false;
+    }
+    // UTF-8 may be in any script, and needs no defence.
+    let is_guessed = |word: &&Word| word.has_strays() || best.reading.stray.is_none();
+    let guessed = judge.words.iter().filter(is_guessed);
+    let scored = |word: &Word| (bits_of(&word.bytes), judge.score(&best.decoder, word, true));
+    let scores = Vec::from_iter(guessed.map(scored));
+    let is_code_page = best.reading.legacy_encoding().is_single_byte();
+    is_ordinary(&scores)
+        && !has_strange_part(&scores)
+        && !(is_code_page && has_strange_byte(&scores, best.language))
+        && !has_misread_word(judge, best)
+}
+
+/// A word's bytes beyond ASCII, as bits, and its score.
+type Scored = (u128, Score);
+
+/// The surprise of these words in nats, and the characters that it is for.
+fn surprise_and_len<'a>(scores: impl IntoIterator<Item = &'a Scored>) -> (f32, f32) {
+    let add = |(surprise, len), (_, score): &Scored| (surprise + score.surprise, len + score.len);
+    let (surprise, len) = scores.into_iter().fold((0, 0), add);
+    (surprise as f32 / nats(1.0) as f32, len as f32)
+}
+
+/// In a wrong encoding, each letter costs 1 to 6 more than usual. In the right one it costs up to
+/// 0.4 more, and a few letters scatter widely.
+fn is_ordinary(scores: &[Scored]) -> bool {
+    let (surprise, len) = surprise_and_len(scores);
+    let odd_words = scores.iter().filter(|(_, score)| score.is_odd).count();
+    // A run of Chinese is many words.
+    let words = scores.len().max(len as usize / 8);
+
+    surprise <= 0.6 * len + 2.0 * len.sqrt() + 3.0 && odd_words <= words / 10
+}
+
+/// Whether a dozen words in a row are gibberish, as where another file has been appended.
+fn has_strange_part(scores: &[Scored]) -> bool {
+    scores.windows(12).map(surprise_and_len).any(|(surprise, len)| surprise > 2.0 * len + 20.0)
+}
+
+/// Whether a common byte gives a character that the language lacks, in words that suit no other
+/// language either. That is the sign of a variant of the code page, such as Kazakh's of Windows-1251.
+fn has_strange_byte(scores: &[Scored], language: LanguageId) -> bool {
+    bytes_of(u128::MAX).any(|byte| {
+        let with_byte = || scores.iter().filter(move |(bytes, _)| bytes >> (byte & 0x7F) & 1 == 1);
+        let words = with_byte().count();
+        let (surprise, len) = surprise_and_len(with_byte());
+        words >= 2.max(scores.len() / 64)
+            && with_byte().filter(|(_, score)| score.is_native[language]).count() <= words / 8
+            && surprise > 0.5 * len + 2.5 * words as f32 + 7.0
+    })
+}
+
+/// Whether a word is far likelier as UTF-8 and is not read so, or the other way round.
+fn has_misread_word(judge: &mut Judge<'_>, best: &Contender) -> bool {
+    let is_mixed = best.reading.stray.is_some();
+    let other = if is_mixed { Reading::of(best.reading.legacy_encoding()) } else { Reading::UTF_8 };
+    let other = Decoder::of(other);
+    judge.words.iter().filter(|word| is_mixed || word.kind == Kind::Valid).any(|word| {
+        let (as_other, limit) = match word.kind {
+            Kind::Stray | Kind::Hybrid => (judge.score_as_cut(word), 3.0),
+            Kind::ValidInLegacyLine => (judge.score(&other, word, true), 3.0),
+            Kind::Valid => (judge.score(&other, word, true), if is_mixed { 8.0 } else { 12.0 }),
+        };
+        let as_read = judge.score(&best.decoder, word, true);
+        as_read.costs[best.language] - as_other.costs[best.language] > nats(limit)
+    })
+}
