@@ -51,7 +51,7 @@ pub(crate) struct ReadBuffer {
 }
 
 impl ReadBuffer {
-    pub(super) fn new(len: usize) -> ReadBuffer {
+    pub(crate) fn new(len: usize) -> ReadBuffer {
         assert!(len > 0, "an empty read would be taken for the end");
         let allocation = vec![0; ALIGN + len];
         let start = allocation.as_ptr().addr().wrapping_neg() % ALIGN;

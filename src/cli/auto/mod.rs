@@ -11,9 +11,17 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use self::{stream::{GuessedStream, Role}, switch::Switch, unsure::Unsure};
+use self::{
+    stream::{GuessedStream, Role},
+    switch::Switch,
+    unsure::Unsure,
+};
 use super::{driver::Source, files::input::Input, write_back::WriteBack};
-use crate::{Filter, decode::Decoding, probe::guess::{Guesser, Reading}};
+use crate::{
+    Filter,
+    decode::Decoding,
+    probe::guess::{Guesser, Reading},
+};
 
 /// What a job needs to read its inputs by their guesses.
 pub(crate) struct Auto {

@@ -18,7 +18,7 @@ use crate::{
         SAMPLE_LEN,
         guess::{Evidence, Guess, Guesser, Reading, evidence::Revision, words::Seen},
     },
-    stream::io::CHUNK,
+    stream::io::{CHUNK, ReadBuffer},
     unicode::utf8,
 };
 
@@ -43,6 +43,7 @@ pub(crate) enum Role {
 
 pub(crate) struct GuessedStream {
     input: Lookahead,
+    buffer: ReadBuffer,
     has_ended: bool,
     evidence: Evidence,
     /// The evidence on which the last guess was made.
@@ -73,6 +74,7 @@ impl GuessedStream {
         let evidence = guesser.evidence();
         let mut stream = GuessedStream {
             input,
+            buffer: ReadBuffer::new(CHUNK),
             has_ended: false,
             revision: evidence.revision(),
             evidence,
@@ -104,15 +106,14 @@ impl GuessedStream {
 
     /// Reads once, and may wait for that.
     fn read_more(&mut self) -> io::Result<()> {
-        let start = self.held.len();
-        self.held.resize(start + CHUNK, 0);
-        let result = self.input.read(&mut self.held[start..]);
-        self.held.truncate(start + *result.as_ref().unwrap_or(&0));
-        match result {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            result => self.has_ended = result? == 0,
-        }
-        self.evidence.add(&self.held[start..]);
+        let room = self.buffer.as_mut_slice();
+        let len = match self.input.read(room) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
+            result => result?,
+        };
+        self.held.extend_from_slice(&room[..len]);
+        self.evidence.add(&room[..len]);
+        self.has_ended = len == 0;
         if self.has_ended {
             self.evidence.end_line();
         }

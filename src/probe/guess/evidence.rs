@@ -127,7 +127,7 @@ impl Evidence {
         let (content, bom) = (self.content(), self.probe.bom);
         let seen = Seen { has_escapes: self.iso_2022.is_some(), ..self.words.seen };
         let only = |encoding, is_sure| {
-            let candidates = self.with_words(&[Reading::of(encoding)]);
+            let candidates = self.with_words(&[Reading::of(encoding)], is_sure);
             Guess { content, candidates, is_sure, seen, bom }
         };
         match (content, bom) {
@@ -142,7 +142,13 @@ impl Evidence {
             (Content::Text, _) if self.is_cesu_8() => only(Encoding::CESU_8, true),
             (Content::Text | Content::Ebcdic, _) => {
                 let (readings, is_sure) = self.rank(seen);
-                Guess { content, candidates: self.with_words(&readings), is_sure, seen, bom }
+                Guess {
+                    content,
+                    candidates: self.with_words(&readings, is_sure),
+                    is_sure,
+                    seen,
+                    bom,
+                }
             }
         }
     }
@@ -183,7 +189,7 @@ impl Evidence {
     }
 
     /// Gives each reading the same words. Those come first on which the most readings differ.
-    fn with_words(&self, readings: &[Reading]) -> Vec<Candidate> {
+    fn with_words(&self, readings: &[Reading], is_sure: bool) -> Vec<Candidate> {
         let decoders = Vec::from_iter(readings.iter().copied().map(Decoder::of));
         let spellings = |word: &Word| {
             Vec::from_iter(decoders.iter().map(|decoder| {
@@ -195,7 +201,9 @@ impl Evidence {
         let is_narrow = !readings[0].encoding.is_wide();
         let is_telling = |word: &&Word| word.has_strays() || self.words.seen.in_legacy_lines == 0;
         let words = self.words.kept.iter().filter(|_| is_narrow).filter(is_telling);
-        let mut shown = Vec::from_iter(words.map(spellings));
+        let mut shown = Vec::from_iter(
+            words.take(if is_sure { 4 * SHOWN_WORDS } else { usize::MAX }).map(spellings),
+        );
         shown.sort_by_cached_key(|texts| {
             let different =
                 (0..texts.len()).filter(|&at| !texts[..at].contains(&texts[at])).count();

@@ -38,7 +38,10 @@ pub(crate) use self::{
     reading::{Reach, Reading, Stray},
 };
 use super::SAMPLE_LEN;
-use crate::{kernels::Backend, stream::io::CHUNK};
+use crate::{
+    kernels::Backend,
+    stream::io::{CHUNK, ReadBuffer},
+};
 
 /// The settings of a guess. It judges all of an input, in constant memory.
 ///
@@ -118,14 +121,16 @@ impl Guesser {
     pub fn guess_reader(&self, mut reader: impl Read) -> io::Result<Guess> {
         let mut evidence = self.evidence();
         // Full pieces make the words that are picked the same for any reader.
-        let mut piece = vec![0; SAMPLE_LEN];
+        let mut buffer = ReadBuffer::new(SAMPLE_LEN);
         while !evidence.is_settled() {
-            let len = fill(&mut reader, &mut piece)?;
+            let piece = buffer.as_mut_slice();
+            let len = fill(&mut reader, piece)?;
             evidence.add(&piece[..len]);
             if len < piece.len() {
                 break;
+            } else if len < CHUNK {
+                buffer = ReadBuffer::new(CHUNK);
             }
-            piece.resize(CHUNK, 0);
         }
         evidence.end_line();
         Ok(evidence.guess())
