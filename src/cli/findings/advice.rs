@@ -208,7 +208,7 @@ impl Advisor<'_> {
     fn choose_encoding(&mut self) {
         let again = if self.commands.read_stdin() { ", and give it the same input" } else { "" };
         self.say(format!(
-            "Its encoding is not sure. Take the command whose words look right{again}. \
+            "Take the command whose words look right{again}. \
              If none do, name the language, as with --from auto:pl."
         ));
         let line_ends = line_end_repairs(self.summary);

@@ -74,7 +74,7 @@ impl<'a> Layout<'a> {
         }
         if detail == Detail::Every {
             page.list_every_character(summary);
-        } else if !page.advice.lines.is_empty() && summary.format().is_none() {
+        } else if !page.advice.lines.is_empty() && summary.has_telling_counts() {
             page.fill_screen(summary);
         }
         page
@@ -97,8 +97,8 @@ impl<'a> Layout<'a> {
         let fixed = self.title.rows + Grid::HEADING_ROWS + self.advice.rows + PROMPT_ROWS;
         let mut room = self.screen.rows.saturating_sub(fixed + least_for_scripts);
 
-        // If the input is no text as it has been read, one example of each kind of trouble is enough.
-        let is_text = summary.misread.is_none() && summary.open_choice().is_empty();
+        // If the input is no text, one example of each kind of trouble is enough.
+        let is_text = summary.misread.is_none();
         let shown = most_telling(&summary.troubles, if is_text { room } else { 0 });
         self.left_out = summary.troubles.len() - shown.len();
         room = room.saturating_sub(shown.len() + self.left_out.min(1));
@@ -217,6 +217,9 @@ fn size_and_encoding(summary: &Summary<'_>) -> String {
     };
     let encoding =
         summary.stray.map_or(encoding, |stray| format!("UTF-8 mixed with {}", stray.page));
+    if !summary.open_choice().is_empty() {
+        return format!("{} in an uncertain encoding", size(summary));
+    }
     let relation = if summary.has(Trouble::Invalid) { " read as" } else { " of" };
     format!("{}{relation} {encoding}", size(summary))
 }

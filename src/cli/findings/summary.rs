@@ -124,6 +124,11 @@ impl<'a> Summary<'a> {
         self.guess.filter(is_open).map_or(&[], Guess::candidates)
     }
 
+    /// They say nothing of a known format, or of a text that has not been read in its encoding.
+    pub(super) fn has_telling_counts(&self) -> bool {
+        self.format().is_none() && self.open_choice().is_empty()
+    }
+
     pub(super) fn format(&self) -> Option<Format> {
         self.misread?.format()
     }

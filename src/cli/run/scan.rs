@@ -160,6 +160,7 @@ impl ScanJob {
             report.invalid_bytes().next().is_none()
                 && !report.chars().any(|(found, _)| found == '\x1B')
         };
+        // Without stray bytes and escape sequences, it has the guess that an empty input has.
         let judged_len = if report.as_ref().is_some_and(is_plain) { 0 } else { u64::MAX };
         let guess = self
             .guesser

@@ -11,7 +11,7 @@ use super::{
     priors::Priors,
     ranking::Judge,
     reading::{Decoder, Reading},
-    verdict::{self, MARGIN},
+    verdict,
     words::{Seen, Word, Words},
 };
 use crate::{
@@ -141,6 +141,9 @@ impl Evidence {
             (Content::Text, _) if seen.in_legacy_lines == 0 => only(Encoding::UTF_8, true),
             (Content::Text, _) if self.is_cesu_8() => only(Encoding::CESU_8, true),
             (Content::Text | Content::Ebcdic, _) => {
+                if let Some(encoding) = verdict::east_asian_utf16(&self.sample) {
+                    return Guess { content: Content::Wide(encoding), ..only(encoding, true) };
+                }
                 let (readings, is_sure) = self.rank(seen);
                 Guess {
                     content,
@@ -169,17 +172,8 @@ impl Evidence {
         let mut judge = Judge::new(&priors, seen, words);
         let mut ranked = judge.rank();
 
-        // To take damaged UTF-8 for what it is loses nothing, for its stray bytes are then a fault.
-        let has_utf8 = words.iter().any(|word| !word.has_strays());
-        let lead = if has_utf8 { MARGIN } else { 0 };
-        let as_utf8 = ranked.iter().position(|contender| {
-            contender.reading == Reading::UTF_8 && contender.cost <= ranked[0].cost + lead
-        });
-        ranked[..=as_utf8.unwrap_or(0)].rotate_right(1);
-        let is_sure = match as_utf8 {
-            Some(_) => has_utf8 || ranked[1].cost - ranked[0].cost >= MARGIN,
-            None => ranked.len() == 1 || verdict::is_sure(&mut judge, &ranked),
-        };
+        let is_sure =
+            verdict::prefer_cut_utf8(&judge, &mut ranked) || verdict::is_sure(&mut judge, &ranked);
         let named = |reading: Reading| match reading.encoding {
             Encoding::GBK if words.iter().any(has_four_byte_code) => Reading::of(Encoding::GB18030),
             page if self.is_ebcdic => Reading::of(ebcdic::for_line_ends(page, &self.sample)),

@@ -108,9 +108,6 @@ pub(super) fn joins_next(shape: char) -> bool {
     matches!(shape, '\u{FE8B}'..='\u{FEF4}') && two_before() == Some(without_shape(shape))
 }
 
-/// What a byte costs that is no character.
-pub(super) const INVALID: Cost = nats(25.0);
-
 /// What `sign` costs between its neighbours.
 pub(super) fn sign_cost(
     (previous, before): (char, Glyph),
@@ -189,7 +186,7 @@ fn sign_costs(sign: char) -> [f32; 5] {
         '←'..='↓' | '○'..='●' | '★' | '☆' | '※' | '①'..='⑳' | '□'..='◇' | 'Ａ'..='ｚ'
                                                  => [8.0, 11.0, 11.0, 14.0,  8.0],
         '\x7F'..='\u{9F}' | '\u{E000}'..='\u{F8FF}' => [22.0; 5],
-        '\u{FFFD}'                               => [INVALID as f32 / nats(1.0) as f32; 5],
+        '\u{FFFD}'                               => [25.0; 5],
         // These are rare ideographs, and parts of Hangul.
         '\u{3100}'..='\u{4DFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..
                                                  => [13.0, 16.0, 16.0, 18.0, 13.0],

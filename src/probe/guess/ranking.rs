@@ -1,7 +1,6 @@
 //! Reading the words in every way, and ranking those ways by what the texts cost.
 
 use super::{
-    glyph::INVALID,
     model::{Cost, Costs, LANGUAGES, STEPS_PER_NAT, nats},
     priors::Priors,
     reading::{Decoder, Reach, Reading},
@@ -19,7 +18,9 @@ const FAULTY_UTF8: Cost = nats(6.5);
 /// A character of UTF-8 that is cut off at the end of a word, if its first byte starts a character
 /// elsewhere, or if more than that is left of it. A lone first byte is else more likely a letter.
 const LIKELY_CUT: Cost = nats(5.0);
-const UNLIKELY_CUT: Cost = nats(14.0);
+
+/// Any other stray byte, if it is no character at all.
+const JUNK_BYTE: Cost = nats(14.0);
 
 /// A bracket or a quotation mark whose partner is nowhere in the text.
 const LONE_BRACKET: Cost = nats(5.0);
@@ -75,29 +76,42 @@ impl<'a> Judge<'a> {
         score
     }
 
-    /// Scores a legacy word as UTF-8 that is damaged.
-    pub(super) fn score_as_cut(&mut self, word: &Word) -> Score {
-        let (mut whole, cut) =
-            word.bytes.split_at(word.bytes.len() - utf8::cut_char_len(&word.bytes));
-        let mut cost = match *cut {
+    /// Scores a word that has stray bytes as UTF-8 that is damaged.
+    pub(super) fn score_as_damaged(&mut self, word: &Word) -> Score {
+        let (whole, cut_cost) = self.without_cuts(word);
+        self.text.clear();
+        let mut junk_len = 0;
+        for chunk in whole.utf8_chunks() {
+            self.text.push_str(chunk.valid());
+            junk_len += chunk.invalid().len() as Cost;
+        }
+        let mut score = score(&self.text, false, &self.priors.rarities);
+        score.add(cut_cost + junk_len * JUNK_BYTE);
+        score
+    }
+
+    /// Whether all stray bytes may be what is left of characters that were cut off.
+    pub(super) fn has_only_cuts(&self) -> bool {
+        self.words.iter().all(|word| str::from_utf8(self.without_cuts(word).0).is_ok())
+    }
+
+    /// The word without the parts of characters at its ends, and what those cost.
+    fn without_cuts<'w>(&self, word: &'w Word) -> (&'w [u8], Cost) {
+        let (whole, cut) = word.bytes.split_at(word.bytes.len() - utf8::cut_char_len(&word.bytes));
+        let is_known = |first: u8| self.in_valid_words & bits_of(&[first]) != 0;
+        let cost = match *cut {
             [] => 0,
-            [first] if self.in_valid_words >> (first & 0x7F) & 1 == 0 && whole.is_ascii() => {
-                UNLIKELY_CUT
-            }
+            [first] if !is_known(first) && whole.is_ascii() => JUNK_BYTE,
             _ => LIKELY_CUT,
         };
         // A part of a file may start inside a character too.
-        if word.starts_input {
-            let rest =
-                whole.iter().take(utf8::MAX_CUT_LEN).take_while(|&&b| utf8::is_continuation(b));
-            let rest_len = rest.count();
-            cost += LIKELY_CUT * Cost::from(rest_len > 0 && self.in_valid_words != 0);
-            cost += INVALID * Cost::from(rest_len > 0 && self.in_valid_words == 0);
-            whole = &whole[rest_len..];
+        let rest = whole.iter().take(utf8::MAX_CUT_LEN).take_while(|&&b| utf8::is_continuation(b));
+        match rest.count() {
+            len @ 1.. if word.starts_input && self.in_valid_words != 0 => {
+                (&whole[len..], cost + LIKELY_CUT)
+            }
+            _ => (whole, cost),
         }
-        let mut score = score(&String::from_utf8_lossy(whole), false, &self.priors.rarities);
-        score.add(cost);
-        score
     }
 
     /// The contenders, the likeliest first.
@@ -114,7 +128,7 @@ impl<'a> Judge<'a> {
                 let score = if reading.encoding.is_utf8() && word.kind == Kind::Valid {
                     as_utf8.get_or_insert_with(|| self.score(decoder, word, false)).clone()
                 } else if *reading == Reading::UTF_8 && word.has_strays() {
-                    self.score_as_cut(word)
+                    self.score_as_damaged(word)
                 } else {
                     self.score(decoder, word, *is_after_capitals)
                 };

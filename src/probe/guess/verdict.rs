@@ -4,21 +4,36 @@
 //! The limits are in nats, and leave room for the foreign words and the signs of real texts.
 
 use super::{
-    model::{Cost, LanguageId, nats},
+    model::{Cost, LanguageId, class_of, nats},
     ranking::{Contender, Judge},
     reading::{Decoder, Reading},
-    score::Score,
+    score::{Score, score},
     words::{Kind, Word, bits_of, bytes_of},
 };
+use crate::{encoding::Encoding, kernels::ByteOrder};
 
 /// How far the best must be ahead. It is then 150 times as likely as the next.
-pub(super) const MARGIN: Cost = nats(5.0);
+const MARGIN: Cost = nats(5.0);
 
-/// `ranked` has at least two contenders.
+/// Puts UTF-8 first if it may have been cut off here and there, and returns whether it has. That loses
+/// nothing, for its stray bytes are then a fault, where a code page would invent letters for them.
+pub(super) fn prefer_cut_utf8(judge: &Judge<'_>, ranked: &mut [Contender]) -> bool {
+    let is_close =
+        |it: &Contender| it.reading == Reading::UTF_8 && it.cost <= ranked[0].cost + MARGIN;
+    let may_be_cut = judge.has_only_cuts() && !judge.words.iter().all(Word::has_strays);
+    let place = ranked.iter().position(is_close).filter(|_| may_be_cut);
+    place.inspect(|&place| ranked[..=place].rotate_right(1)).is_some()
+}
+
 pub(super) fn is_sure(judge: &mut Judge<'_>, ranked: &[Contender]) -> bool {
-    let best = &ranked[0];
-    if ranked[1].cost - best.cost < MARGIN {
+    let [best, next, ..] = ranked else { return true };
+    let is_ahead = next.cost - best.cost >= MARGIN;
+    if !is_ahead {
         return false;
+    }
+    if best.reading == Reading::UTF_8 {
+        let damaged = judge.words.iter().filter(|word| word.has_strays()).count();
+        return 2 * damaged <= judge.words.len() || damaged == 1 && judge.has_only_cuts();
     }
     // UTF-8 may be in any script, and needs no defence.
     let is_guessed = |word: &&Word| word.has_strays() || best.reading.stray.is_none();
@@ -78,11 +93,31 @@ fn has_misread_word(judge: &mut Judge<'_>, best: &Contender) -> bool {
     let other = Decoder::of(other);
     judge.words.iter().filter(|word| is_mixed || word.kind == Kind::Valid).any(|word| {
         let (as_other, limit) = match word.kind {
-            Kind::Stray | Kind::Hybrid => (judge.score_as_cut(word), 3.0),
+            Kind::Stray | Kind::Hybrid => (judge.score_as_damaged(word), 6.0),
             Kind::ValidInLegacyLine => (judge.score(&other, word, true), 3.0),
             Kind::Valid => (judge.score(&other, word, true), if is_mixed { 8.0 } else { 12.0 }),
         };
         let as_read = judge.score(&best.decoder, word, true);
         as_read.costs[best.language] - as_other.costs[best.language] > nats(limit)
     })
+}
+
+/// The form of UTF-16 in which `sample` is plainly Chinese, Japanese or Korean. A phrase in those may
+/// have neither a NUL nor a line end, by which the probe would know it.
+pub(super) fn east_asian_utf16(sample: &[u8]) -> Option<Encoding> {
+    let (units, rest) = sample.as_chunks();
+    if !rest.is_empty() || units.len() < 3 || sample.contains(&b'\n') {
+        return None;
+    }
+    let is_plain = |&(_, order): &(Encoding, ByteOrder)| {
+        let units = units.iter().map(|&unit| u16::from_le_bytes(order.arrange(unit)));
+        let Ok(text) = char::decode_utf16(units).collect::<Result<String, _>>() else {
+            return false;
+        };
+        let letters = text.chars().filter_map(class_of).count();
+        let score = || score(&text, false, &[0; _]);
+        4 * letters >= 3 * (sample.len() / 2) && score().surprise < 0
+    };
+    let forms = [(Encoding::UTF_16LE, ByteOrder::Little), (Encoding::UTF_16BE, ByteOrder::Big)];
+    forms.into_iter().find(is_plain).map(|(encoding, _)| encoding)
 }
