@@ -24,7 +24,7 @@ LOCALES = """
     en af br ca cy da de eo es et eu fi fo fr ga gd gl is it lb nl no pt se sq sv
     cs hr hu pl ro sk sl lt lv mt tr vi be bg mk ru sr uk el he he_Visual ar fa ur th
     ja ko zh zh_Hant
-""".split()
+""".split()  # noqa: SIM905
 
 # Languages that the model of a close one serves.
 RELATIVES = {"nb": "no", "nn": "no", "bs": "hr"}
@@ -61,6 +61,10 @@ TONES = "\u0300\u0301\u0303\u0309\u0323"
 # Romanian had to do with cedillas in most code pages.
 CEDILLAS = str.maketrans("șț", "şţ")
 
+# The elements of CLDR that hold letters of patterns, and the patterns that are words all the same.
+NO_WORDS = "(?i)exemplar|pattern$|format|skeleton|symbol|greatest"
+PHRASES = ["unitPattern", "relativeTimePattern", "listPatternPart"]
+
 Counts = dict[str, float]
 
 
@@ -78,7 +82,10 @@ class Language:
 
 @cache
 def class_of(character: str) -> str | None:
-    return next((first for first, last in map(tuple, CLASSES) if first <= character <= last), None)
+    return next(
+        (first for first, last in map(tuple, CLASSES) if first <= character <= last),
+        None,
+    )
 
 
 def letter_of(character: str) -> str:
@@ -90,9 +97,7 @@ def texts(cldr: Path, locale: str) -> Iterator[str]:
     for folder in ["annotations", "main", "subdivisions"]:
         path = cldr / folder / f"{locale}.xml"
         for element in ElementTree.parse(path).iter() if path.exists() else []:
-            if not re.search("(?i)exemplar|pattern$|format|skeleton|symbol|greatest", element.tag):
-                yield element.text or ""
-            elif element.tag in ["unitPattern", "relativeTimePattern", "listPatternPart"]:
+            if element.tag in PHRASES or not re.search(NO_WORDS, element.tag):
                 yield element.text or ""
 
 
@@ -138,7 +143,9 @@ def half_width(word: str) -> str:
 
 def words_of(cldr: Path, locale: str, letters: set[str]) -> Counts:
     """Each word with its weight. A word that is repeated counts less each time."""
-    text = "".join(c if is_letter(c) else " " for c in spelled(locale, " ".join(texts(cldr, locale))))
+    text = "".join(
+        c if is_letter(c) else " " for c in spelled(locale, " ".join(texts(cldr, locale)))
+    )
     if any(map(class_of, letters)):
         text = "".join(c if class_of(c) else " " for c in text)
     counts = Counter(text.split())
@@ -237,8 +244,13 @@ def count_language(cldr: Path, locale: str) -> Language:
 def codes_of(cldr: Path, locale: str) -> list[str]:
     """A language's codes in ISO 639, with those of its relatives."""
     code = locale.split("_")[0]
-    codes = [code, *(other for other, served_by in RELATIVES.items() if served_by == code)]
-    aliases = ElementTree.parse(cldr / "supplemental/supplementalMetadata.xml").iter("languageAlias")
+    codes = [
+        code,
+        *(other for other, served_by in RELATIVES.items() if served_by == code),
+    ]
+    aliases = ElementTree.parse(cldr / "supplemental/supplementalMetadata.xml").iter(
+        "languageAlias"
+    )
     return codes + [
         alias.attrib["type"]
         for alias in aliases
@@ -272,7 +284,9 @@ def sections(cldr: Path) -> list[bytes]:
     assert with_classes == languages[-len(with_classes) :]
     members = sorted({member for language in with_classes for member in language.character_costs})
     member_costs = b"".join(
-        packed([language.character_costs[member]]) if member in language.character_costs else b"\xff"
+        packed([language.character_costs[member]])
+        if member in language.character_costs
+        else b"\xff"
         for member in members
         for language in with_classes
     )

@@ -3,7 +3,7 @@
 //! `commands` turns the command line into an action, which `run` carries out on `files`. Nothing
 //! after `commands` sees a raw argument.
 
-mod auto;
+pub(crate) mod auto;
 mod cleanup;
 mod commands;
 pub(crate) mod driver;

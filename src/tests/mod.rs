@@ -1,5 +1,7 @@
 //! Tests that need the private API, such as those that run threads on short files.
 
+#[cfg(feature = "cli")]
+mod auto;
 mod cases;
 mod chains;
 #[cfg(unix)]

@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod advice;
+mod auto;
 mod codecs;
 mod gnu;
 mod manual;

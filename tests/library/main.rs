@@ -6,6 +6,7 @@ mod code_points;
 mod codecs;
 mod encodings;
 mod errors;
+mod guess;
 mod harness;
 mod io_faults;
 mod keys;
@@ -18,6 +19,8 @@ mod normalization;
 #[path = "../oracle/mod.rs"]
 mod oracle;
 mod scan;
+#[path = "../support/sentences.rs"]
+mod sentences;
 mod steps;
 mod strategies;
 mod tables;

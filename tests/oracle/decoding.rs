@@ -58,3 +58,12 @@ pub fn decode(
         }
     }
 }
+
+/// A line that is valid UTF-8 stays, and any other is read in `page`.
+pub fn by_lines(page: &'static encoding_rs::Encoding, input: &[u8]) -> Vec<u8> {
+    let decode = |line| match str::from_utf8(line) {
+        Ok(valid) => valid.into(),
+        Err(_) => page.decode_without_bom_handling(line).0,
+    };
+    String::from_iter(input.split_inclusive(|byte| b"\r\n".contains(byte)).map(decode)).into()
+}

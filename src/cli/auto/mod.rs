@@ -3,8 +3,8 @@
 //! A regular file is judged as a whole before it is read again. Any other input is judged as it
 //! comes, by a [`stream`]. Either tells the [`switch`], from which the filter takes its decoder.
 
-pub(super) mod stream;
-pub(super) mod switch;
+pub(crate) mod stream;
+pub(crate) mod switch;
 pub(super) mod unsure;
 
 use std::sync::Arc;
@@ -62,9 +62,11 @@ impl Auto {
                 (lookahead.into_source(), Some(reading))
             }
             None => {
-                let role = Role::Decide { name: input.name(), write_back: write_back.clone() };
+                let role =
+                    Role::Decide { name: Some(input.name()), write_back: write_back.clone() };
                 let switch = Arc::clone(&self.switch);
-                let stream = GuessedStream::start(lookahead, &self.guesser, switch, role)?;
+                let stream =
+                    GuessedStream::start(Box::new(lookahead), &self.guesser, switch, role)?;
                 (Source::Pipe(Box::new(stream)), None)
             }
         };

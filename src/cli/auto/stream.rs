@@ -12,7 +12,7 @@ use std::{
 
 use super::{switch::Switch, unsure::Unsure};
 use crate::{
-    cli::{driver::Pipe, files::input::Lookahead, report, write_back::WriteBack},
+    cli::{driver::Pipe, report, write_back::WriteBack},
     encoding::Encoding,
     probe::{
         SAMPLE_LEN,
@@ -33,8 +33,8 @@ const GAP: Duration = Duration::from_millis(20);
 const MAX_GATHERING: Duration = Duration::from_millis(200);
 
 pub(crate) enum Role {
-    /// It fails once the guess is not sure.
-    Decide { name: String, write_back: Option<WriteBack> },
+    /// It fails once the guess is not sure. Under `name`, it announces each reading.
+    Decide { name: Option<String>, write_back: Option<WriteBack> },
     /// It waits as long as it takes, and goes over to watching once the guess is not sure.
     Advise,
     /// It only gathers evidence.
@@ -42,7 +42,7 @@ pub(crate) enum Role {
 }
 
 pub(crate) struct GuessedStream {
-    input: Lookahead,
+    input: Box<dyn Pipe>,
     buffer: ReadBuffer,
     has_ended: bool,
     evidence: Evidence,
@@ -65,7 +65,7 @@ pub(crate) struct GuessedStream {
 impl GuessedStream {
     /// Waits for the first bytes, and judges them.
     pub(crate) fn start(
-        input: Lookahead,
+        input: Box<dyn Pipe>,
         guesser: &Guesser,
         switch: Arc<Switch>,
         role: Role,
@@ -173,7 +173,7 @@ impl GuessedStream {
             }
         }
         self.released = Some(self.judged);
-        if let Role::Decide { name, .. } = &self.role
+        if let Role::Decide { name: Some(name), .. } = &self.role
             && self.has_ended
             && self.reading.is_none()
         {
@@ -226,7 +226,7 @@ impl GuessedStream {
         if !can_change {
             return Err(Unsure::too_late(guess, current));
         }
-        if let Role::Decide { name, .. } = &self.role {
+        if let Role::Decide { name: Some(name), .. } = &self.role {
             report::announce(name, new);
         }
         self.reading = Some(new);

@@ -62,7 +62,7 @@ impl fmt::Display for Unsure {
     }
 }
 
-/// The option of `xlat text` that reads an input so.
+/// The option that reads an input so.
 pub(crate) fn option_for(reading: Reading) -> String {
     match reading.stray {
         Some(Stray { page, reach: Reach::Byte }) => format!("--stray {page}"),

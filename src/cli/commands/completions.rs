@@ -27,7 +27,9 @@ pub(super) fn script(command: Command, shell: Shell) -> Vec<u8> {
 fn with_choices(command: Command) -> Command {
     let add_choices = |arg: Arg| match arg.get_long() {
         Some("from") => arg.value_parser(PossibleValuesParser::new(encodings().chain(["auto"]))),
-        Some("to" | "stray") => arg.value_parser(PossibleValuesParser::new(encodings())),
+        Some("to" | "stray" | "stray-lines") => {
+            arg.value_parser(PossibleValuesParser::new(encodings()))
+        }
         Some("delimiter") => arg.value_parser(Delimiter::ALL.map(Delimiter::name)),
         _ => arg,
     };

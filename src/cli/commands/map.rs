@@ -66,12 +66,16 @@ pub(crate) struct MapArgs {
     /// Read the bytes that are not valid UTF-8 in this single-byte encoding, and write UTF-8
     #[arg(long, value_name = "ENC", value_parser = encoding_named, hide_short_help = true)]
     stray: Option<Encoding>,
+    /// As --stray, for all of each line that is not valid UTF-8
+    #[arg(long, value_name = "ENC", value_parser = encoding_named, hide_short_help = true)]
+    #[arg(conflicts_with = "stray")]
+    stray_lines: Option<Encoding>,
     /// For invalid bytes: error, drop, replace or keep [default: error where they could hide a key]
     #[arg(long, value_name = "WHAT", value_parser = invalid())]
     #[arg(hide_possible_values = true, hide_short_help = true)]
     invalid: Option<Invalid>,
     /// Work on the bytes as they stand, whatever the input is
-    #[arg(long, conflicts_with_all = ["from", "stray", "invalid"], hide_short_help = true)]
+    #[arg(long, conflicts_with_all = ["from", "stray", "stray_lines", "invalid"], hide_short_help = true)]
     raw: bool,
     /// Name the built-in tables
     #[arg(long, exclusive = true, hide_short_help = true)]
@@ -112,7 +116,7 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
     // Unless an option asks for more, only wide text is decoded, and other input stays bytes.
     let keeps_invalid = args.raw || args.invalid == Some(Invalid::Keep);
     let decodes_all = auto.is_some()
-        || args.stray.is_some()
+        || decoding.stray.is_some()
         || !keeps_invalid && (args.from.is_some() || args.invalid.is_some());
     let fits_text = if args.raw {
         Ok(())
@@ -172,10 +176,11 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
 }
 
 fn decoding(args: &MapArgs, encoding: Encoding) -> Result<Decoding> {
+    let stray = |page: Option<Encoding>, reach| page.map(|page| Stray { page, reach });
     let decoding = Decoding {
         encoding,
         invalid: args.invalid.unwrap_or_default().into(),
-        stray: args.stray.map(|page| Stray { page, reach: Reach::Byte }),
+        stray: stray(args.stray, Reach::Byte).or(stray(args.stray_lines, Reach::Line)),
         allows_packed: args.data.output.force() == Force::ReplaceAnyway,
         declarations: DeclarationRule::WrittenBack,
         ..Decoding::STRICT

@@ -170,8 +170,7 @@ impl Risk {
         Ok(match self {
             Risk::PassesInvalid(named) => {
                 let is_utf8 = found.encoding.is_utf8()
-                    && (found.stray.is_none()
-                        || guess.seen.in_legacy_lines.count_ones() <= MAX_JUNK_BYTES);
+                    && (found.stray.is_none() || guess.seen.strays.count_ones() <= MAX_JUNK_BYTES);
                 let is_wide =
                     found.encoding.is_wide() && (guess.bom.is_some() || named.encoding.is_wide());
                 let is_read_well = is_utf8

@@ -192,7 +192,7 @@ impl ScanJob {
             true => (Role::Advise, self.scanner.filter_after(switch.decoder())),
             false => (Role::Watch, self.scanner.filter()),
         };
-        let mut stream = GuessedStream::start(lookahead, &self.guesser, switch, role)
+        let mut stream = GuessedStream::start(Box::new(lookahead), &self.guesser, switch, role)
             .with_context(|| input.name())?;
         let report = count(&filter, Source::Pipe(Box::new(&mut stream)))?;
         let (reading, guess) = stream.finish();

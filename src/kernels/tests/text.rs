@@ -62,6 +62,36 @@ fn utf8_becomes_utf16_and_a_stray_byte_a_lone_surrogate() {
 }
 
 #[test]
+fn a_sequence_is_found_wherever_a_character_starts_and_alike_on_every_back_end() {
+    for_each_case(|backend, rng, len| {
+        let mut text = any_text(rng, len);
+        // Legacy letters come first, so that the vectors have something to skip.
+        let legacy_len = rng.usize(..=len);
+        text[..legacy_len].iter_mut().for_each(|byte| *byte |= (*byte >> 7) << 6);
+        let plain = |sequences: Sequences| {
+            let byte = |at: usize| text.get(at).copied().unwrap_or(0);
+            let is_later = |at: usize| (0x80..0xC0).contains(&byte(at));
+            let starts = |at: usize| byte(at) >= 0xC2 && is_later(at + 1);
+            (0..len).find(|&at| {
+                let is_long = byte(at) >= 0xE0;
+                let goes_on = is_long || byte(at + 2) < 0x80 || starts(at + 2);
+                let starts_run = byte(at.wrapping_sub(1)) < 0x80 && goes_on;
+                starts(at)
+                    && (!is_long || is_later(at + 2))
+                    && (sequences == Sequences::Any || starts_run)
+            })
+        };
+        for sequences in [Sequences::Any, Sequences::StartingRuns] {
+            let found = find_sequence(backend, sequences, &text);
+            assert_eq!(found, plain(sequences));
+            if str::from_utf8(&text).is_ok() {
+                assert_eq!(found, text.find_non_ascii_byte());
+            }
+        }
+    });
+}
+
+#[test]
 fn strays_are_the_bytes_of_no_character() {
     for_each_case(|backend, rng, len| {
         let text = any_text(rng, len);

@@ -193,7 +193,8 @@ impl Evidence {
             }))
         };
         let is_narrow = !readings[0].encoding.is_wide();
-        let is_telling = |word: &&Word| word.has_strays() || self.words.seen.in_legacy_lines == 0;
+        let is_telling =
+            |word: &&Word| !is_sure || word.has_strays() || self.words.seen.strays == 0;
         let words = self.words.kept.iter().filter(|_| is_narrow).filter(is_telling);
         let mut shown = Vec::from_iter(
             words.take(if is_sure { 4 * SHOWN_WORDS } else { usize::MAX }).map(spellings),

@@ -25,8 +25,9 @@ const JUNK_BYTE: Cost = nats(14.0);
 /// A bracket or a quotation mark whose partner is nowhere in the text.
 const LONE_BRACKET: Cost = nats(5.0);
 
-/// A word that is UTF-8 in one part and a code page in another.
+/// A word that is UTF-8 in one part and a code page in another, and a word of UTF-8 in such a line.
 const HYBRID_WORD: Cost = nats(8.0);
+const HYBRID_LINE: Cost = nats(4.0);
 
 /// All the readings that give the input one text.
 pub(super) struct Contender {
@@ -70,8 +71,10 @@ impl<'a> Judge<'a> {
     ) -> Score {
         decoder.decode(word, &mut self.text);
         let mut score = score(&self.text, is_after_capitals, &self.priors.rarities);
-        if word.kind == Kind::Hybrid && matches!(decoder, Decoder::Utf8(_, Reach::Byte)) {
-            score.add(HYBRID_WORD);
+        match (decoder, word.kind) {
+            (Decoder::Utf8(_, Reach::Byte), Kind::Hybrid) => score.add(HYBRID_WORD),
+            (Decoder::Utf8(_, Reach::Byte), Kind::ValidInLegacyLine) => score.add(HYBRID_LINE),
+            _ => {}
         }
         score
     }
@@ -188,7 +191,9 @@ impl<'a> Judge<'a> {
 
     fn lone_brackets(&self, decoder: &Decoder) -> Cost {
         let (Decoder::CodePage(half) | Decoder::Utf8(half, _)) = decoder else { return 0 };
-        let bytes = || bytes_of(self.seen.in_legacy_lines);
+        let is_by_byte = matches!(decoder, Decoder::Utf8(_, Reach::Byte));
+        let bytes =
+            || bytes_of(if is_by_byte { self.seen.strays } else { self.seen.in_legacy_lines });
         let has = |signs: &str| bytes().any(|byte| signs.contains(half[usize::from(byte & 0x7F)]));
         let pairs = [["[", "]"], ["{", "}"], ["«", "»"], ["‹", "›"]];
         pairs.into_iter().map(|[open, close]| Cost::from(has(open) != has(close))).sum()

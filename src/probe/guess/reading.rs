@@ -153,7 +153,7 @@ impl Decoder {
     pub(super) fn agrees_with(&self, other: &Decoder, seen: Seen) -> bool {
         use Decoder::*;
 
-        let Seen { in_legacy_lines, in_valid_lines, has_hybrid_lines, .. } = seen;
+        let Seen { in_legacy_lines, in_valid_lines, strays, has_hybrid_lines, .. } = seen;
         let all = in_legacy_lines | in_valid_lines;
         let agree = |ours: &UpperHalf, theirs: &UpperHalf, bytes: u128| {
             bytes_of(bytes).all(|byte| character(ours, byte) == character(theirs, byte))
@@ -161,11 +161,12 @@ impl Decoder {
         match (self, other) {
             (CodePage(ours), CodePage(theirs)) => agree(ours, theirs, all),
             (Utf8(ours, reach), Utf8(theirs, other_reach)) => {
-                (reach == other_reach || !has_hybrid_lines) && agree(ours, theirs, in_legacy_lines)
+                let read_in_page = if *reach == Reach::Byte { strays } else { in_legacy_lines };
+                (reach == other_reach || !has_hybrid_lines) && agree(ours, theirs, read_in_page)
             }
-            (CodePage(page), Utf8(strays, reach)) | (Utf8(strays, reach), CodePage(page)) => {
+            (CodePage(page), Utf8(mixed, reach)) | (Utf8(mixed, reach), CodePage(page)) => {
                 let reads_utf8 = in_valid_lines != 0 || *reach == Reach::Byte && has_hybrid_lines;
-                !reads_utf8 && agree(page, strays, all)
+                !reads_utf8 && agree(page, mixed, all)
             }
             (Utf8(..) | Cesu8, Utf8(..) | Cesu8) => in_legacy_lines == 0,
             (EastAsian(ours), EastAsian(theirs)) => ours == theirs,

@@ -82,8 +82,10 @@ impl Word {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Seen {
     /// The bytes beyond ASCII of its legacy lines, and of its valid ones. Bit 0 is for 0x80.
-    pub(crate) in_legacy_lines: u128,
+    pub(super) in_legacy_lines: u128,
     pub(super) in_valid_lines: u128,
+    /// Those of the first that are stray.
+    pub(crate) strays: u128,
     /// Whether a legacy line has a character of UTF-8 beyond ASCII.
     pub(super) has_hybrid_lines: bool,
     /// Whether it has an escape sequence of ISO-2022.
@@ -91,8 +93,13 @@ pub(crate) struct Seen {
 }
 
 impl Seen {
-    pub(crate) const NOTHING: Seen =
-        Seen { in_legacy_lines: 0, in_valid_lines: 0, has_hybrid_lines: false, has_escapes: false };
+    pub(crate) const NOTHING: Seen = Seen {
+        in_legacy_lines: 0,
+        in_valid_lines: 0,
+        strays: 0,
+        has_hybrid_lines: false,
+        has_escapes: false,
+    };
 
     pub(super) fn has_sequences(self) -> bool {
         self.in_valid_lines != 0 || self.has_hybrid_lines
@@ -291,6 +298,10 @@ impl Words {
         self.legacy_len += if is_kept { word.len() } else { 0 };
         self.sounding_left = self.sounding_left.saturating_sub(word.len());
         self.seen.in_legacy_lines |= high_bytes;
+        self.seen.strays |= match kind {
+            Kind::Stray => high_bytes,
+            _ => word.utf8_chunks().fold(0, |bits, chunk| bits | bits_of(chunk.invalid())),
+        };
         for index in bytes_of(high_bytes).map(|byte| usize::from(byte & 0x7F)) {
             self.words_with[index] += u32::from(is_kept);
             self.meetings[index] = self.meetings[index].saturating_add(1);
