@@ -92,12 +92,14 @@ fn samples_in(folder: &Path) -> Vec<Sample> {
     samples
 }
 
+/// Only these count for accuracy, since Unicode is easy.
+fn is_legacy(sample: &&Sample) -> bool {
+    !sample.encoding.to_string().starts_with("utf") && !sample.text.is_ascii()
+}
+
 /// For each sample in a legacy encoding, a table of 200 rows in which only `count` of its words stand.
 fn tables(samples: &[Sample], count: usize) -> Vec<Sample> {
     let mut rng = fastrand::Rng::with_seed(1);
-    let is_legacy = |sample: &&Sample| {
-        !sample.encoding.to_string().starts_with("utf") && !sample.bytes.is_ascii()
-    };
     let table = |sample: &Sample| {
         let words = sample.text.to_str().unwrap().split(|c: char| !c.is_alphabetic());
         let words =
@@ -119,11 +121,12 @@ fn tables(samples: &[Sample], count: usize) -> Vec<Sample> {
     samples.iter().filter(is_legacy).filter_map(table).collect()
 }
 
-fn print_accuracy(title: &str, samples: &[Sample]) {
+fn print_accuracy<'a>(title: &str, samples: impl Iterator<Item = &'a Sample>) {
+    let samples = Vec::from_iter(samples);
     print!("| {title} | {} |", samples.len());
     for (name, detector) in DETECTORS {
         let (mut right, mut sure, mut wrong) = (0, 0, 0);
-        for sample in samples {
+        for sample in &samples {
             let Answer { encoding, is_sure } = detector(&sample.bytes);
             let text = decoded(&sample.bytes, encoding.unwrap_or(Encoding::UTF_8));
             let is_right = text.as_ref() == Some(&sample.text);
@@ -165,11 +168,11 @@ fn main() {
     let mut all = Vec::new();
     for folder in folders {
         let samples = samples_in(Path::new(&folder));
-        print_accuracy(&folder, &samples);
+        print_accuracy(&folder, samples.iter().filter(is_legacy));
         all.extend(samples);
     }
     for count in [1, 3, 30] {
-        print_accuracy(&format!("tables with {count} of their words"), &tables(&all, count));
+        print_accuracy(&format!("tables with {count} of their words"), tables(&all, count).iter());
     }
 
     println!("\n| input, in ms for each | xlat | uchardet | chardetng |");

@@ -168,6 +168,9 @@ fn describe(cause: &(dyn std::error::Error + 'static)) -> String {
     }
 }
 
+/// The remedy for invalid bytes in an input whose encoding has been guessed already.
+pub(super) enum GiveUpInvalid {}
+
 fn advice_for_data(error: &DataError) -> &'static str {
     let is = |remedy: TypeId| error.problem.remedy == Some(remedy);
     match error.kind() {
@@ -175,6 +178,9 @@ fn advice_for_data(error: &DataError) -> &'static str {
         _ if is(TypeId::of::<UseEncoder>()) => "; `xlat keypad encode` types spaces too",
         _ if is(TypeId::of::<ConvertFromWide>()) => "; convert the input with `xlat text`",
         _ if is(TypeId::of::<Unpack>()) => "; unpack it first, or read it as text with --force",
+        _ if is(TypeId::of::<GiveUpInvalid>()) => {
+            "; the text is damaged there, and --invalid drop or replace goes on"
+        }
         _ if is(TypeId::of::<NameEncoding>()) => {
             "; --from auto finds the input's encoding, or use --invalid drop or replace"
         }
@@ -213,7 +219,7 @@ fn advice_for_table(remedy: TableRemedy) -> &'static str {
             "; --trim drops it, and --delimiter says it is meant"
         }
         TableRemedy::ChooseDelimiter => "; choose with --delimiter",
-        TableRemedy::ConvertToUtf8 => ", or convert it, as with `xlat text --from windows-1252`",
+        TableRemedy::ConvertToUtf8 => ", or convert it, as with `xlat text --from auto`",
         TableRemedy::RaiseLimit => "; with `xlat map --words` it may have 1 GiB",
         TableRemedy::KeepCase => "; --keep-case allows each spelling its own value",
     }

@@ -26,7 +26,7 @@ fn a_fault_names_its_remedy() {
         ("map --table f", b"a,\"\nb,\"", "or give --delimiter if this is meant\n"),
         ("map --columns a,b --table f", b"Title\na,b", "found 'Title'; --header skips a title"),
         ("map --table f", b"a,b;c", "two cells; choose with --delimiter\n"),
-        ("map --table f", b"\xE9,e", "or convert it, as with `xlat text --from windows-1252`\n"),
+        ("map --table f", b"\xE9,e", "or convert it, as with `xlat text --from auto`\n"),
     ];
     for (args, file, advice) in cases {
         Dir::new().with("f", file).sh(&format!("xlat {args}")).fails(1, advice);

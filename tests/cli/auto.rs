@@ -45,6 +45,14 @@ fn an_unsure_input_shows_its_candidates_and_nothing_lifts_that() {
 }
 
 #[test]
+fn utf8_that_is_cut_off_is_left_to_the_option_for_invalid_bytes() {
+    let dir = Dir::new().with("f", b"d\xC3\xA9j\xC3\xA0 pr\xC3");
+    dir.sh("xlat text --from auto f")
+        .fails(1, "1:10: the byte 0xC3 is not valid UTF-8; the text is");
+    dir.sh("cat f | xlat text --from auto --invalid replace").prints("déjà pr\u{FFFD}");
+}
+
+#[test]
 fn a_language_is_a_hint_and_an_unknown_one_is_refused() {
     let dir = Dir::new().with("f", b"pi\xF9");
     dir.sh("xlat text --from auto f").fails(1, "not sure");

@@ -225,6 +225,8 @@ fn structure_comes_before_language() {
     ] {
         assert_eq!(sure_name(input).unwrap(), name);
     }
+    let marked = guess(format!("\u{FEFF}{}", text_in("de").repeat(99)).as_bytes());
+    assert!(marked.confirms(Encoding::UTF_8) && !marked.confirms(Encoding::WINDOWS_1252));
     let binary = guess(&Vec::from_iter(0..=255));
     assert_eq!((binary.content(), binary.candidates()), (Content::Binary, &[][..]));
 }

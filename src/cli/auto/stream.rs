@@ -89,9 +89,7 @@ impl GuessedStream {
         };
         stream.read_more()?;
         // Wide text and binary data may start as ASCII does, and do not show in a few bytes.
-        stream.gather(SAMPLE_LEN, |it| {
-            !it.held.ends_with(b"\n") || it.held.len() >= SAMPLE_LEN / 8
-        })?;
+        stream.gather(SAMPLE_LEN, |it| !it.holds_short_lines())?;
         stream.release()?;
         if stream.has_ended && stream.reading.is_none() {
             stream.switch.settle(Reading::UTF_8);
@@ -134,6 +132,11 @@ impl GuessedStream {
         Ok(())
     }
 
+    /// Whether what is held looks like the first lines of a live stream, which should not lag.
+    fn holds_short_lines(&self) -> bool {
+        self.held.ends_with(b"\n") && self.held.len() < SAMPLE_LEN / 8
+    }
+
     /// Whether someone may be waiting for the output.
     fn is_live(&self) -> bool {
         matches!(self.role, Role::Decide { .. })
@@ -141,7 +144,8 @@ impl GuessedStream {
 
     /// Reads once more, unless the input pauses. Then what is held is judged as it stands.
     fn read_unless_paused(&mut self) -> io::Result<bool> {
-        let is_in_character = utf8::cut_char_len(&self.held) > 0;
+        let may_be_utf8 = self.reading.is_none_or(|reading| reading.encoding.is_utf8());
+        let is_in_character = may_be_utf8 && utf8::cut_char_len(&self.held) > 0;
         let has_paused = self.is_live() && !is_in_character && !self.input.is_ready_within(PAUSE);
         if has_paused {
             self.evidence.end_line();

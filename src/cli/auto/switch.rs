@@ -4,14 +4,18 @@
 //! it sets only readings that give the earlier bytes the same text. So it does no harm if a thread
 //! sees the change early.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::{
+    any::TypeId,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use crate::{
     Filter,
+    cli::report::GiveUpInvalid,
     decode::{BomRule, DeclarationRule, Decoding, declaration::Redeclarer, mixed, tag},
     encoding::Encoding,
     probe::guess::Reading,
-    stream::{Chunk, Error, Fence, Output, Plan, Properties, Stage},
+    stream::{Chunk, DataErrorKind, Error, Fence, Output, Plan, Properties, Stage},
 };
 
 pub(crate) struct Switch {
@@ -143,7 +147,13 @@ impl Stage for SwitchedDecoder {
             self.redeclarer.start_source(to_declare);
         }
         self.is_at_start = chunk.end.is_some();
-        self.redeclarer.run(&mut *self.decoder, chunk, out)
+        let mut result = self.redeclarer.run(&mut *self.decoder, chunk, out);
+        if let Err(Error::Data(fault)) = &mut result
+            && fault.kind() == DataErrorKind::Encoding
+        {
+            fault.problem.remedy = Some(TypeId::of::<GiveUpInvalid>());
+        }
+        result
     }
 
     fn reset(&mut self) {

@@ -114,7 +114,7 @@ impl ScanJob {
         // Nothing is printed before the end, so the whole sample can be awaited.
         let sample = lookahead.sample(|_| true).with_context(|| input.name())?;
         let probe = Probe::of(sample, self.scanner.reading.encoding);
-        let is_ascii_or_utf8 = probe.content == Content::Text
+        let starts_as_utf8 = probe.content == Content::Text
             && str::from_utf8(&sample[..sample.len() - utf8::cut_char_len(sample)]).is_ok();
         let count = |filter: &Filter, source: Source<'_>| {
             let mut totals = Totals::default();
@@ -128,7 +128,7 @@ impl ScanJob {
             let report = count(&self.scanner.filter(), lookahead.into_source())?;
             Ok(Scanned { report, reading: self.scanner.reading, guess: None })
         } else if lookahead.can_be_read_again() {
-            self.scan_file(input, lookahead.into_source(), is_ascii_or_utf8, &count)
+            self.scan_file(input, lookahead.into_source(), starts_as_utf8, &count)
         } else {
             self.scan_stream(input, lookahead, &count)
         }

@@ -60,7 +60,10 @@ impl Guess {
     }
 
     pub(crate) fn confirms_reading(&self, reading: Reading) -> bool {
-        self.sure().is_some_and(|sure| sure.reading.agrees_with(reading, self.seen))
+        self.sure().is_some_and(|sure| match self.bom {
+            Some(bom) => reading.encoding.bom() == Some(bom),
+            None => sure.reading.agrees_with(reading, self.seen),
+        })
     }
 
     /// What sort of input it is.

@@ -15,6 +15,8 @@ const BLANK: u8 = 0x40;
 /// The line end of z/OS, and that of other systems.
 const NEW_LINE: u8 = 0x15;
 const LINE_FEED: u8 = 0x25;
+/// Those two, tab, CR, and the substitute for a character that was lost.
+const PLAIN_CONTROLS: [u8; 5] = [NEW_LINE, LINE_FEED, 0x05, 0x0D, 0x3F];
 
 /// For each byte, its ASCII or its stand-in. Controls become blanks, or line ends.
 pub(super) static AS_IF_ASCII: LazyLock<ByteMap> = LazyLock::new(|| {
@@ -46,22 +48,23 @@ pub(super) fn original(stand_in: u8) -> u8 {
 }
 
 /// Whether a guess takes `sample` for EBCDIC. The probe wants many different letters for that, which
-/// a short text, a table of figures or a Greek text lacks. Those still have EBCDIC's blanks and
-/// line ends, and none of ASCII's.
+/// a short text, a table of figures or a Greek text lacks. Those still have EBCDIC's blanks and line
+/// ends, and none of ASCII's, but for a last one that an editor has added.
 pub(super) fn is_likely(sample: &[u8], content: Content) -> bool {
     if content == Content::Ebcdic {
         return true;
     }
+    let sample = sample.trim_ascii_end();
     if memchr::memchr2(b'\n', b' ', sample).is_some() || str::from_utf8(sample).is_ok() {
         return false;
     }
     let count = |test: fn(u8) -> bool| sample.iter().filter(|&&byte| test(byte)).count();
     let blanks = count(|byte| matches!(byte, BLANK | NEW_LINE | LINE_FEED));
-    let plain = count(|byte| byte >= BLANK && AS_IF_ASCII.get(byte).is_ascii());
-    let controls =
-        count(|byte| byte < BLANK && !matches!(byte, NEW_LINE | LINE_FEED | 0x05 | 0x0D));
-    let has_line_ends = sample.contains(&NEW_LINE) || sample.ends_with(&[LINE_FEED]);
-    controls == 0 && (has_line_ends || blanks * 20 >= sample.len() && plain * 4 >= sample.len() * 3)
+    let plain = count(|byte| AS_IF_ASCII.get(byte).is_ascii_graphic());
+    let controls = count(|byte| byte < BLANK) - count(|byte| PLAIN_CONTROLS.contains(&byte));
+    let has_words =
+        blanks * 20 >= sample.len() && (blanks >= 8 || (plain + blanks) * 4 >= sample.len() * 3);
+    controls <= sample.len() / 100 && (has_words || sample.ends_with(&[NEW_LINE]))
 }
 
 pub(super) fn has_lf(page: Encoding) -> bool {

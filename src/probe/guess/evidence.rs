@@ -182,7 +182,8 @@ impl Evidence {
         (ranked.iter().take(MAX_CANDIDATES).map(|it| named(it.reading)).collect(), is_sure)
     }
 
-    /// Gives each reading the same words. Those come first on which the most readings differ.
+    /// Gives each reading the same words. If none is sure, those come first on which the most
+    /// readings differ.
     fn with_words(&self, readings: &[Reading], is_sure: bool) -> Vec<Candidate> {
         let decoders = Vec::from_iter(readings.iter().copied().map(Decoder::of));
         let spellings = |word: &Word| {
@@ -203,7 +204,7 @@ impl Evidence {
             let different =
                 (0..texts.len()).filter(|&at| !texts[..at].contains(&texts[at])).count();
             let letters = texts[0].chars().filter(|c| c.is_alphabetic()).count();
-            (Reverse(different), letters < 3)
+            (Reverse(if is_sure { 0 } else { different }), letters < 3)
         });
         shown.truncate(SHOWN_WORDS);
         let words_of = |index: usize| shown.iter().map(|texts| texts[index].clone()).collect();

@@ -25,6 +25,14 @@ const JUNK_BYTE: Cost = nats(14.0);
 /// A bracket or a quotation mark whose partner is nowhere in the text.
 const LONE_BRACKET: Cost = nats(5.0);
 
+/// Each such sign with its partners. German closes with the marks that English opens with, and `’`
+/// and `”` may stand alone.
+#[rustfmt::skip]
+const PARTNERS: [[&str; 2]; 12] = [
+    ["[", "]"], ["]", "["], ["{", "}"], ["}", "{"], ["«", "»"], ["»", "«"], ["‹", "›"], ["›", "‹"],
+    ["“", "”„"], ["‘", "’‚"], ["„", "“”"], ["‚", "‘’"],
+];
+
 /// A word that is UTF-8 in one part and a code page in another, and a word of UTF-8 in such a line.
 const HYBRID_WORD: Cost = nats(8.0);
 const HYBRID_LINE: Cost = nats(4.0);
@@ -195,8 +203,7 @@ impl<'a> Judge<'a> {
         let bytes =
             || bytes_of(if is_by_byte { self.seen.strays } else { self.seen.in_legacy_lines });
         let has = |signs: &str| bytes().any(|byte| signs.contains(half[usize::from(byte & 0x7F)]));
-        let pairs = [["[", "]"], ["{", "}"], ["«", "»"], ["‹", "›"]];
-        pairs.into_iter().map(|[open, close]| Cost::from(has(open) != has(close))).sum()
+        PARTNERS.into_iter().map(|[sign, partners]| Cost::from(has(sign) && !has(partners))).sum()
     }
 }
 
