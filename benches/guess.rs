@@ -97,7 +97,8 @@ fn is_legacy(sample: &&Sample) -> bool {
     !sample.encoding.to_string().starts_with("utf") && !sample.text.is_ascii()
 }
 
-/// For each sample in a legacy encoding, a table of 200 rows in which only `count` of its words stand.
+/// For each sample in a legacy encoding, a table of 200 rows in which only `count` of its words
+/// stand.
 fn tables(samples: &[Sample], count: usize) -> Vec<Sample> {
     let mut rng = fastrand::Rng::with_seed(1);
     let table = |sample: &Sample| {

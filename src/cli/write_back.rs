@@ -51,7 +51,8 @@ impl Plan for WriteBack {
     }
 }
 
-/// Passes ASCII until the encoding is chosen. If a value beyond ASCII comes first, it chooses UTF-8.
+/// Passes ASCII until the encoding is chosen. If a value beyond ASCII comes first, it chooses
+/// UTF-8.
 struct LateEncoder {
     choice: WriteBack,
     state: Late,

@@ -31,7 +31,8 @@ pub(super) const BIG5_PAIRS: [(&str, &[u8]); 4] = [
     ("ê\u{30C}", b"\x88\xA5"),
 ];
 
-/// These have two codes in Big5-HKSCS, and `encoding_rs` writes the obsolete one, which iconv refuses.
+/// These have two codes in Big5-HKSCS, and `encoding_rs` writes the obsolete one, which iconv
+/// refuses.
 #[rustfmt::skip]
 const BIG5_CURRENT_CODES: [(char, u16); 13] = [
     ('仝', 0xC969), ('嘅', 0x9DEF), ('廐', 0x9DFB), ('廴', 0xFBFD), ('悤', 0xA0DC),

@@ -66,8 +66,8 @@ macro_rules! encodings {
     };
 }
 
-// The aliases are the names in the WHATWG Encoding Standard, glibc's iconv, Python, uchardet, `file`,
-// PostgreSQL and MySQL. Where those disagree, a name has iconv's meaning.
+// The aliases are the names in the WHATWG Encoding Standard, glibc's iconv, Python, uchardet,
+// `file`, PostgreSQL and MySQL. Where those disagree, a name has iconv's meaning.
 encodings! {
     UTF_8: Utf8, "utf-8",
         "unicode20utf8 x-unicode20utf8 unicode-1-1-utf-8 utf8mb4 utf8mb3 cp65001 iso-ir-193 \

@@ -1,4 +1,5 @@
-//! The encoding that XML or HTML *declares* for itself, in `<?xml encoding="…"?>` or in a `meta` tag.
+//! The encoding that XML or HTML *declares* for itself, in `<?xml encoding="…"?>` or in a `meta`
+//! tag.
 //!
 //! Only whole tags count. So what is found in a start of a text is also found in any longer one.
 

@@ -118,8 +118,8 @@ fn iso_2022(sample: &[u8]) -> Option<Content> {
     memmem::find_iter(sample, b"\x1B$").find_map(variant).filter(|_| sample.is_ascii())
 }
 
-/// The encoding whose escape sequence starts `bytes`. The `ESC ( B` with which these encodings switch
-/// back is no sign, since terminals use it too.
+/// The encoding whose escape sequence starts `bytes`. The `ESC ( B` with which these encodings
+/// switch back is no sign, since terminals use it too.
 fn iso_2022_escape(bytes: &[u8]) -> Option<Content> {
     match bytes {
         [0x1B, b'$', b'B' | b'@', ..] => Some(Content::Iso2022Jp),

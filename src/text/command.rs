@@ -77,8 +77,8 @@ impl Text {
         self
     }
 
-    /// Reads an input as a candidate of its [guess](crate::guess) says: in its encoding, and if that
-    /// is mixed, with [`stray`](Text::stray) or [`stray_lines`](Text::stray_lines).
+    /// Reads an input as a candidate of its [guess](crate::guess) says: in its encoding, and if
+    /// that is mixed, with [`stray`](Text::stray) or [`stray_lines`](Text::stray_lines).
     ///
     /// ```
     /// let input = b"Gr\xC3\xB6\xC3\x9Fe, Gr\xF6\xDFe";
@@ -231,8 +231,8 @@ impl Text {
         self
     }
 
-    /// Leaves the encoding that XML or HTML declares as it is, as `--raw` does. Without this, a name
-    /// that the conversion would make false is rewritten.
+    /// Leaves the encoding that XML or HTML declares as it is, as `--raw` does. Without this, a
+    /// name that the conversion would make false is rewritten.
     ///
     /// ```
     /// let text = xlat::text::Text::new().decode_from("latin1".parse()?);

@@ -80,7 +80,8 @@ fn map_writes_each_input_back_as_it_came() {
 
 #[test]
 fn a_live_pipe_passes_ascii_at_once_and_a_sure_line_without_its_end() {
-    let steps: [(&str, &[(&[u8], &str)]); 2] = [
+    type InputAndOutput = (&'static [u8], &'static str);
+    let steps: [(&str, &[InputAndOutput]); 2] = [
         (
             "text --upper",
             &[(b"a", "A"), (b"\nK\xF6ln, M\xFCnchen\n", "\nKÖLN, MÜNCHEN\n"), (b"f\xFCr", "FÜR")],

@@ -52,6 +52,21 @@ fn three_sentences_come_back_from_each_encoding_of_their_language() {
     assert_eq!(unsure, []);
 }
 
+/// Parts of UTF-8, of legacy encodings and of escape sequences.
+const PIECES: &[&[u8]] = &[
+    b"a",
+    b" ",
+    b"\n",
+    b"\xC3\xA9",
+    b"\xE9",
+    b"\xE2\x82",
+    b"\x81\x30",
+    b"@\xC8\x85",
+    b"\x1B$B",
+    b"\xD0\xB0\xD0\xB1",
+    b"\xED\xA0\xBD",
+];
+
 proptest! {
     #![proptest_config(seeded(600))]
 
@@ -65,8 +80,8 @@ proptest! {
         let sentences = row.get(&all);
         let words = sentences.lines.iter().flat_map(|line| line.split(' '));
         let words = Vec::from_iter(words.filter(|word| !word.is_ascii()));
-        let rows = picks.iter().enumerate().map(|(id, pick)| format!("{id};{};Smith\n", pick.get(&words)));
-        let text = String::from_iter(rows);
+        let row = |(id, pick): (usize, &Index)| format!("{id};{};Smith\n", pick.get(&words));
+        let text = String::from_iter(picks.iter().enumerate().map(row));
         let text = if in_capitals { text.to_uppercase() } else { text };
         let writer = Text::new().encode_to(encoding.get(&sentences.encodings).parse().unwrap());
         // A few pages lack a capital.
@@ -77,12 +92,13 @@ proptest! {
 
     #[test]
     fn any_bytes_have_one_guess_on_every_back_end_and_from_any_reader(
-        input in joined(&[b"a", b" ", b"\n", b"\xC3\xA9", b"\xE9", b"\xE2\x82", b"\x81\x30", b"@\xC8\x85", b"\x1B$B", b"\xD0\xB0\xD0\xB1", b"\xED\xA0\xBD"], 90),
+        input in joined(PIECES, 90),
     ) {
         let expected = guess(&input);
         for backend in Backend::available() {
             let reader = Cut { bytes: &input, first: 1, later: 3 };
-            prop_assert_eq!(&Guesser::new().with_backend(backend).guess_reader(reader).unwrap(), &expected);
+            let guesser = Guesser::new().with_backend(backend);
+            prop_assert_eq!(&guesser.guess_reader(reader).unwrap(), &expected);
         }
     }
 
@@ -91,7 +107,8 @@ proptest! {
         input in joined(&[b"a", b"\n", b"\r", b"\xC5\xB8", b"\xE2\x82\xAC", b"\xE2\x82", b"\xE4"], 24),
     ) {
         let filter = Text::new().stray_lines(Encoding::WINDOWS_1251).compile().unwrap();
-        check(&filter, &input, &Outcome::ok(oracle::decoding::by_lines(encoding_rs::WINDOWS_1251, &input)));
+        let expected = oracle::decoding::by_lines(encoding_rs::WINDOWS_1251, &input);
+        check(&filter, &input, &Outcome::ok(expected));
     }
 }
 

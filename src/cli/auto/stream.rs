@@ -1,8 +1,9 @@
 //! Guessing an input that can be read only once, as it comes.
 //!
 //! ASCII passes at once. When bytes come that the current reading may not fit, they are held, with
-//! what follows, until the guess is sure. All later bytes are watched in the same way. The reading may
-//! change, as from Windows-1252 to 1250 at the first `ő`, if that leaves what has passed as it is.
+//! what follows, until the guess is sure. All later bytes are watched in the same way. The reading
+//! may change, as from Windows-1252 to 1250 at the first `ő`, if that leaves what has passed as it
+//! is.
 
 use std::{
     io::{self, Read},

@@ -1,8 +1,8 @@
 //! A decoder whose encoding is chosen after its filter has started.
 //!
-//! The reader of an input sets the switch before it hands on the bytes that need it. Within one input
-//! it sets only readings that give the earlier bytes the same text. So it does no harm if a thread
-//! sees the change early.
+//! The reader of an input sets the switch before it hands on the bytes that need it. Within one
+//! input it sets only readings that give the earlier bytes the same text. So it does no harm if a
+//! thread sees the change early.
 
 use std::{
     any::TypeId,

@@ -7,19 +7,18 @@ use icu_properties::props::{EnumeratedProperty, GeneralCategory, GeneralCategory
 use crate::probe::{
     Content,
     guess::{Candidate, Guess, Reach, Reading, Stray},
-    signature::Container,
 };
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) struct Unsure {
-    guess: Guess,
+    guess: Box<Guess>,
     /// How the start of a stream has been read, if the guess is sure of another way.
     too_late_after: Option<Reading>,
 }
 
 impl Unsure {
     pub(super) fn new(guess: &Guess) -> Unsure {
-        Unsure { guess: guess.clone(), too_late_after: None }
+        Unsure { guess: Box::new(guess.clone()), too_late_after: None }
     }
 
     pub(super) fn too_late(guess: &Guess, current: Reading) -> Unsure {
@@ -31,8 +30,7 @@ impl fmt::Display for Unsure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.guess.content(), self.too_late_after, self.guess.candidates()) {
             (Content::Format(format), ..) => {
-                let is_packed =
-                    matches!(format.container, Some(Container::Compressed | Container::Archive));
+                let is_packed = format.container.is_some();
                 let fix = if is_packed { "unpack it first" } else { "leave it out of the files" };
                 write!(f, "this is binary {format} data, not text; {fix}")
             }
@@ -50,7 +48,10 @@ impl fmt::Display for Unsure {
                 option_for(sure.reading),
             ),
             (_, None, candidates) => {
-                f.write_str("the encoding is not sure; name the one whose words look right, or give the language with --from auto:LANG")?;
+                f.write_str(
+                    "the encoding is not sure; name the one whose words look right, \
+                     or give the language with --from auto:LANG",
+                )?;
                 let options = Vec::from_iter(candidates.iter().map(|it| option_for(it.reading)));
                 let width = options.iter().map(String::len).max().unwrap_or(0);
                 let mut rows = options.iter().zip(candidates);

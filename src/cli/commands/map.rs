@@ -75,7 +75,8 @@ pub(crate) struct MapArgs {
     #[arg(hide_possible_values = true, hide_short_help = true)]
     invalid: Option<Invalid>,
     /// Work on the bytes as they stand, whatever the input is
-    #[arg(long, conflicts_with_all = ["from", "stray", "stray_lines", "invalid"], hide_short_help = true)]
+    #[arg(long, hide_short_help = true)]
+    #[arg(conflicts_with_all = ["from", "stray", "stray_lines", "invalid"])]
     raw: bool,
     /// Name the built-in tables
     #[arg(long, exclusive = true, hide_short_help = true)]
@@ -161,10 +162,8 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
     let without_bom = if decodes_all { decoded(None) } else { on_bytes };
     let mut job = args.data.into_job(without_bom, guard);
     job.is_raw = args.raw;
-    for bom in Bom::ALL
-        .into_iter()
-        .filter(|bom| !args.raw && auto.is_none() && (decodes_all || bom.is_wide()))
-    {
+    let chooses_by_bom = !args.raw && auto.is_none();
+    for bom in Bom::ALL.into_iter().filter(|bom| chooses_by_bom && (decodes_all || bom.is_wide())) {
         let filter = fits_text.as_ref().map(|()| decoded(Some(bom)));
         job.filters_by_bom.push((bom, filter.map_err(ToString::to_string)));
     }

@@ -120,11 +120,13 @@ impl fmt::Display for Cause {
             ),
             Cause::LettersAsInvalid(reading) => write!(
                 f,
-                "this is {reading}, so the bytes that --invalid would meet are its text; read it with --from auto"
+                "this is {reading}, so the bytes that --invalid would meet are its text; \
+                 read it with --from auto"
             ),
             Cause::HalfCharacters(encoding) => write!(
                 f,
-                "this is {encoding}, where a key could match the second half of a character; read it with --from {encoding}"
+                "this is {encoding}, where a key could match the second half of a character; \
+                 read it with --from {encoding}"
             ),
             Cause::ConvertedAlready(encoding) => {
                 write!(
@@ -169,17 +171,14 @@ impl Risk {
         let Some(found) = guess.sure().map(|sure| sure.reading) else { return Ok(None) };
         Ok(match self {
             Risk::PassesInvalid(named) => {
-                let is_utf8 = found.encoding.is_utf8()
-                    && (found.stray.is_none() || guess.seen.strays.count_ones() <= MAX_JUNK_BYTES);
-                let is_wide =
-                    found.encoding.is_wide() && (guess.bom.is_some() || named.encoding.is_wide());
-                let is_read_well = is_utf8
-                    || is_wide
-                    || named.stray.is_some_and(|stray| {
-                        Reading::of(stray.page)
-                            .agrees_with(Reading::of(found.legacy_encoding()), guess.seen)
-                    })
-                    || guess.confirms_reading(named);
+                let is_mere_junk =
+                    found.stray.is_none() || guess.seen.strays.count_ones() <= MAX_JUNK_BYTES;
+                let page_of = |reading: Reading| Reading::of(reading.legacy_encoding());
+                let is_read_well = found.encoding.is_utf8() && is_mere_junk
+                    || guess.bom.is_some()
+                    || guess.confirms_reading(named)
+                    || page_of(named).agrees_with(page_of(found), guess.seen)
+                    || named.encoding.is_wide() && found.encoding.is_wide();
                 (!is_read_well).then_some(Cause::LettersAsInvalid(found))
             }
             Risk::MatchesBytes { highest_start } => {

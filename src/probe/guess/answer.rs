@@ -34,8 +34,8 @@ impl Guess {
         self.candidates.first().filter(|_| self.is_sure)
     }
 
-    /// Up to three ways to read the input, the likeliest first. Each gives another text. Binary data
-    /// has none.
+    /// Up to three ways to read the input, the likeliest first. Each gives another text. Binary
+    /// data has none.
     ///
     /// ```
     /// assert!(xlat::guess::Guesser::new().guess(&[0; 100]).candidates().is_empty());

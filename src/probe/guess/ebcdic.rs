@@ -47,9 +47,9 @@ pub(super) fn original(stand_in: u8) -> u8 {
     ORIGINALS[usize::from(stand_in)]
 }
 
-/// Whether a guess takes `sample` for EBCDIC. The probe wants many different letters for that, which
-/// a short text, a table of figures or a Greek text lacks. Those still have EBCDIC's blanks and line
-/// ends, and none of ASCII's, but for a last one that an editor has added.
+/// Whether a guess takes `sample` for EBCDIC. The probe wants many different letters for that,
+/// which a short text, a table of figures or a Greek text lacks. Those still have EBCDIC's blanks
+/// and line ends, and none of ASCII's, but for a last one that an editor has added.
 pub(super) fn is_likely(sample: &[u8], content: Content) -> bool {
     if content == Content::Ebcdic {
         return true;

@@ -102,7 +102,8 @@ fn without_shape(shape: char) -> char {
     nfkd.normalize_iter([shape].into_iter()).next().unwrap_or(shape)
 }
 
-/// Whether it is the initial or the medial shape of an Arabic letter, which are its third and fourth.
+/// Whether it is the initial or the medial shape of an Arabic letter, which are its third and
+/// fourth.
 pub(super) fn joins_next(shape: char) -> bool {
     let two_before = || char::from_u32(u32::from(shape) - 2).map(without_shape);
     matches!(shape, '\u{FE8B}'..='\u{FEF4}') && two_before() == Some(without_shape(shape))

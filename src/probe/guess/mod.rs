@@ -11,9 +11,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A byte order mark, wide text, UTF-8 and ISO-2022 are known by their structure. Of any other input,
-//! some words beyond ASCII are read in each encoding, and a model of pairs of letters says which
-//! reading is the likeliest text in any language.
+//! A byte order mark, wide text, UTF-8 and ISO-2022 are known by their structure. Of any other
+//! input, some words beyond ASCII are read in each encoding, and a model of pairs of letters says
+//! which reading is the likeliest text in any language.
 
 mod answer;
 mod ebcdic;
@@ -72,8 +72,8 @@ impl Guesser {
         Guesser { language: None, backend: Backend::best() }
     }
 
-    /// `auto:LANG`: the language to expect. It decides where the words are few, and a longer text in
-    /// another language overrules it.
+    /// `auto:LANG`: the language to expect. It decides where the words are few, and a longer text
+    /// in another language overrules it.
     ///
     /// ```
     /// let guess = xlat::guess::Guesser::new().language("lt".parse()?).guess(b"\xE0\xFEuolas");
@@ -88,7 +88,8 @@ impl Guesser {
     ///
     /// ```
     /// let guesser = xlat::guess::Guesser::new();
-    /// assert_eq!(guesser.guess(b"\xE9t\xE9"), guesser.with_backend("scalar".parse()?).guess(b"\xE9t\xE9"));
+    /// let on_best = guesser.guess(b"\xE9t\xE9");
+    /// assert_eq!(guesser.with_backend("scalar".parse()?).guess(b"\xE9t\xE9"), on_best);
     /// # Ok::<(), xlat::BackendError>(())
     /// ```
     pub fn with_backend(self, backend: Backend) -> Guesser {
@@ -141,7 +142,8 @@ impl Guesser {
     }
 }
 
-/// Reads until `buffer` is full or the input ends. `read_to_end` would start with small reads each time.
+/// Reads until `buffer` is full or the input ends. `read_to_end` would start with small reads each
+/// time.
 fn fill(reader: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
     let mut len = 0;
     while len < buffer.len() {

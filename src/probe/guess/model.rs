@@ -1,8 +1,9 @@
 //! The language model, which knows letters and no encoding. `tools/make_model.py` counts it from
 //! Unicode's CLDR, and `model.LICENSE` has Unicode's notice.
 //!
-//! It is read where it lies, so it costs nothing until it is used. The file has these sections, each
-//! after its length in four bytes. Numbers and UTF-16 are little-endian, and a [`Cost`] is one byte.
+//! It is read where it lies, so it costs nothing until it is used. The file has these sections,
+//! each after its length in four bytes. Numbers and UTF-16 are little-endian, and a [`Cost`] is one
+//! byte.
 //!
 //! | section | content |
 //! |---|---|

@@ -15,8 +15,9 @@ use crate::{encoding::Encoding, kernels::ByteOrder};
 /// How far the best must be ahead. It is then 150 times as likely as the next.
 const MARGIN: Cost = nats(5.0);
 
-/// Puts UTF-8 first if it may have been cut off here and there, and returns whether it has. That loses
-/// nothing, for its stray bytes are then a fault, where a code page would invent letters for them.
+/// Puts UTF-8 first if it may have been cut off here and there, and returns whether it has. That
+/// loses nothing, for its stray bytes are then a fault, where a code page would invent letters for
+/// them.
 pub(super) fn prefer_cut_utf8(judge: &Judge<'_>, ranked: &mut [Contender]) -> bool {
     let is_close =
         |it: &Contender| it.reading == Reading::UTF_8 && it.cost <= ranked[0].cost + MARGIN;
@@ -41,10 +42,9 @@ pub(super) fn is_sure(judge: &mut Judge<'_>, ranked: &[Contender]) -> bool {
     let scored = |word: &Word| (bits_of(&word.bytes), judge.score(&best.decoder, word, true));
     let scores = Vec::from_iter(guessed.map(scored));
     let is_code_page = best.reading.legacy_encoding().is_single_byte();
-    is_ordinary(&scores)
-        && !has_strange_part(&scores)
-        && !(is_code_page && has_strange_byte(&scores, best.language))
-        && !has_misread_word(judge, best)
+    let is_strange =
+        has_strange_part(&scores) || is_code_page && has_strange_byte(&scores, best.language);
+    is_ordinary(&scores) && !is_strange && !has_misread_word(judge, best)
 }
 
 /// A word's bytes beyond ASCII, as bits, and its score.
@@ -74,7 +74,8 @@ fn has_strange_part(scores: &[Scored]) -> bool {
 }
 
 /// Whether a common byte gives a character that the language lacks, in words that suit no other
-/// language either. That is the sign of a variant of the code page, such as Kazakh's of Windows-1251.
+/// language either. That is the sign of a variant of the code page, such as Kazakh's of
+/// Windows-1251.
 fn has_strange_byte(scores: &[Scored], language: LanguageId) -> bool {
     bytes_of(u128::MAX).any(|byte| {
         let with_byte = || scores.iter().filter(move |(bytes, _)| bytes >> (byte & 0x7F) & 1 == 1);
@@ -102,8 +103,8 @@ fn has_misread_word(judge: &mut Judge<'_>, best: &Contender) -> bool {
     })
 }
 
-/// The form of UTF-16 in which `sample` is plainly Chinese, Japanese or Korean. A phrase in those may
-/// have neither a NUL nor a line end, by which the probe would know it.
+/// The form of UTF-16 in which `sample` is plainly Chinese, Japanese or Korean. A phrase in those
+/// may have neither a NUL nor a line end, by which the probe would know it.
 pub(super) fn east_asian_utf16(sample: &[u8]) -> Option<Encoding> {
     let (units, rest) = sample.as_chunks();
     if !rest.is_empty() || units.len() < 3 || sample.contains(&b'\n') {

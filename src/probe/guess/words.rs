@@ -3,8 +3,8 @@
 //!
 //! A *word* is a run of digits and of bytes from `@` up, since in East Asian encodings those may be
 //! the later bytes of a character. A line is *legacy* if it has a stray byte, and else *valid*. The
-//! first words of legacy lines are all kept, then those with a byte that few have had, and some more
-//! all along the input. Vector kernels skip whatever has nothing to add.
+//! first words of legacy lines are all kept, then those with a byte that few have had, and some
+//! more all along the input. Vector kernels skip whatever has nothing to add.
 
 use std::{collections::HashSet, ops::Range};
 
