@@ -91,7 +91,8 @@ fn text_comes_back_at_every_split_and_after_a_pause_it_may_stop() {
 
 #[test]
 fn the_reading_changes_if_that_leaves_the_earlier_text_as_it_is() {
-    let cases: [(&[&[u8]], &str); 4] = [
+    let cases: [(&[&[u8]], &str); 5] = [
+        (&[b"a\n\x1B", b"$", b"B$3$s\x1B(B\n"], "a\nこん\n"),
         (&[b"Sz\xE9p k\xE9k \xE9g\n", b"el\xF5tt id\xF5 t\xFBz\n"], "Szép kék ég\nelőtt idő tűz\n"),
         (&["Größe\n".as_bytes(), b"K\xF6ln, M\xFCnchen\n"], "Größe\nKöln, München\n"),
         (&[b"K\xF6ln, M\xFCnchen\n", "Größe\n".as_bytes()], "Köln, München\nGröße\n"),

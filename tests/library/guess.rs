@@ -168,6 +168,22 @@ fn utf8_mixed_with_a_page_comes_back_in_any_proportion() {
 }
 
 #[test]
+fn a_mixed_input_is_unsure_if_no_reading_is_right_for_all_its_lines() {
+    let many_words = String::from_iter((0..200).map(|number| format!("{number}โรงเรียน\n")));
+    let thai = encoded(&text_in("th"), "cp874");
+    let mixed = [&thai[..], many_words.as_bytes(), &thai].concat();
+    assert!(guess(&mixed).sure().is_some());
+    let valid_by_chance = encoded("เตตวน\n", "cp874");
+    assert!(str::from_utf8(&valid_by_chance).is_ok());
+    assert!(guess(&[mixed, valid_by_chance].concat()).sure().is_none());
+
+    let russian = text_in("ru");
+    let mixed = [&encoded(&russian, "cp866")[..], russian.as_bytes()].concat();
+    assert!(guess(&mixed).sure().is_some());
+    assert!(guess(&[&mixed, &russian.as_bytes()[..14]].concat()).sure().is_none());
+}
+
+#[test]
 fn no_letter_is_invented_for_a_character_that_is_cut_off() {
     for language in ["fr", "pl", "ru", "el", "th", "zh"] {
         let text = text_in(language);

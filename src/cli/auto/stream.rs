@@ -135,7 +135,7 @@ impl GuessedStream {
 
     /// Whether what is held looks like the first lines of a live stream, which should not lag.
     fn holds_short_lines(&self) -> bool {
-        self.held.ends_with(b"\n") && self.held.len() < SAMPLE_LEN / 8
+        self.held.ends_with(b"\n") && self.held.len() < SAMPLE_LEN / 8 && !self.held.contains(&0)
     }
 
     /// Whether someone may be waiting for the output.
@@ -143,10 +143,12 @@ impl GuessedStream {
         matches!(self.role, Role::Decide { .. })
     }
 
-    /// Reads once more, unless the input pauses. Then what is held is judged as it stands.
+    /// Reads once more, unless the input pauses. Then what is held is judged as it stands. A pause
+    /// within a character or an escape sequence does not count.
     fn read_unless_paused(&mut self) -> io::Result<bool> {
         let may_be_utf8 = self.reading.is_none_or(|reading| reading.encoding.is_utf8());
-        let is_in_character = may_be_utf8 && utf8::cut_char_len(&self.held) > 0;
+        let is_in_character =
+            may_be_utf8 && utf8::cut_char_len(&self.held) > 0 || self.evidence.cut_escape_len() > 0;
         let has_paused = self.is_live() && !is_in_character && !self.input.is_ready_within(PAUSE);
         if has_paused {
             self.evidence.end_line();
@@ -165,17 +167,10 @@ impl GuessedStream {
             let is_passive = matches!(self.role, Role::Watch) || self.has_ended;
             let unjudged_len = if is_passive { 0 } else { self.evidence.unjudged_len() };
             self.released_len = self.held.len().saturating_sub(unjudged_len);
-            if self.released_len == 0
-                && !self.has_ended
-                && !self.read_unless_paused()?
-                && self.evidence.unjudged_len() > 0
-            {
-                // An escape character that nothing follows is just that.
-                self.released_len = self.held.len();
-            }
-            if self.released_len > 0 || self.has_ended && self.held.is_empty() {
+            if self.released_len > 0 || self.has_ended {
                 break;
             }
+            self.read_unless_paused()?;
         }
         self.released = Some(self.judged);
         if let Role::Decide { name: Some(name), .. } = &self.role

@@ -204,7 +204,8 @@ impl Evidence {
             let different =
                 (0..texts.len()).filter(|&at| !texts[..at].contains(&texts[at])).count();
             let letters = texts[0].chars().filter(|c| c.is_alphabetic()).count();
-            (Reverse(if is_sure { 0 } else { different }), letters < 3)
+            let parts_best_two = texts.get(1).is_some_and(|second| *second != texts[0]);
+            (Reverse((!is_sure).then_some((parts_best_two, different))), letters < 3)
         });
         shown.truncate(SHOWN_WORDS);
         let words_of = |index: usize| shown.iter().map(|texts| texts[index].clone()).collect();
@@ -218,11 +219,16 @@ impl Evidence {
 impl Evidence {
     /// How many of the last bytes may yet prove to be more than ASCII, and no guess has weighed.
     pub(crate) fn unjudged_len(&self) -> usize {
-        if !self.words.pending.is_ascii() {
-            return self.words.pending.len();
-        }
+        if self.words.pending.is_ascii() { self.cut_escape_len() } else { self.words.pending.len() }
+    }
+
+    /// How many of the last bytes may start the first escape sequence of ISO-2022.
+    pub(crate) fn cut_escape_len(&self) -> usize {
         let starts_escape = |&len: &usize| self.tail.ends_with(&b"\x1B$)"[..len]);
-        (1..ESCAPE_LEN).rfind(starts_escape).filter(|_| self.words.seen.is_ascii()).unwrap_or(0)
+        (1..ESCAPE_LEN)
+            .rfind(starts_escape)
+            .filter(|_| self.words.seen.is_ascii() && self.iso_2022.is_none())
+            .unwrap_or(0)
     }
 
     /// While this stays the same, so does the guess.

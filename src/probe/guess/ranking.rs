@@ -106,13 +106,28 @@ impl<'a> Judge<'a> {
         self.words.iter().all(|word| str::from_utf8(self.without_cuts(word).0).is_ok())
     }
 
+    /// Whether a word is valid but for its end, which starts as the input's real characters do.
+    /// After ASCII, a lone byte from 0xE0 up is rather a small letter.
+    pub(super) fn ends_as_if_cut(&self, word: &Word) -> bool {
+        let (whole, cut) = word.bytes.split_at(word.bytes.len() - utf8::cut_char_len(&word.bytes));
+        match *cut {
+            [] => false,
+            [0xE0..=0xFF] if whole.is_ascii() => false,
+            [first, ..] => self.starts_valid_characters(first) && str::from_utf8(whole).is_ok(),
+        }
+    }
+
+    fn starts_valid_characters(&self, first: u8) -> bool {
+        self.in_valid_words & bits_of(&[first]) != 0
+    }
+
     /// The word without the parts of characters at its ends, and what those cost.
     fn without_cuts<'w>(&self, word: &'w Word) -> (&'w [u8], Cost) {
         let (whole, cut) = word.bytes.split_at(word.bytes.len() - utf8::cut_char_len(&word.bytes));
-        let is_known = |first: u8| self.in_valid_words & bits_of(&[first]) != 0;
+
         let cost = match *cut {
             [] => 0,
-            [first] if !is_known(first) && whole.is_ascii() => JUNK_BYTE,
+            [first] if !self.starts_valid_characters(first) && whole.is_ascii() => JUNK_BYTE,
             _ => LIKELY_CUT,
         };
         // A part of a file may start inside a character too.

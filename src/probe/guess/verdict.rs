@@ -6,7 +6,7 @@
 use super::{
     model::{Cost, LanguageId, class_of, nats},
     ranking::{Contender, Judge},
-    reading::{Decoder, Reading},
+    reading::{Decoder, Reach, Reading},
     score::{Score, score},
     words::{Kind, Word, bits_of, bytes_of},
 };
@@ -81,7 +81,7 @@ fn has_strange_byte(scores: &[Scored], language: LanguageId) -> bool {
         let with_byte = || scores.iter().filter(move |(bytes, _)| bytes >> (byte & 0x7F) & 1 == 1);
         let words = with_byte().count();
         let (surprise, len) = surprise_and_len(with_byte());
-        words >= 2.max(scores.len() / 64)
+        words >= 2.max(scores.len() / 32)
             && with_byte().filter(|(_, score)| score.is_native[language]).count() <= words / 8
             && surprise > 0.5 * len + 2.5 * words as f32 + 7.0
     })
@@ -89,14 +89,20 @@ fn has_strange_byte(scores: &[Scored], language: LanguageId) -> bool {
 
 /// Whether a word is far likelier as UTF-8 and is not read so, or the other way round.
 fn has_misread_word(judge: &mut Judge<'_>, best: &Contender) -> bool {
-    let is_mixed = best.reading.stray.is_some();
-    let other = if is_mixed { Reading::of(best.reading.legacy_encoding()) } else { Reading::UTF_8 };
-    let other = Decoder::of(other);
-    judge.words.iter().filter(|word| is_mixed || word.kind == Kind::Valid).any(|word| {
-        let (as_other, limit) = match word.kind {
-            Kind::Stray | Kind::Hybrid => (judge.score_as_damaged(word), 6.0),
-            Kind::ValidInLegacyLine => (judge.score(&other, word, true), 3.0),
-            Kind::Valid => (judge.score(&other, word, true), if is_mixed { 8.0 } else { 12.0 }),
+    let utf8 = Decoder::of(Reading::UTF_8);
+    let legacy = Decoder::of(Reading::of(best.reading.legacy_encoding()));
+    let reach = best.reading.stray.map(|stray| stray.reach);
+    judge.words.iter().any(|word| {
+        let (as_other, limit) = match (word.kind, reach) {
+            (Kind::Valid, None) | (Kind::ValidInLegacyLine, Some(Reach::Line)) => {
+                (judge.score(&utf8, word, true), 12.0)
+            }
+            (Kind::Valid, Some(_)) => (judge.score(&legacy, word, true), 8.0),
+            (Kind::ValidInLegacyLine, Some(Reach::Byte)) => (judge.score(&legacy, word, true), 3.0),
+            (Kind::Stray | Kind::Hybrid, Some(_)) if judge.ends_as_if_cut(word) => {
+                (judge.score_as_damaged(word), 6.0)
+            }
+            _ => return false,
         };
         let as_read = judge.score(&best.decoder, word, true);
         as_read.costs[best.language] - as_other.costs[best.language] > nats(limit)

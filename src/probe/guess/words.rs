@@ -133,6 +133,8 @@ pub(super) struct Words {
     sounding_left: usize,
     /// The short valid words that are kept, and the long ones.
     valid_words: [usize; 2],
+    /// The bytes beyond ASCII that no word of a valid line has had.
+    new_in_valid: ByteSet,
     valid_meetings: u32,
     hybrid_meetings: u32,
 }
@@ -155,6 +157,7 @@ impl Words {
             next_sounding: 0,
             sounding_left: 0,
             valid_words: [0; _],
+            new_in_valid: ByteSet::new(|byte| !byte.is_ascii()),
             valid_meetings: 0,
             hybrid_meetings: 0,
         }
@@ -252,6 +255,7 @@ impl Words {
             let seeks_hybrids = self.hybrid_meetings < MAX_HYBRID_MEETINGS;
             let sequences = if seeks_hybrids { Sequences::Any } else { Sequences::StartingRuns };
             let Some(at) = kernels::find_sequence(self.backend, sequences, block) else { return };
+            let from_line = &block[line_start(block, at)..];
             let line;
             (line, block) = split_line(block, at);
             if !self.is_valid(line) {
@@ -260,7 +264,36 @@ impl Words {
                 self.meet_valid(line);
             } else {
                 block = skip_valid_lines(block);
+                self.meet_new_in_valid(&from_line[..from_line.len() - block.len()]);
             }
+        }
+    }
+
+    /// Meets the words that have a byte which no valid line has had. A legacy line that is valid by
+    /// chance shows itself so, since it spells characters of other scripts than the real UTF-8 does.
+    fn meet_new_in_valid(&mut self, mut lines: &[u8]) {
+        loop {
+            let at = self.new_in_valid.skip(self.backend, lines);
+            if at == lines.len() {
+                return;
+            }
+            let word = word_at(lines, at);
+            self.keep_valid(&lines[word.clone()]);
+            lines = &lines[word.end..];
+        }
+    }
+
+    fn keep_valid(&mut self, word: &[u8]) {
+        let is_new = bits_of(word) & !self.seen.in_valid_lines != 0;
+        let sort = usize::from(word.len() > MAX_SHORT_LEN);
+        let has_room = self.valid_words[sort] < MAX_VALID_WORDS;
+        if (is_new || has_room) && self.keep(word, Kind::Valid) && has_room {
+            self.valid_words[sort] += 1;
+        }
+        if is_new {
+            self.seen.in_valid_lines |= bits_of(word);
+            self.new_in_valid =
+                ByteSet::new(|byte| bits_of(&[byte]) & !self.seen.in_valid_lines != 0);
         }
     }
 
@@ -313,11 +346,7 @@ impl Words {
             let place = word_at(lines, at);
             let word = &lines[place.clone()];
             self.valid_meetings = self.valid_meetings.saturating_add(1);
-            self.seen.in_valid_lines |= bits_of(word);
-            let sort = usize::from(word.len() > MAX_SHORT_LEN);
-            if self.valid_words[sort] < MAX_VALID_WORDS && self.keep(word, Kind::Valid) {
-                self.valid_words[sort] += 1;
-            }
+            self.keep_valid(word);
             if self.valid_meetings == MEETINGS_WHILE_VALID {
                 return;
             }
