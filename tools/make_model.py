@@ -44,6 +44,11 @@ FOREIGN_COST = 15.0
 # and few sentences, so no pair may be thought impossible.
 SMOOTHING = 0.02
 
+# These matter only for a language of which CLDR has little. Each letter is taken to have been seen
+# so often, and a corpus of so many letters is smoothed as much as it is trusted.
+PRIOR_COUNT = 50.0
+SMALL_CORPUS = 1500
+
 # A language of which CLDR has little seems more regular than it is.
 LEAST_ENTROPY = 2.6
 
@@ -184,7 +189,7 @@ def pairs_of(word: str) -> Iterable[tuple[str, str]]:
 
 def count_pairs(words: Counts, alphabet: list[str]) -> dict[tuple[str, str], float]:
     after: dict[str, Counts] = {letter: {} for letter in alphabet}
-    alone = dict.fromkeys(alphabet, 1.0)
+    alone = dict.fromkeys(alphabet, PRIOR_COUNT) | {FOREIGN: 0}
     for word, weight in words.items():
         for first, second in pairs_of(word):
             add(after[first], second, weight)
@@ -194,7 +199,7 @@ def count_pairs(words: Counts, alphabet: list[str]) -> dict[tuple[str, str], flo
     for first, seen in after.items():
         count = sum(seen.values())
         # A letter that was seldom seen says little about the next one.
-        unseen = len(seen) + 1 + SMOOTHING * count
+        unseen = len(seen) + 1 + (SMOOTHING + SMALL_CORPUS / total) * count
         for second in alphabet:
             share = (seen.get(second, 0) + unseen * alone[second] / total) / (count + unseen)
             costs[first, second] = FOREIGN_COST if second == FOREIGN else -math.log(share)

@@ -71,16 +71,17 @@ proptest! {
     #![proptest_config(seeded(600))]
 
     #[test]
-    fn a_few_words_in_a_table_come_back_or_are_unsure(
+    fn five_or_more_words_in_a_table_come_back_or_are_unsure(
         (row, encoding) in any::<(Index, Index)>(),
-        picks in prop::collection::vec(any::<Index>(), 5..12),
+        (seed, count) in (any::<u64>(), 5..12_usize),
         in_capitals in prop::bool::weighted(0.1),
     ) {
         let all = Vec::from_iter(sentences::all());
         let sentences = row.get(&all);
         let words = sentences.lines.iter().flat_map(|line| line.split(' '));
-        let words = Vec::from_iter(words.filter(|word| !word.is_ascii()));
-        let row = |(id, pick): (usize, &Index)| format!("{id};{};Smith\n", pick.get(&words));
+        let words = words.filter(|word| !word.is_ascii());
+        let picks = fastrand::Rng::with_seed(seed).choose_multiple(words, count);
+        let row = |(id, word)| format!("{id};{word};Smith\n");
         let text = String::from_iter(picks.iter().enumerate().map(row));
         let text = if in_capitals { text.to_uppercase() } else { text };
         let writer = Text::new().encode_to(encoding.get(&sentences.encodings).parse().unwrap());
@@ -231,6 +232,14 @@ fn foreign_words_and_odd_signs_leave_a_long_text_sure() {
     let text = text_in("fr") + "Ångström, Þórður, São Tomé, Müller, 3×4, 5µm\n";
     let text = text + &text_in("de") + &text_in("es");
     assert_eq!(read(&encoded(&text, "cp1252")), Some(text));
+}
+
+#[test]
+fn a_list_of_names_from_many_countries_is_sure() {
+    let names = "José\nMüller\nBjørn\nFrançois\nSøren\nZoë\nJoão\nNiccolò\n";
+    for name in ["cp1252", "macintosh"] {
+        assert_eq!(read(&encoded(names, name)).as_deref(), Some(names), "{name}");
+    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ const RARITIES: [(f32, &str); 6] = [
     (1.0, "pt it pl zh_Hant ko"),
     (2.0, "cs tr nl sv hu da no fi ro el he ar th uk"),
     (3.0, "ca sk hr sl bg lt lv et sr fa"),
-    (4.0, "is mk be ga sq gl vi he_Visual"),
+    (4.0, "is mk be ga sq gl vi eo he_Visual"),
 ];
 const OTHER_LANGUAGES: f32 = 5.5;
 
@@ -91,10 +91,21 @@ const NOT_THE_NAMED_LANGUAGE: Cost = nats(10.0);
 /// What an encoding costs less, if the input declares it. Many declarations are false.
 const DECLARED: Cost = nats(8.0);
 
-pub(super) struct Priors {
+#[derive(Clone, Copy)]
+pub(super) struct Rarities {
     /// What each language costs, in any encoding.
-    pub(super) rarities: Costs,
-    /// The same with the hint, for the language of the whole text.
+    pub(super) costs: Costs,
+    /// Whether it is of the first family, whose names stand side by side in many a list.
+    pub(super) is_western: [bool; model::LANGUAGES],
+}
+
+impl Rarities {
+    pub(super) const NONE: Rarities = Rarities { costs: [0; _], is_western: [false; _] };
+}
+
+pub(super) struct Priors {
+    pub(super) rarities: Rarities,
+    /// What each language costs as that of the whole text, with the hint.
     pub(super) languages: Costs,
     /// Each encoding that may be guessed, with what a text in each language costs in it.
     pub(super) encodings: Vec<(E, Costs)>,
@@ -131,7 +142,8 @@ impl Priors {
                 }
             }
         }
-        Priors { rarities, languages, encodings }
+        let is_western = std::array::from_fn(|id| is_in(FAMILIES[0].0, id));
+        Priors { rarities: Rarities { costs: rarities, is_western }, languages, encodings }
     }
 }
 

@@ -26,11 +26,11 @@ const JUNK_BYTE: Cost = nats(14.0);
 const LONE_BRACKET: Cost = nats(5.0);
 
 /// Each such sign with its partners. German closes with the marks that English opens with, and `’`
-/// and `”` may stand alone.
+/// may stand alone.
 #[rustfmt::skip]
-const PARTNERS: [[&str; 2]; 12] = [
+const PARTNERS: [[&str; 2]; 13] = [
     ["[", "]"], ["]", "["], ["{", "}"], ["}", "{"], ["«", "»"], ["»", "«"], ["‹", "›"], ["›", "‹"],
-    ["“", "”„"], ["‘", "’‚"], ["„", "“”"], ["‚", "‘’"],
+    ["“", "”„"], ["‘", "’‚"], ["”", "“„"], ["„", "“”"], ["‚", "‘’"],
 ];
 
 /// A word that is UTF-8 in one part and a code page in another, and a word of UTF-8 in such a line.

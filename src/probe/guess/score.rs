@@ -8,10 +8,13 @@ use std::mem;
 use super::{
     glyph::{Case, Glyph, Writing, joins_next, sign_cost},
     model::{self, Cost, Costs, ENGLISH, LANGUAGES, LanguageId, Letter, class_of, nats},
+    priors::Rarities,
 };
 
 /// A run from another language than the text's, on top of that language's own rarity.
-const FOREIGN_RUN: Cost = nats(5.0);
+const FOREIGN_RUN: Cost = nats(7.0);
+/// The same for a Western one in English, which so stands for a list of names too.
+const WESTERN_NAME: Cost = nats(1.5);
 /// A run of plain English is common in any text.
 const ENGLISH_RUN: Cost = nats(1.5);
 
@@ -69,8 +72,7 @@ impl Score {
     }
 }
 
-/// `rarities` are what each language costs as such.
-pub(super) fn score(word: &str, is_after_capitals: bool, rarities: &Costs) -> Score {
+pub(super) fn score(word: &str, is_after_capitals: bool, rarities: &Rarities) -> Score {
     let score = Score {
         costs: [0; _],
         is_odd: false,
@@ -126,7 +128,7 @@ struct Scorer<'a> {
     /// What the word costs in every language alike.
     common: Cost,
     is_after_capitals: bool,
-    rarities: &'a Costs,
+    rarities: &'a Rarities,
 }
 
 struct Run {
@@ -219,9 +221,11 @@ impl Scorer<'_> {
     fn end_run(&mut self) {
         let Some(mut run) = self.run.take() else { return };
         Letter::EDGE.add_costs(run.last, &mut run.costs);
-        let as_foreign = |id: LanguageId| run.costs[id] + self.rarities[id] + FOREIGN_RUN;
-        let best = (0..LANGUAGES).min_by_key(|&id| as_foreign(id)).unwrap_or(ENGLISH);
-        let mut most = as_foreign(best);
+        let with_rarity = |id: LanguageId| run.costs[id] + self.rarities.costs[id];
+        let best = (0..LANGUAGES).min_by_key(|&id| with_rarity(id)).unwrap_or(ENGLISH);
+        let mut most = with_rarity(best) + FOREIGN_RUN;
+        let as_name =
+            (0..LANGUAGES).filter(|&id| self.rarities.is_western[id]).map(with_rarity).min();
         if run.is_ascii {
             most = most.min(run.costs[ENGLISH] + ENGLISH_RUN);
         } else {
@@ -232,6 +236,9 @@ impl Scorer<'_> {
             if run.len == 1 && run.writing != Writing::Latin {
                 self.common += LONE_LETTER;
             }
+        }
+        if let Some(as_name) = as_name {
+            run.costs[ENGLISH] = run.costs[ENGLISH].min(as_name + WESTERN_NAME);
         }
         for (total, own) in self.score.costs.iter_mut().zip(run.costs) {
             *total += own.min(most);

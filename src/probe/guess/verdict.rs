@@ -5,6 +5,7 @@
 
 use super::{
     model::{Cost, LanguageId, class_of, nats},
+    priors::Rarities,
     ranking::{Contender, Judge},
     reading::{Decoder, Reach, Reading},
     score::{Score, score},
@@ -122,7 +123,7 @@ pub(super) fn east_asian_utf16(sample: &[u8]) -> Option<Encoding> {
             return false;
         };
         let letters = text.chars().filter_map(class_of).count();
-        let score = || score(&text, false, &[0; _]);
+        let score = || score(&text, false, &Rarities::NONE);
         4 * letters >= 3 * (sample.len() / 2) && score().surprise < 0
     };
     let forms = [(Encoding::UTF_16LE, ByteOrder::Little), (Encoding::UTF_16BE, ByteOrder::Big)];
