@@ -8,11 +8,12 @@ use super::{
     answer::{Candidate, Guess},
     ebcdic,
     model::Language,
+    picker::Picker,
     priors::Priors,
     ranking::Judge,
     reading::{Decoder, Reading},
     verdict,
-    words::{Seen, Word, Words},
+    words::{Seen, Word},
 };
 use crate::{
     encoding::Encoding,
@@ -34,7 +35,7 @@ pub(crate) struct Evidence {
     sample: Vec<u8>,
     probe: Probe,
     is_ebcdic: bool,
-    words: Words,
+    picker: Picker,
     /// The form of ISO-2022 that an escape sequence has named, anywhere in ASCII.
     iso_2022: Option<Content>,
     /// The last bytes, which may start such a sequence.
@@ -51,7 +52,7 @@ impl Evidence {
             sample: Vec::new(),
             probe: Probe::of(b"", Encoding::UTF_8),
             is_ebcdic: false,
-            words: Words::new(backend, true),
+            picker: Picker::new(backend, true),
             iso_2022: None,
             tail: Vec::new(),
             translated: Vec::new(),
@@ -68,14 +69,14 @@ impl Evidence {
             let is_ebcdic = may_be_ebcdic && ebcdic::is_likely(&self.sample, self.probe.content);
             if is_ebcdic != self.is_ebcdic {
                 self.is_ebcdic = is_ebcdic;
-                self.words = Words::new(self.backend, !is_ebcdic);
+                self.picker = Picker::new(self.backend, !is_ebcdic);
                 let earlier = self.sample[..earlier_len].to_vec();
                 self.add_words(&earlier);
             }
         }
         if !self.is_settled() {
             self.add_words(bytes);
-            if self.words.seen.is_ascii() && self.iso_2022.is_none() {
+            if self.picker.seen.is_ascii() && self.iso_2022.is_none() {
                 self.find_escape(bytes);
             }
         }
@@ -83,11 +84,11 @@ impl Evidence {
 
     fn add_words(&mut self, bytes: &[u8]) {
         if !self.is_ebcdic {
-            return self.words.add(bytes);
+            return self.picker.add(bytes);
         }
         self.translated.resize(bytes.len(), 0);
         ebcdic::AS_IF_ASCII.apply_into(self.backend, bytes, &mut self.translated);
-        self.words.add(&self.translated);
+        self.picker.add(&self.translated);
     }
 
     fn find_escape(&mut self, bytes: &[u8]) {
@@ -104,7 +105,7 @@ impl Evidence {
 
     /// Takes the last line as it stands, at the end of the input or in a pause.
     pub(crate) fn end_line(&mut self) {
-        self.words.end_line();
+        self.picker.end_line();
     }
 
     /// Whether no later byte can change the guess.
@@ -117,7 +118,7 @@ impl Evidence {
     fn content(&self) -> Content {
         match self.probe.content {
             _ if self.is_ebcdic => Content::Ebcdic,
-            Content::Text | Content::Iso2022Jp if !self.words.seen.is_ascii() => Content::Text,
+            Content::Text | Content::Iso2022Jp if !self.picker.seen.is_ascii() => Content::Text,
             Content::Text => self.iso_2022.unwrap_or(Content::Text),
             content => content,
         }
@@ -125,7 +126,7 @@ impl Evidence {
 
     pub(crate) fn guess(&self) -> Guess {
         let (content, bom) = (self.content(), self.probe.bom);
-        let seen = Seen { has_escapes: self.iso_2022.is_some(), ..self.words.seen };
+        let seen = Seen { has_escapes: self.iso_2022.is_some(), ..self.picker.seen };
         let only = |encoding, is_sure| {
             let candidates = self.with_words(&[Reading::of(encoding)], is_sure);
             Guess { content, candidates, is_sure, seen, bom }
@@ -158,7 +159,7 @@ impl Evidence {
 
     fn is_cesu_8(&self) -> bool {
         let mut text = String::new();
-        self.words.kept.iter().filter(|word| word.has_strays()).all(|word| {
+        self.picker.kept.iter().filter(|word| word.has_strays()).all(|word| {
             Decoder::Cesu8.decode(word, &mut text);
             !text.contains(char::REPLACEMENT_CHARACTER)
         })
@@ -166,7 +167,7 @@ impl Evidence {
 
     /// The likeliest readings, and whether the first is sure.
     fn rank(&self, seen: Seen) -> (Vec<Reading>, bool) {
-        let words = &self.words.kept[..];
+        let words = &self.picker.kept[..];
         let declared = declaration::declared_encoding(&self.sample);
         let priors = Priors::new(self.is_ebcdic, self.hint, declared);
         let mut judge = Judge::new(&priors, seen, words);
@@ -195,8 +196,8 @@ impl Evidence {
         };
         let is_narrow = !readings[0].encoding.is_wide();
         let is_telling =
-            |word: &&Word| !is_sure || word.has_strays() || self.words.seen.strays == 0;
-        let words = self.words.kept.iter().filter(|_| is_narrow).filter(is_telling);
+            |word: &&Word| !is_sure || word.has_strays() || self.picker.seen.strays == 0;
+        let words = self.picker.kept.iter().filter(|_| is_narrow).filter(is_telling);
         let mut shown = Vec::from_iter(
             words.take(if is_sure { 4 * SHOWN_WORDS } else { usize::MAX }).map(spellings),
         );
@@ -219,7 +220,11 @@ impl Evidence {
 impl Evidence {
     /// How many of the last bytes may yet prove to be more than ASCII, and no guess has weighed.
     pub(crate) fn unjudged_len(&self) -> usize {
-        if self.words.pending.is_ascii() { self.cut_escape_len() } else { self.words.pending.len() }
+        if self.picker.pending.is_ascii() {
+            self.cut_escape_len()
+        } else {
+            self.picker.pending.len()
+        }
     }
 
     /// How many of the last bytes may start the first escape sequence of ISO-2022.
@@ -227,13 +232,13 @@ impl Evidence {
         let starts_escape = |&len: &usize| self.tail.ends_with(&b"\x1B$)"[..len]);
         (1..ESCAPE_LEN)
             .rfind(starts_escape)
-            .filter(|_| self.words.seen.is_ascii() && self.iso_2022.is_none())
+            .filter(|_| self.picker.seen.is_ascii() && self.iso_2022.is_none())
             .unwrap_or(0)
     }
 
     /// While this stays the same, so does the guess.
     pub(crate) fn revision(&self) -> Revision {
-        (self.content(), self.probe.bom, self.words.seen, self.words.kept.len())
+        (self.content(), self.probe.bom, self.picker.seen, self.picker.kept.len())
     }
 }
 

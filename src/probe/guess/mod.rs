@@ -20,6 +20,7 @@ mod ebcdic;
 pub(crate) mod evidence;
 mod glyph;
 mod model;
+mod picker;
 mod priors;
 mod ranking;
 mod reading;
