@@ -25,6 +25,9 @@ use crate::{
     unicode::symbol,
 };
 
+/// The most that any decoder makes of one byte: a tag, or three bytes of UTF-8.
+pub(crate) const MAX_GROWTH: usize = if tag::LEN > 3 { tag::LEN } else { 3 };
+
 /// How the sources of a stream are read.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Decoding {
@@ -208,7 +211,7 @@ impl Plan for DecodingPlan {
             Decoder::Unchecked if self.decoding.bom_rule == BomRule::KeepUtf8 => 1,
             // Under a BOM, two bytes of UTF-16 become at most three.
             Decoder::Unchecked => 2,
-            _ => tag::LEN.max(3),
+            _ => MAX_GROWTH,
         };
         let cost = match self.without_bom {
             Decoder::Unchecked | Decoder::Utf8(_) | Decoder::Wide(Wide::Utf16(_)) => Cost::Light,

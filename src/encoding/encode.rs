@@ -48,8 +48,8 @@ pub(crate) fn encoder(encoding: Encoding, unmappable: Unmappable) -> Option<Filt
         Scheme::Utf16(order) => Filter::new(Utf16Encoder(order)),
         Scheme::Utf32(order) => Filter::new(Utf32Encoder(order)),
         Scheme::CodePage(page) => by_table(Repertoire::of_page(page)),
-        Scheme::EastAsian(library) if encoding == Encoding::ISO_2022_JP => {
-            by_table(Repertoire::east_asian(library)).then(Filter::new(Iso2022JpPlan))
+        Scheme::EastAsian(_) if encoding == Encoding::ISO_2022_JP => {
+            by_table(Repertoire::Iso2022Jp).then(Filter::new(Iso2022JpPlan))
         }
         Scheme::EastAsian(library) => by_table(Repertoire::east_asian(library)),
     })

@@ -53,10 +53,7 @@ impl Repertoire {
     }
 
     pub(super) fn east_asian(library: Library) -> Repertoire {
-        match library == ISO_2022_JP {
-            true => Repertoire::Iso2022Jp,
-            false => Repertoire::EastAsian { library, only_read: OnceLock::new() },
-        }
+        Repertoire::EastAsian { library, only_read: OnceLock::new() }
     }
 
     pub(super) fn contains(&self, character: char) -> bool {

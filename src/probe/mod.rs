@@ -100,7 +100,7 @@ fn content(sample: &[u8], bom: Option<Bom>, controls: Controls) -> Content {
     {
         return Content::Format(format);
     }
-    match iso_2022(sample) {
+    match iso_2022(sample).filter(|_| sample.is_ascii()) {
         Some(content) => content,
         None if bom.is_none() && looks_like_ebcdic(sample) => Content::Ebcdic,
         None if looks_binary => Content::Binary,
@@ -109,23 +109,18 @@ fn content(sample: &[u8], bom: Option<Bom>, controls: Controls) -> Content {
 }
 
 /// A character that the end of the sample cuts does not count.
-fn is_utf8(sample: &[u8]) -> bool {
+pub(crate) fn is_utf8(sample: &[u8]) -> bool {
     str::from_utf8(sample).err().is_none_or(|error| error.error_len().is_none())
 }
 
-fn iso_2022(sample: &[u8]) -> Option<Content> {
-    let variant = |at: usize| iso_2022_escape(&sample[at..]);
-    memmem::find_iter(sample, b"\x1B$").find_map(variant).filter(|_| sample.is_ascii())
-}
-
-/// The encoding whose escape sequence starts `bytes`. The `ESC ( B` with which these encodings
-/// switch back is no sign, since terminals use it too.
-fn iso_2022_escape(bytes: &[u8]) -> Option<Content> {
-    match bytes {
+/// The form of ISO-2022 that the first escape sequence in `bytes` names. The `ESC ( B` with which
+/// these encodings switch back is no sign, since terminals use it too.
+fn iso_2022(bytes: &[u8]) -> Option<Content> {
+    memmem::find_iter(bytes, b"\x1B$").find_map(|at| match bytes[at..] {
         [0x1B, b'$', b'B' | b'@', ..] => Some(Content::Iso2022Jp),
         [0x1B, b'$', b')', b'C', ..] => Some(Content::Iso2022Kr),
         _ => None,
-    }
+    })
 }
 
 /// A binary header shows itself within so many bytes.

@@ -12,7 +12,9 @@ use std::{
 use crate::{
     Filter,
     cli::report::GiveUpInvalid,
-    decode::{BomRule, DeclarationRule, Decoding, declaration::Redeclarer, mixed, tag},
+    decode::{
+        BomRule, DeclarationRule, Decoding, declaration::Redeclarer, mixed, stage::MAX_GROWTH,
+    },
     encoding::Encoding,
     probe::guess::Reading,
     stream::{Chunk, DataErrorKind, Error, Fence, Output, Plan, Properties, Stage},
@@ -103,7 +105,7 @@ impl Plan for SwitchedDecoding {
 
     fn properties(&self) -> Properties {
         let of_current = self.0.get().decoder.properties();
-        Properties { max_growth: tag::LEN.max(3), max_held: mixed::MAX_HELD, ..of_current }
+        Properties { max_growth: MAX_GROWTH, max_held: mixed::MAX_HELD, ..of_current }
     }
 
     /// LF is a fence of every decoder that may follow, but for that of ISO-2022-JP after ASCII.

@@ -4,9 +4,12 @@ use std::fmt;
 
 use icu_properties::props::{EnumeratedProperty, GeneralCategory, GeneralCategoryGroup};
 
-use crate::probe::{
-    Content,
-    guess::{Candidate, Guess, Reach, Reading, Stray},
+use crate::{
+    cli::files::guard::{Cause, fix_for},
+    probe::{
+        Content,
+        guess::{Candidate, Guess, Reach, Reading, Stray},
+    },
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -30,13 +33,9 @@ impl fmt::Display for Unsure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.guess.content(), self.too_late_after, self.guess.candidates()) {
             (Content::Format(format), ..) => {
-                let is_packed = format.container.is_some();
-                let fix = if is_packed { "unpack it first" } else { "leave it out of the files" };
-                write!(f, "this is binary {format} data, not text; {fix}")
+                write!(f, "this is binary {format} data, not text; {}", fix_for(format))
             }
-            (Content::Iso2022Kr, ..) => f.write_str(
-                "this looks like ISO-2022-KR; convert it with `iconv -f ISO-2022-KR -t UTF-8`",
-            ),
+            (Content::Iso2022Kr, ..) => Cause::Iso2022Kr.fmt(f),
             (.., []) => f.write_str(
                 "this looks like binary data; if it is text, name its encoding with --from",
             ),

@@ -128,6 +128,8 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
         fits_text.clone()?;
     }
     guard.risk = match args.invalid {
+        // No file is replaced, so the keys need not be walked.
+        _ if !args.data.output.names_output() => None,
         Some(Invalid::Drop | Invalid::Replace) if auto.is_none() => {
             Some(Risk::PassesInvalid(decoding.reading()))
         }

@@ -82,6 +82,14 @@ impl fmt::Display for Stop {
     }
 }
 
+/// What to do with an input that has this format.
+pub(crate) fn fix_for(format: Format) -> &'static str {
+    match format.container {
+        Some(Container::Compressed | Container::Archive) => "unpack it first",
+        None => "leave it out of the files",
+    }
+}
+
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -91,11 +99,7 @@ impl fmt::Display for Cause {
                 f.write_str("this is the command's own table or key; leave it out of the files")
             }
             Cause::Format(format) => {
-                let fix = match format.container {
-                    Some(Container::Compressed | Container::Archive) => "unpack it first",
-                    None => "leave it out of the files",
-                };
-                write!(f, "this is {format} data, not text; {fix}")
+                write!(f, "this is {format} data, not text; {}", fix_for(*format))
             }
             Cause::Binary => f.write_str(
                 "this holds NUL bytes, as binary data does; \

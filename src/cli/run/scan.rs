@@ -30,11 +30,10 @@ use crate::{
         sys::FileKind,
     },
     probe::{
-        Content, Probe,
+        self, Content, Probe,
         guess::{Guess, Guesser, Reading},
     },
     scan::{Report, Scanner, scanner::Totals},
-    unicode::utf8,
 };
 
 pub(crate) struct ScanJob {
@@ -114,8 +113,7 @@ impl ScanJob {
         // Nothing is printed before the end, so the whole sample can be awaited.
         let sample = lookahead.sample(|_| true).with_context(|| input.name())?;
         let probe = Probe::of(sample, self.scanner.reading.encoding);
-        let starts_as_utf8 = probe.content == Content::Text
-            && str::from_utf8(&sample[..sample.len() - utf8::cut_char_len(sample)]).is_ok();
+        let starts_as_utf8 = probe.content == Content::Text && probe::is_utf8(sample);
         let count = |filter: &Filter, source: Source<'_>| {
             let mut totals = Totals::default();
             let done_before = progress.done();

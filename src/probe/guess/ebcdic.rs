@@ -73,7 +73,6 @@ pub(super) fn has_lf(page: Encoding) -> bool {
 
 /// The form of `page` in which the lines of `sample` end with LF.
 pub(super) fn for_line_ends(page: Encoding, sample: &[u8]) -> Encoding {
-    let ends_as_z_os =
-        !page.reads_ascii() && sample.contains(&NEW_LINE) && !sample.contains(&LINE_FEED);
-    format!("{page}-lf").parse().ok().filter(|_| ends_as_z_os).unwrap_or(page)
+    let ends_as_z_os = sample.contains(&NEW_LINE) && !sample.contains(&LINE_FEED);
+    if ends_as_z_os { format!("{page}-lf").parse().unwrap_or(page) } else { page }
 }

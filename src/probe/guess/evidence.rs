@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use memchr::memmem;
-
 use super::{
     answer::{Candidate, Guess},
     ebcdic,
@@ -18,7 +16,8 @@ use super::{
 use crate::{
     encoding::Encoding,
     kernels::Backend,
-    probe::{Content, Probe, SAMPLE_LEN, declaration, iso_2022_escape},
+    probe::{Content, Probe, SAMPLE_LEN, declaration, iso_2022},
+    stream::keep_last,
 };
 
 const MAX_CANDIDATES: usize = 3;
@@ -92,15 +91,11 @@ impl Evidence {
     }
 
     fn find_escape(&mut self, bytes: &[u8]) {
+        let earlier_len = self.tail.len();
         self.tail.extend(bytes.iter().take(ESCAPE_LEN - 1));
-        let find = |bytes: &[u8]| {
-            memmem::find_iter(bytes, b"\x1B$").find_map(|at| iso_2022_escape(&bytes[at..]))
-        };
-        self.iso_2022 = find(&self.tail).or_else(|| find(bytes));
-        if let Some(last) = bytes.last_chunk::<{ ESCAPE_LEN - 1 }>() {
-            self.tail.extend(last);
-        }
-        self.tail.drain(..self.tail.len().saturating_sub(ESCAPE_LEN - 1));
+        self.iso_2022 = iso_2022(&self.tail).or_else(|| iso_2022(bytes));
+        self.tail.truncate(earlier_len);
+        keep_last(&mut self.tail, bytes, ESCAPE_LEN - 1);
     }
 
     /// Takes the last line as it stands, at the end of the input or in a pause.

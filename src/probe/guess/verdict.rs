@@ -29,8 +29,7 @@ pub(super) fn prefer_cut_utf8(judge: &Judge<'_>, ranked: &mut [Contender]) -> bo
 
 pub(super) fn is_sure(judge: &mut Judge<'_>, ranked: &[Contender]) -> bool {
     let [best, next, ..] = ranked else { return true };
-    let is_ahead = next.cost - best.cost >= MARGIN;
-    if !is_ahead {
+    if next.cost - best.cost < MARGIN {
         return false;
     }
     if best.reading == Reading::UTF_8 {
