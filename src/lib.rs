@@ -41,6 +41,7 @@ mod encoding;
 mod engine;
 pub mod map;
 mod probe;
+mod repair;
 pub mod scan;
 mod stream;
 #[cfg(test)]

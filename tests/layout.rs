@@ -15,7 +15,7 @@ const LAYERS: [&[&str]; 10] = [
     &["engine"],
     &["encoding"],
     &["probe"],
-    &["decode"],
+    &["decode", "repair"],
     &["codecs", "map", "scan", "tr"],
     &["text"],
     &["cli"],

@@ -91,3 +91,9 @@ pub(super) const MAC_TURKISH: UpperHalf = concat!(
     "ÄÅÇÉÑÖÜáàâäãåçéèêëíìîïñóòôöõúùûü†°¢£§•¶ß®©™´¨≠ÆØ∞±≤≥¥µ∂∑∏π∫ªºΩæø",
     "¿¡¬√ƒ≈∆«»…\u{A0}ÀÃÕŒœ–—“”‘’÷◊ÿŸĞğİıŞş‡·‚„‰ÂÊÁËÈÍÎÏÌÓÔ\u{F8FF}ÒÚÛÙ\u{F8A0}ˆ˜¯˘˙˚¸˝˛ˇ",
 );
+
+/// The character that Windows-1252 has where Latin-1 has this control, such as `’` for U+0092.
+pub(crate) fn windows_1252_for_control(control: char) -> Option<char> {
+    let byte = u8::try_from(control).ok().filter(|byte| matches!(byte, 0x80..=0x9F))?;
+    Some(yore::code_pages::CP1252.decode_byte(byte)).filter(|&character| character != control)
+}

@@ -7,7 +7,7 @@ mod repertoire;
 mod table;
 
 pub(crate) use self::{
-    code_page::CodePage,
+    code_page::{CodePage, windows_1252_for_control},
     encode::{encoder, with_bom},
     table::{Bom, Scheme},
 };

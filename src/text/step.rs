@@ -12,6 +12,7 @@ use crate::{
         strings,
     },
     map::{Builtin, Table},
+    repair::{AnsiCodes, Entities, Syntax, UnescapePlan, UnicodeEscapes},
     stream::{Filter, Problem},
     unicode::{
         ascii,
@@ -49,7 +50,8 @@ listed_enum! {
         /// Deletes soft hyphens, zero-width spaces, marks of direction and the like. Joiners,
         /// variation selectors and tags stay.
         Invisible,
-        /// Deletes the control characters, but for tab, LF, CR and U+0085.
+        /// Does what `AnsiCodes` does, and then deletes the control characters, but for tab, LF, CR
+        /// and U+0085.
         Controls,
         /// Unicode's full mapping to lower case, for no particular language.
         Lower,
@@ -70,6 +72,13 @@ listed_enum! {
         /// Spells every character in ASCII. After a digit, a fraction gets a space before it and an
         /// exponent a `^`, as in `1 1/2` and `10^3`.
         Ascii,
+        /// Deletes a terminal's escape sequences, such as those for colours, titles and links. One
+        /// that is not finished within its line, or within 4 KiB, stays.
+        AnsiCodes,
+        /// Decodes HTML's character references, once. A name needs its semicolon.
+        Entities,
+        /// Decodes escapes such as `\u6771`, from U+00A0 up. JSON stays valid.
+        UnicodeEscapes,
     }
 }
 
@@ -97,7 +106,11 @@ impl<'a> Stages<'a> {
             Step::Spaces => self.change(Change::Spaces),
             Step::Dashes => self.change(Change::Dashes),
             Step::Invisible => self.change(Change::Invisible).after_deletion(),
-            Step::Controls => self.change(Change::Controls).after_deletion(),
+            Step::Controls => {
+                let keeps_codes = kept.contains(&AnsiCodes::INTRODUCER.into());
+                let stages = if keeps_codes { self } else { self.step(Step::AnsiCodes) };
+                stages.change(Change::Controls).after_deletion()
+            }
             Step::Lower => self.change(Change::Lower).then(Filter::new(SigmaPlan::new())),
             Step::Upper => self.change(Change::Upper),
             Step::Fold => self.change(Change::Fold),
@@ -114,6 +127,9 @@ impl<'a> Stages<'a> {
                 let quantities = QuantityPlan::new(|character| !kept.contains(&character.into()));
                 self.then(Filter::new(quantities)).change(Change::Ascii).after_deletion()
             }
+            Step::AnsiCodes => self.then(Filter::new(UnescapePlan::<AnsiCodes>::new())),
+            Step::Entities => self.then(Filter::new(UnescapePlan::<Entities>::new())),
+            Step::UnicodeEscapes => self.then(Filter::new(UnescapePlan::<UnicodeEscapes>::new())),
         }
     }
 

@@ -34,7 +34,7 @@ use crate::{
 const STEPS_IN_SHORT: &str = "\
 Steps, in the order given: --lf --crlf --quotes --spaces --dashes --invisible
   --controls --lower --upper --fold --nfc --nfd --nfkc --nfkd --unaccent --ascii
-  --pair FROM TO, --table FILE";
+  --ansi-codes --entities --unicode-escapes, --pair FROM TO, --table FILE";
 
 #[derive(Args)]
 #[command(override_usage = "xlat text [OPTIONS] [STEP]... [FILE]...", after_help = STEPS_IN_SHORT)]
@@ -96,7 +96,9 @@ fn flag_of(step: Step) -> (&'static str, &'static str) {
         Step::Invisible => {
             ("invisible", "Delete soft hyphens, zero-width spaces and direction controls")
         }
-        Step::Controls => ("controls", "Delete control characters, but for tab and line ends"),
+        Step::Controls => {
+            ("controls", "As --ansi-codes, and delete controls but for tab and line ends")
+        }
         Step::Lower => ("lower", "Change to lower case"),
         Step::Upper => ("upper", "Change to upper case"),
         Step::Fold => ("fold", "Fold case, for comparing"),
@@ -106,6 +108,11 @@ fn flag_of(step: Step) -> (&'static str, &'static str) {
         Step::Nfkd => ("nfkd", "As --nfd, and make ligatures, wide forms and the like plain"),
         Step::Unaccent => ("unaccent", "Take the accents from Latin and Greek letters"),
         Step::Ascii => ("ascii", "Spell every character in ASCII"),
+        Step::AnsiCodes => {
+            ("ansi-codes", "Delete a terminal's codes for colours, titles and links")
+        }
+        Step::Entities => ("entities", "Decode HTML's &eacute; and &#233;"),
+        Step::UnicodeEscapes => ("unicode-escapes", r"Decode \u00e9, but leave JSON valid"),
     }
 }
 

@@ -1,0 +1,13 @@
+//! Undoing what earlier programs have done to a text: mojibake, and escapes of three kinds.
+
+mod ansi_codes;
+mod entities;
+mod escapes;
+mod unicode_escapes;
+
+pub(crate) use self::{
+    ansi_codes::AnsiCodes,
+    entities::Entities,
+    escapes::{Syntax, UnescapePlan},
+    unicode_escapes::UnicodeEscapes,
+};
