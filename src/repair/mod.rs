@@ -3,6 +3,7 @@
 mod ansi_codes;
 mod entities;
 mod escapes;
+pub(crate) mod mojibake;
 mod unicode_escapes;
 
 pub(crate) use self::{

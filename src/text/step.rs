@@ -12,7 +12,7 @@ use crate::{
         strings,
     },
     map::{Builtin, Table},
-    repair::{AnsiCodes, Entities, Syntax, UnescapePlan, UnicodeEscapes},
+    repair::{AnsiCodes, Entities, Syntax, UnescapePlan, UnicodeEscapes, mojibake::MojibakePlan},
     stream::{Filter, Problem},
     unicode::{
         ascii,
@@ -72,6 +72,9 @@ listed_enum! {
         /// Spells every character in ASCII. After a digit, a fraction gets a space before it and an
         /// exponent a `^`, as in `1 1/2` and `10^3`.
         Ascii,
+        /// Repairs UTF-8 that was read in a code page and saved again, so `Ã©` becomes `é`. Each line
+        /// is judged on its own, and right text such as `NESTLÉ®` stays.
+        Mojibake,
         /// Deletes a terminal's escape sequences, such as those for colours, titles and links. One
         /// that is not finished within its line, or within 4 KiB, stays.
         AnsiCodes,
@@ -127,6 +130,7 @@ impl<'a> Stages<'a> {
                 let quantities = QuantityPlan::new(|character| !kept.contains(&character.into()));
                 self.then(Filter::new(quantities)).change(Change::Ascii).after_deletion()
             }
+            Step::Mojibake => self.then(Filter::new(MojibakePlan)),
             Step::AnsiCodes => self.then(Filter::new(UnescapePlan::<AnsiCodes>::new())),
             Step::Entities => self.then(Filter::new(UnescapePlan::<Entities>::new())),
             Step::UnicodeEscapes => self.then(Filter::new(UnescapePlan::<UnicodeEscapes>::new())),

@@ -34,7 +34,8 @@ use crate::{
 const STEPS_IN_SHORT: &str = "\
 Steps, in the order given: --lf --crlf --quotes --spaces --dashes --invisible
   --controls --lower --upper --fold --nfc --nfd --nfkc --nfkd --unaccent --ascii
-  --ansi-codes --entities --unicode-escapes, --pair FROM TO, --table FILE";
+  --mojibake --ansi-codes --entities --unicode-escapes
+  --pair FROM TO, --table FILE";
 
 #[derive(Args)]
 #[command(override_usage = "xlat text [OPTIONS] [STEP]... [FILE]...", after_help = STEPS_IN_SHORT)]
@@ -108,6 +109,7 @@ fn flag_of(step: Step) -> (&'static str, &'static str) {
         Step::Nfkd => ("nfkd", "As --nfd, and make ligatures, wide forms and the like plain"),
         Step::Unaccent => ("unaccent", "Take the accents from Latin and Greek letters"),
         Step::Ascii => ("ascii", "Spell every character in ASCII"),
+        Step::Mojibake => ("mojibake", "Repair UTF-8 that was read in a code page and saved again"),
         Step::AnsiCodes => {
             ("ansi-codes", "Delete a terminal's codes for colours, titles and links")
         }

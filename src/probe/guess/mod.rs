@@ -36,7 +36,9 @@ pub use self::{
 };
 pub(crate) use self::{
     evidence::Evidence,
+    model::{Cost, nats},
     reading::{Reach, Reading, Stray},
+    score::least_cost,
 };
 use super::SAMPLE_LEN;
 use crate::{

@@ -21,11 +21,11 @@ use std::{fmt, str::FromStr};
 use crate::unicode::display::Excerpt;
 
 /// The negative logarithm of a probability, in eighths of a nat. The likelier, the less it costs.
-pub(super) type Cost = i32;
+pub(crate) type Cost = i32;
 
 pub(super) const STEPS_PER_NAT: f32 = 8.0;
 
-pub(super) const fn nats(nats: f32) -> Cost {
+pub(crate) const fn nats(nats: f32) -> Cost {
     (nats * STEPS_PER_NAT) as Cost
 }
 

@@ -101,6 +101,18 @@ pub(super) struct Rarities {
 
 impl Rarities {
     pub(super) const NONE: Rarities = Rarities { costs: [0; _], is_western: [false; _] };
+
+    pub(super) fn new() -> Rarities {
+        let locales = Vec::from_iter(model::names().map(|(locale, _)| locale));
+        let costs = std::array::from_fn(|id| {
+            let listed = RARITIES.iter().find(|(_, list)| is_listed(locales[id], list));
+            nats(listed.map_or(OTHER_LANGUAGES, |&(rarity, _)| rarity))
+        });
+        Rarities {
+            costs,
+            is_western: std::array::from_fn(|id| is_listed(locales[id], FAMILIES[0].0)),
+        }
+    }
 }
 
 pub(super) struct Priors {
@@ -114,20 +126,17 @@ pub(super) struct Priors {
 impl Priors {
     pub(super) fn new(is_ebcdic: bool, hint: Option<Language>, declared: Option<E>) -> Priors {
         let names = Vec::from_iter(model::names());
-        let is_in = |list: &str, id: usize| list.split(' ').any(|locale| locale == names[id].0);
-        let rarities: Costs = std::array::from_fn(|id| {
-            let listed = RARITIES.iter().find(|(_, locales)| is_in(locales, id));
-            nats(listed.map_or(OTHER_LANGUAGES, |&(rarity, _)| rarity))
-        });
+        let rarities = Rarities::new();
         let languages: Costs = std::array::from_fn(|id| match hint {
             Some(hint) if hint.codes == names[id].1 => 0,
-            Some(_) => rarities[id] + NOT_THE_NAMED_LANGUAGE,
-            None => rarities[id],
+            Some(_) => rarities.costs[id] + NOT_THE_NAMED_LANGUAGE,
+            None => rarities.costs[id],
         });
 
         let mut encodings: Vec<(E, Costs)> = Vec::new();
         for Family(locales, members) in if is_ebcdic { &EBCDIC_FAMILIES[..] } else { &FAMILIES } {
-            let is_member: [bool; model::LANGUAGES] = std::array::from_fn(|id| is_in(locales, id));
+            let is_member: [bool; model::LANGUAGES] =
+                std::array::from_fn(|id| is_listed(names[id].0, locales));
             for &(encoding, cost) in *members {
                 let known = encodings.iter().position(|&(known, _)| known == encoding);
                 let index = known.unwrap_or_else(|| {
@@ -142,9 +151,12 @@ impl Priors {
                 }
             }
         }
-        let is_western = std::array::from_fn(|id| is_in(FAMILIES[0].0, id));
-        Priors { rarities: Rarities { costs: rarities, is_western }, languages, encodings }
+        Priors { rarities, languages, encodings }
     }
+}
+
+fn is_listed(locale: &str, list: &str) -> bool {
+    list.split(' ').any(|listed| listed == locale)
 }
 
 /// Whether a declaration of `name` speaks for `encoding`. On the web, a few names of ISO standards

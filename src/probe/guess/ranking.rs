@@ -78,7 +78,7 @@ impl<'a> Judge<'a> {
         is_after_capitals: bool,
     ) -> Score {
         decoder.decode(word, &mut self.text);
-        let mut score = score(&self.text, is_after_capitals, &self.priors.rarities);
+        let mut score = score(self.text.chars(), is_after_capitals, &self.priors.rarities);
         match (decoder, word.kind) {
             (Decoder::Utf8(_, Reach::Byte), Kind::Hybrid) => score.add(HYBRID_WORD),
             (Decoder::Utf8(_, Reach::Byte), Kind::ValidInLegacyLine) => score.add(HYBRID_LINE),
@@ -96,7 +96,7 @@ impl<'a> Judge<'a> {
             self.text.push_str(chunk.valid());
             junk_len += chunk.invalid().len() as Cost;
         }
-        let mut score = score(&self.text, false, &self.priors.rarities);
+        let mut score = score(self.text.chars(), false, &self.priors.rarities);
         score.add(cut_cost + junk_len * JUNK_BYTE);
         score
     }

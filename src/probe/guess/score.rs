@@ -3,7 +3,7 @@
 //! A word is cut into *runs* of letters, and the signs and digits between them. A run costs what
 //! its pairs of letters do. Any run may be a foreign one, at a price.
 
-use std::mem;
+use std::{mem, sync::LazyLock};
 
 use super::{
     glyph::{Case, Glyph, Writing, joins_next, sign_cost},
@@ -72,7 +72,11 @@ impl Score {
     }
 }
 
-pub(super) fn score(word: &str, is_after_capitals: bool, rarities: &Rarities) -> Score {
+pub(super) fn score(
+    word: impl Iterator<Item = char>,
+    is_after_capitals: bool,
+    rarities: &Rarities,
+) -> Score {
     let score = Score {
         costs: [0; _],
         is_odd: false,
@@ -82,7 +86,7 @@ pub(super) fn score(word: &str, is_after_capitals: bool, rarities: &Rarities) ->
         is_in_capitals: false,
     };
     let mut scorer = Scorer { score, run: None, common: 0, is_after_capitals, rarities };
-    let mut glyphs = word.chars().map(|character| (character, Glyph::of(character))).peekable();
+    let mut glyphs = word.map(|character| (character, Glyph::of(character))).peekable();
     let (mut previous, mut before) = (' ', Glyph::Blank);
     while let Some((character, glyph)) = glyphs.next() {
         let (next, after) = glyphs.peek().copied().unwrap_or((' ', Glyph::Blank));
@@ -244,4 +248,13 @@ impl Scorer<'_> {
             *total += own.min(most);
         }
     }
+}
+
+/// What `text` costs in the language in which it is likeliest, with `if_odd` more if it has what
+/// people hardly write.
+pub(crate) fn least_cost(text: impl Iterator<Item = char>, if_odd: Cost) -> Cost {
+    static RARITIES: LazyLock<Rarities> = LazyLock::new(Rarities::new);
+    let Score { costs, is_odd, .. } = score(text, false, &RARITIES);
+    let least = (0..LANGUAGES).map(|id| costs[id] + RARITIES.costs[id]).min();
+    least.unwrap_or_default() + if_odd * Cost::from(is_odd)
 }

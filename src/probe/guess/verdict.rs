@@ -122,7 +122,7 @@ pub(super) fn east_asian_utf16(sample: &[u8]) -> Option<Encoding> {
             return false;
         };
         let letters = text.chars().filter_map(class_of).count();
-        let score = || score(&text, false, &Rarities::NONE);
+        let score = || score(text.chars(), false, &Rarities::NONE);
         4 * letters >= 3 * (sample.len() / 2) && score().surprise < 0
     };
     let forms = [(Encoding::UTF_16LE, ByteOrder::Little), (Encoding::UTF_16BE, ByteOrder::Big)];

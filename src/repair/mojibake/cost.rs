@@ -1,0 +1,106 @@
+//! What a few characters cost. The language model of the guess is for the characters of legacy
+//! encodings, but a repair may give any. So some are spelled its way, and some cost extra.
+
+use std::iter;
+
+use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
+use icu_properties::props::{EnumeratedProperty, GeneralCategory};
+
+use crate::{
+    encoding::windows_1252_for_control,
+    probe::guess::{Cost, least_cost, nats},
+};
+
+/// For what people hardly write, such as a capital or a sign inside a word.
+const ODD: Cost = nats(3.0);
+/// For a frame or a sign of mathematics that touches a letter.
+const SYMBOL_BY_LETTER: Cost = nats(3.0);
+/// For a sign after a different one, unless both are punctuation or one is a frame.
+const JUMBLED_SIGN: Cost = nats(2.5);
+
+/// Letters of living languages that the model lacks, such as Azerbaijani, Hausa and Uzbek.
+const LIVING_LETTERS: &str = "ƏəƐɛƆɔƁɓƊɗƝɲƘƙƴƒɖɣɨʉʋʒʻʼǎǐǒǔǧǵǹǝ";
+
+pub(super) fn cost(text: impl Iterator<Item = char>) -> Cost {
+    let mut extra = 0;
+    let mut text = text.peekable();
+    let mut previous = ' ';
+    let stand_ins = iter::from_fn(|| {
+        let character = text.next()?;
+        let neighbours = [previous, text.peek().copied().unwrap_or(' ')];
+        let (stand_in, cost) = for_the_model(character, neighbours);
+        extra += cost;
+        previous = character;
+        Some(stand_in)
+    });
+    least_cost(stand_ins.flat_map(with_tone_apart), ODD) + extra
+}
+
+/// What the model gets in place of `character`, and the cost that it then misses.
+fn for_the_model(character: char, neighbours: [char; 2]) -> (char, Cost) {
+    let touches = |test: fn(&char) -> bool| neighbours.iter().any(test);
+    let extra = match character {
+        // It stands for a character that was as likely as any.
+        char::REPLACEMENT_CHARACTER => return (' ', nats(8.0)),
+        // This one is the line end of EBCDIC too.
+        '\u{85}' => return ('…', 0),
+        '\u{80}'..='\u{9F}' => {
+            return (windows_1252_for_control(character).unwrap_or(character), nats(5.0));
+        }
+        // Science has Greek letters among Latin ones, as in `μm` and `TNFα`.
+        'α'..='ω' | 'Δ' | 'Σ' | 'Φ' | 'Ω'
+            if touches(char::is_ascii_alphanumeric) && !touches(|it| !it.is_ascii()) =>
+        {
+            return (' ', nats(10.0));
+        }
+        '\u{2190}'..='\u{25FF}' if touches(|it| it.is_alphabetic()) => SYMBOL_BY_LETTER,
+        _ if LIVING_LETTERS.contains(character) => -ODD - nats(3.0),
+        _ if is_rare(character) => nats(9.0),
+        _ if GeneralCategory::for_char(character) == GeneralCategory::Unassigned => nats(15.0),
+        _ if is_jumble(neighbours[0], character) => JUMBLED_SIGN,
+        _ => 0,
+    };
+    (character, extra)
+}
+
+fn is_jumble(first: char, second: char) -> bool {
+    let is_frame = |sign| matches!(sign, '─'..='▓');
+    let is_sign = |it: char| !it.is_ascii() && !it.is_alphabetic() && !is_frame(it);
+    first != second
+        && is_sign(first)
+        && is_sign(second)
+        && !(is_punctuation(first) && is_punctuation(second))
+}
+
+/// Whether it is a sign that prose puts right before or after a word.
+pub(super) fn is_punctuation(character: char) -> bool {
+    "…’”“‘»«„–—\u{A0}®™\u{85}".contains(character)
+}
+
+/// Loose accents, letters of phonetics and of old texts, small scripts, and the like. To the model
+/// they are no rarer than the letters of Hindi or Georgian, which it lacks too.
+fn is_rare(character: char) -> bool {
+    let is_common = matches!(character, 'Ơ' | 'ơ' | 'Ư' | 'ư' | 'Ș'..='ț');
+    let is_in_rare_range = matches!(
+        u32::from(character),
+        0xA8 | 0xAF | 0xB8 | 0x132 | 0x133 | 0x138 | 0x149 | 0x17F..=0x2FF | 0x330..=0x385
+            | 0x3CF..=0x3FF | 0x460..=0x48F | 0x4F6..=0x52F | 0x559..=0x55F | 0x591..=0x5AF | 0x700..=0x77F
+            | 0x7C0..=0x8FF | 0x1400..=0x177F | 0x1800..=0x1DFF | 0x2400..=0x245F | 0x2474..=0x24FF
+            | 0x2C00..=0x2FFF | 0xA000..=0xABFF
+    );
+    is_in_rare_range && !is_common
+}
+
+/// The model has Vietnamese as Windows-1258 writes it: `ệ` is `ê` and a dot below.
+fn with_tone_apart(character: char) -> impl Iterator<Item = char> {
+    const TONES: &str = "\u{300}\u{301}\u{303}\u{309}\u{323}";
+    let mut spelling = [Some(character), None];
+    if matches!(character, 'Ạ'..='ỹ' | 'Ĩ' | 'ĩ' | 'Ũ' | 'ũ') {
+        let parts =
+            || DecomposingNormalizerBorrowed::new_nfd().normalize_iter(iter::once(character));
+        let toneless = parts().filter(|&part| !TONES.contains(part));
+        let letter = ComposingNormalizerBorrowed::new_nfc().normalize_iter(toneless).next();
+        spelling = [letter, parts().find(|&part| TONES.contains(part))];
+    }
+    spelling.into_iter().flatten()
+}

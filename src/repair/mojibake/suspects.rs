@@ -1,0 +1,93 @@
+//! Finding the lines that are worth judging. A prefilter lists the pairs of characters that may be
+//! part of a sequence, and the gain of the run there decides.
+
+use std::{ops::RangeInclusive, sync::LazyLock};
+
+use super::{
+    gain::{MAX_RUN, gain, is_letter_after, is_letter_before},
+    judge::{is_damaged_control, sequence_at},
+    pages::{Page, Pages},
+    sequence::{Sequence, first_char},
+};
+use crate::{
+    kernels::{Pattern, Patterns},
+    probe::guess::{Cost, nats},
+    unicode::utf8,
+};
+
+/// A line is judged only if one of its runs gains this much, on top of its page's rarity.
+const SUSPICIOUS: Cost = nats(2.0);
+
+/// Each pattern has the last two bytes of one character, and the first two of the next. They let
+/// through the first two characters of each sequence, or in Cyrillic its second and third: a small
+/// letter before `і` is everywhere in Ukrainian, but it needs two such letters after it.
+pub(super) static PREFILTER: LazyLock<Patterns<4>> = LazyLock::new(|| {
+    type Bytes = &'static [RangeInclusive<u8>];
+    const ANY: Bytes = &[0x00..=0xFF];
+    const LAST: Bytes = &[0x80..=0xBF];
+    const CYRILLIC_EXTRAS: [Bytes; 2] = [&[0xD1..=0xD2], &[0x90..=0x9F]];
+    let [extra, of_extra] = CYRILLIC_EXTRAS;
+    let list: [[Bytes; 4]; _] = [
+        // The second character is Latin, or a sign.
+        [ANY, LAST, &[0xC2..=0xCB], ANY],
+        [ANY, LAST, &[0xE2..=0xE2], ANY],
+        // It is the Mac's `π` or `Ω`, after a character that is not Greek.
+        [&[0x80..=0xAC, 0xC2..=0xC6], LAST, &[0xCE..=0xCF], ANY],
+        // It is a capital such as `Έ`, `І` or `Ђ`.
+        [ANY, LAST, &[0xCE..=0xCE, 0xD0..=0xD0], &[0x80..=0x8F]],
+        // It is a letter such as `і` or `ё`, after a capital or after another of its kind.
+        [&[0xD0..=0xD2], &[0x90..=0xAF], extra, of_extra],
+        [&[0xD0..=0xD0], &[0x80..=0x8F], extra, of_extra],
+        [&[0x80..=0x8F, 0xC2..=0xC2], LAST, extra, of_extra],
+        // The first is a C1 control, `Â` or `Ã`.
+        [&[0xC2..=0xC3], &[0x80..=0x9F], ANY, ANY],
+    ];
+    let mut patterns = Patterns::default();
+    for (index, bytes) in list.into_iter().enumerate() {
+        patterns.set(index, Pattern::allowing(bytes));
+    }
+    patterns
+});
+
+/// Whether the line is worth judging for the sake of what the prefilter has found at `offset`.
+pub(super) fn is_suspect_near(pages: &Pages, text: &[u8], offset: usize) -> bool {
+    let start = offset.saturating_sub(utf8::is_continuation(text[offset]).into());
+    let is_after_cyrillic = start >= 2 && matches!(text[start - 2], 0xD0 | 0xD1);
+    is_suspect_at(pages, text, start) || is_after_cyrillic && is_suspect_at(pages, text, start - 2)
+}
+
+/// Whether the line is worth judging for the sake of what starts at `text[start]`.
+#[inline(always)]
+pub(super) fn is_suspect_at(pages: &Pages, text: &[u8], start: usize) -> bool {
+    let (first, len) = first_char(&text[start..]);
+    let (second, _) = first_char(&text[start + len..]);
+    let mut possible = pages.roles(first).as_lead.and(pages.roles(second).as_continuation);
+    // A space or a lost byte is a sign of damage only after these.
+    let may_be_flawed = matches!((first, second), ('Â' | 'Ã', _) | ('â', '€'));
+    is_damaged_control(first)
+        || possible.any(|page| starts_suspect_run(pages, page, text, start, may_be_flawed))
+}
+
+fn starts_suspect_run(
+    pages: &Pages,
+    page: Page,
+    text: &[u8],
+    start: usize,
+    may_be_flawed: bool,
+) -> bool {
+    let Some(first) = Sequence::at(pages, page, text, start) else { return false };
+    if !(first.is_flawless() || may_be_flawed) {
+        return false;
+    }
+    // One more than counts shows that the run goes on.
+    let mut run = [first; MAX_RUN + 1];
+    let (mut len, mut end) = (0, start);
+    while len < run.len()
+        && let Some(sequence) = sequence_at(pages, page, text, end)
+    {
+        (run[len], end) = (sequence, sequence.end);
+        len += 1;
+    }
+    let is_inside_word = is_letter_before(&text[..start]) || is_letter_after(&text[end..]);
+    !(len == 1 && is_inside_word) && gain(text, &run[..len]) >= SUSPICIOUS + page.rarity()
+}
