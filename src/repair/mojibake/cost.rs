@@ -53,6 +53,8 @@ fn for_the_model(character: char, neighbours: [char; 2]) -> (char, Cost) {
         {
             return (' ', nats(10.0));
         }
+        // People put an emoji right after a word.
+        '☀'..='➿' | '🌀'..='🫿' => return (' ', nats(9.0)),
         '\u{2190}'..='\u{25FF}' if touches(|it| it.is_alphabetic()) => SYMBOL_BY_LETTER,
         _ if LIVING_LETTERS.contains(character) => -ODD - nats(3.0),
         _ if is_rare(character) => nats(9.0),

@@ -25,11 +25,11 @@ const CONTEXT: usize = 2;
 const TOUCHES_LETTER: Cost = nats(6.0);
 /// The model finds a word of a small language costly, and any word before a sign such as `®`.
 const ENDS_WORD: Cost = nats(5.0);
-/// A repair that gives the line end of EBCDIC has mostly met `Â…` in a right word.
-const NEXT_LINE: Cost = nats(8.0);
-/// The most that a drawing or a formula gains, since those are made of any signs. It proves nothing,
-/// and is repaired only in a line that is wholly garbled.
-const AS_DRAWING: Cost = 0;
+/// A lone C1 control as the result takes two mishaps, one after the other.
+const GIVES_CONTROL: Cost = nats(10.0);
+/// The most that a run gains if it proves nothing. It is then repaired only in a line that is wholly
+/// garbled.
+const NO_PROOF: Cost = 0;
 const SPACE_FOR_BYTE: Cost = nats(7.0);
 /// The same in `à` and in the no-break space, which are far commoner than the others.
 const SPACE_FOR_BYTE_AFTER_A: Cost = nats(2.0);
@@ -43,56 +43,82 @@ pub(super) fn gain(text: &[u8], run: &[Sequence]) -> Cost {
     let after = if shown.len() < run.len() { &[] } else { context_after(&text[end..]) };
     let repaired: [char; MAX_RUN] =
         std::array::from_fn(|index| shown.get(index).map_or('\0', |it| it.character));
-    let window = &text[start - before.len()..end + after.len()];
-    let of_shown = remembered((window, before.len(), repaired), || {
-        let in_context = |middle: &mut dyn Iterator<Item = char>| {
-            cost(before.chars().chain(middle).chain(after.chars()))
-        };
-        let garbled = text[start..end].chars().filter(|&c| c != char::REPLACEMENT_CHARACTER);
-        let touches = is_letter_before(before) || is_letter_after(after);
-        let gain = in_context(&mut { garbled })
-            - in_context(&mut shown.iter().map(|sequence| sequence.character))
-            - shown.iter().map(flaws).sum::<Cost>()
-            - TOUCHES_LETTER * Cost::from(touches)
-            - ENDS_WORD * Cost::from(ends_word(before, &text[start..end], after));
-        if is_drawing(before, &text[start..end], after) { gain.min(AS_DRAWING) } else { gain }
-    });
+    let key = (&text[start - before.len()..end + after.len()], before.len(), repaired);
+    let window = Window { before, garbled: &text[start..end], after };
+    let of_shown = remembered(key, || window.gain(shown));
     // The rest of a long run is taken to be like its start.
-    of_shown * run.len() as Cost / shown.len() as Cost
+    if shown.len() < run.len() { of_shown * run.len() as Cost / MAX_RUN as Cost } else { of_shown }
 }
 
-/// Whether `run` is what a right word could have after `before`: letters of the same case and then
-/// punctuation, as in `IRMÃ…`, or an apostrophe and letters, as in `100’ü`.
-fn ends_word(before: &[u8], run: &[u8], after: &[u8]) -> bool {
-    let Some(last) = before.chars().next_back().filter(|last| last.is_alphanumeric()) else {
-        return false;
-    };
-    if let Some(suffix) = run.strip_prefix("’".as_bytes()) {
-        return suffix.chars().all(char::is_alphabetic);
+/// A run as it stands in the text, with its context.
+#[derive(Clone, Copy)]
+struct Window<'a> {
+    before: &'a [u8],
+    garbled: &'a [u8],
+    after: &'a [u8],
+}
+
+impl Window<'_> {
+    fn gain(self, run: &[Sequence]) -> Cost {
+        let touched_letters = [is_letter_before(self.before), is_letter_after(self.after)];
+        let gives_control = matches!(run, [only] if only.character.is_control());
+        let gain = self.cost_with(self.garbled.chars())
+            - self.cost_with(run.iter().map(|sequence| sequence.character))
+            - run.iter().map(flaws).sum::<Cost>()
+            - TOUCHES_LETTER * Cost::from(touched_letters.contains(&true))
+            - GIVES_CONTROL * Cost::from(gives_control)
+            - ENDS_WORD * Cost::from(self.ends_word());
+        if touched_letters == [true; 2] || self.is_drawing() { gain.min(NO_PROOF) } else { gain }
     }
-    let is_like_last = |it: &char| it.is_alphabetic() && it.is_uppercase() == last.is_uppercase();
-    let signs = || run.chars().skip_while(is_like_last);
-    // Windows-1252 puts `Â` before most signs, and few words end with that letter.
-    let has_ordinary_signs = signs().all(is_punctuation)
-        && !run.starts_with("Â".as_bytes())
-        && (signs().eq(['’']) || !first_char(after).0.is_alphabetic());
-    last.is_alphabetic() && (signs().next().is_none() || has_ordinary_signs)
-}
 
-/// Whether `run` may be part of a picture, a face or a formula.
-fn is_drawing(before: &[u8], run: &[u8], after: &[u8]) -> bool {
-    const BLOCKS: &str = "▀▄█▌▐░▒▓│";
-    const FRAMES: &str = "▀▄█▌▐░▒▓│─┌┐└┘├┤┬┴┼═║╔╗╚╝╠╣╦╩╬";
-    const MATHEMATICS: &str = "√≈∆∑∏∫πΩ∞±≤≥";
-    const STROKES: &str = "`^~_;\\/";
-    let is_made_of = |signs: &str| run.chars().all(|it| signs.contains(it));
-    let neighbours = || before.chars().next_back().into_iter().chain(after.chars().next());
-    let is_face = neighbours().any(|it| STROKES.contains(it))
-        && run.chars().count() == 2
-        && !run.chars().any(char::is_alphabetic);
-    is_made_of(BLOCKS)
-        || is_made_of(MATHEMATICS) && !neighbours().any(char::is_alphabetic)
-        || (is_made_of(FRAMES) || is_face) && !neighbours().any(char::is_alphanumeric)
+    fn cost_with(self, middle: impl Iterator<Item = char>) -> Cost {
+        cost(self.before.chars().chain(middle).chain(self.after.chars()))
+    }
+
+    /// Whether the run is how a right word could end: with letters of the word's case and then
+    /// punctuation, as `IRMÃ…` does, or with an apostrophe and letters, as `100’ü` does.
+    fn ends_word(self) -> bool {
+        let (next, _) = first_char(self.after);
+        let Some(last) = self.before.chars().next_back() else {
+            // Russian and Greek bind a word of one letter to the next word.
+            let mut run = self.garbled.chars();
+            let is_bound = run.next().is_some_and(|word| word >= 'Α') && run.eq(['\u{A0}']);
+            return is_bound && next.is_alphanumeric();
+        };
+        if let Some(suffix) = self.garbled.strip_prefix("’".as_bytes()) {
+            return last.is_alphanumeric() && suffix.chars().all(char::is_alphabetic);
+        }
+        let is_like_last =
+            |it: &char| it.is_alphabetic() && it.is_uppercase() == last.is_uppercase();
+        let signs = || self.garbled.chars().skip_while(is_like_last);
+        let has_ordinary_signs = match signs().last() {
+            None => return last.is_alphabetic(),
+            Some('\u{A0}') if next.is_uppercase() => true,
+            // Windows-1252 puts these before most signs, and few words end with them.
+            _ if matches!(first_char(self.garbled).0, 'Â' | 'â') => false,
+            Some(sign) => sign == '’' || !next.is_alphabetic(),
+        };
+        let is_in_word = self.before.len() > 1 && last.is_alphabetic();
+        is_in_word && has_ordinary_signs && signs().all(is_punctuation)
+    }
+
+    /// Whether the run may be part of a picture, a face or a formula, which are made of any signs.
+    fn is_drawing(self) -> bool {
+        const BLOCKS: &str = "▀▄█▌▐░▒▓│";
+        const FRAMES: &str = "▀▄█▌▐░▒▓│─┌┐└┘├┤┬┴┼═║╔╗╚╝╠╣╦╩╬";
+        const MATHEMATICS: &str = "√≈∆∑∏∫πΩ∞±≤≥";
+        const STROKES: &str = r"`^~_;\/";
+        let signs = || self.garbled.chars();
+        let is_made_of = |set: &str| signs().all(|sign| set.contains(sign));
+        let neighbours =
+            || self.before.chars().next_back().into_iter().chain(self.after.chars().next());
+        let is_face = signs().count() == 2
+            && !signs().any(char::is_alphabetic)
+            && neighbours().any(|neighbour| STROKES.contains(neighbour));
+        is_made_of(BLOCKS)
+            || is_made_of(MATHEMATICS) && !neighbours().any(char::is_alphabetic)
+            || (is_made_of(FRAMES) || is_face) && !neighbours().any(char::is_alphanumeric)
+    }
 }
 
 fn flaws(sequence: &Sequence) -> Cost {
@@ -101,9 +127,7 @@ fn flaws(sequence: &Sequence) -> Cost {
         'à' | '\u{A0}' => SPACE_FOR_BYTE_AFTER_A,
         _ => SPACE_FOR_BYTE,
     };
-    space
-        + LOST_BYTE * Cost::from(sequence.lost_bytes)
-        + NEXT_LINE * Cost::from(sequence.character == '\u{85}')
+    space + LOST_BYTE * Cost::from(sequence.lost_bytes).pow(2)
 }
 
 /// Whether the space of the sequence for `à` also parts two words. HTML and many a clean-up join

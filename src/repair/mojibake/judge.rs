@@ -239,12 +239,6 @@ impl Peeler {
             }
             self.gains.push(gain);
         }
-        if std::env::var_os("XLAT_WHY").is_some() {
-            let shown = runs(&self.sequences).zip(&self.gains).map(|(run, gain)| {
-                (String::from_iter(run.iter().map(|it| it.character)), *gain as f32 / 8.0)
-            });
-            eprintln!("{page:?} {:?}", Vec::from_iter(shown));
-        }
         let gains = || self.gains.iter().copied();
         let most = gains().max()?;
         let covered =

@@ -39,7 +39,7 @@ pub(super) static PREFILTER: LazyLock<Patterns<4>> = LazyLock::new(|| {
         [&[0xD0..=0xD2], &[0x90..=0xAF], extra, of_extra],
         [&[0xD0..=0xD0], &[0x80..=0x8F], extra, of_extra],
         [&[0x80..=0x8F, 0xC2..=0xC2], LAST, extra, of_extra],
-        // The first is a C1 control, `Â` or `Ã`.
+        // The first is a C1 control, or a capital such as `Ã`, which may have lost what followed it.
         [&[0xC2..=0xC3], &[0x80..=0x9F], ANY, ANY],
     ];
     let mut patterns = Patterns::default();
@@ -63,7 +63,8 @@ pub(super) fn is_suspect_at(pages: &Pages, text: &[u8], start: usize) -> bool {
     let (second, _) = first_char(&text[start + len..]);
     let mut possible = pages.roles(first).as_lead.and(pages.roles(second).as_continuation);
     // A space or a lost byte is a sign of damage only after these.
-    let may_be_flawed = matches!((first, second), ('Â' | 'Ã', _) | ('â', '€'));
+    let may_be_flawed =
+        matches!((first, second), ('Â' | 'Ã', _) | ('Ä'..='ß', '\u{FFFD}') | ('â', '€'));
     is_damaged_control(first)
         || possible.any(|page| starts_suspect_run(pages, page, text, start, may_be_flawed))
 }
