@@ -3,10 +3,12 @@
 //! A block is whole lines, or one piece of a line that is too long. A piece starts where the last
 //! has ended, so its result does not depend on how the stream is cut into chunks.
 
+use std::mem;
+
 use memchr::memrchr2;
 
 use super::{
-    edits::Edit,
+    edits::{self, Edit},
     judge::Judge,
     pages::Pages,
     suspects::{PREFILTER, is_suspect_near},
@@ -25,17 +27,28 @@ pub(crate) const BLOCK: usize = 4 * 1024;
 /// No garbled character is this long, even under several layers.
 const OVERLAP: usize = 512;
 
+const _: () =
+    assert!(edits::MAX_GROWTH * BLOCK <= Offsets::BLOCK, "a repaired block is searched again");
+
+/// Each page of a line counts as a layer, and so do its C1 controls.
+const MAX_LAYERS: usize = 8;
+
 #[derive(Default)]
 pub(crate) struct Finder {
-    offsets: Offsets,
-    judge: Judge,
+    peeler: Peeler,
+    /// All the layers so far, as edits of the block.
     edits: Vec<Edit>,
+    spare_edits: Vec<Edit>,
+    /// It starts with the block without those layers.
+    repaired: Vec<u8>,
 }
 
 /// The start of a text, and its damage.
 pub(crate) struct Block<'a> {
     pub(crate) len: usize,
     pub(crate) edits: &'a [Edit],
+    /// The block after its edits. It is empty if there are none.
+    pub(crate) repaired: &'a [u8],
 }
 
 impl Finder {
@@ -54,32 +67,45 @@ impl Finder {
             None if is_all => return None,
             None => last_word_break(window),
         };
-        self.find_edits(backend, &window[..end.unwrap_or(window.len())]);
-        let len = end.unwrap_or_else(|| self.cut_between_characters(window));
-        (len > 0).then_some(Block { len, edits: &self.edits })
+        let mut repaired_len = self.repair(backend, &window[..end.unwrap_or(window.len())]);
+        let len = end.unwrap_or_else(|| {
+            let len = self.cut_between_characters(window);
+            repaired_len = self.apply_edits(&window[..len]);
+            len
+        });
+        (len > 0).then(|| Block {
+            len,
+            edits: &self.edits,
+            repaired: &self.repaired[..repaired_len],
+        })
     }
 
-    fn find_edits(&mut self, backend: Backend, block: &[u8]) {
+    /// Peels off layers until none is left, and returns the length of the result.
+    fn repair(&mut self, backend: Backend, block: &[u8]) -> usize {
         self.edits.clear();
-        if block.is_ascii() {
-            return;
-        }
-        let pages = Pages::get();
-        let mut judged = 0;
-        for offset in PREFILTER.find(backend, block, &mut self.offsets).iter().map(|&at| at.into())
-        {
-            if offset >= judged && is_suspect_near(pages, block, offset) {
-                let start = line_start(block, offset);
-                judged = line_end(block, offset);
-                let in_block = |edit: &Edit| Edit {
-                    start: start + edit.start,
-                    end: start + edit.end,
-                    ..*edit
-                };
-                self.edits
-                    .extend(self.judge.repair(pages, &block[start..judged]).iter().map(in_block));
+        let mut len = 0;
+        for _ in 0..MAX_LAYERS {
+            let text = if self.edits.is_empty() { block } else { &self.repaired[..len] };
+            let layer = self.peeler.outer_layer(backend, text);
+            if layer.is_empty() {
+                break;
+            } else if self.edits.is_empty() {
+                mem::swap(&mut self.edits, layer);
+            } else {
+                edits::compose(&self.edits, layer, &mut self.spare_edits);
+                mem::swap(&mut self.edits, &mut self.spare_edits);
             }
+            len = self.apply_edits(block);
         }
+        len
+    }
+
+    fn apply_edits(&mut self, block: &[u8]) -> usize {
+        if self.edits.is_empty() {
+            return 0;
+        }
+        self.repaired.resize(edits::room_for(BLOCK), 0);
+        edits::apply(block, &self.edits, &mut self.repaired)
     }
 
     /// Ends a piece that has no break between words. Only a repair shows where its characters end.
@@ -89,6 +115,39 @@ impl Finder {
         let kept = self.edits.partition_point(|edit| edit.start < len);
         self.edits.truncate(kept);
         self.edits.last().map_or(len, |last| last.end.max(len))
+    }
+}
+
+#[derive(Default)]
+struct Peeler {
+    offsets: Offsets,
+    judge: Judge,
+    layer: Vec<Edit>,
+}
+
+impl Peeler {
+    /// The edits that take one layer of damage from each line of `text` that has any.
+    fn outer_layer(&mut self, backend: Backend, text: &[u8]) -> &mut Vec<Edit> {
+        self.layer.clear();
+        if text.is_ascii() {
+            return &mut self.layer;
+        }
+        let pages = Pages::get();
+        let mut candidates = PREFILTER.find(backend, text, &mut self.offsets);
+        while let Some(offset) = candidates.split_off_first().map(|&offset| offset.into()) {
+            if is_suspect_near(pages, text, offset) {
+                let (start, end) = (line_start(text, offset), line_end(text, offset));
+                let in_text = |edit: &Edit| Edit {
+                    start: start + edit.start,
+                    end: start + edit.end,
+                    ..*edit
+                };
+                self.layer.extend(self.judge.peel(pages, &text[start..end]).iter().map(in_text));
+                let in_line = candidates.iter().take_while(|&&later| usize::from(later) < end);
+                candidates = &candidates[in_line.count()..];
+            }
+        }
+        &mut self.layer
     }
 }
 

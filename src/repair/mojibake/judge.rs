@@ -2,10 +2,12 @@
 //!
 //! Each page gives two readings. In one, the line is garbled *wholly*: its sequences must then
 //! cover all that is beyond ASCII. In the other, some runs are garbled among right text, which is
-//! rarer and needs stronger proof. The best reading peels one layer off, and the result is judged
-//! again.
+//! rarer and needs stronger proof. The best reading peels one layer off.
 
 use std::mem;
+
+use bstr::ByteSlice;
+use memchr::memchr_iter;
 
 use super::{
     cost::cost,
@@ -18,9 +20,6 @@ use crate::{
     encoding::windows_1252_for_control,
     probe::guess::{Cost, nats},
 };
-
-/// Each page of a line counts as a layer, and so do its C1 controls.
-const MAX_LAYERS: usize = 8;
 
 /// What a wholly garbled line must gain, on top of its page's rarity.
 const PROOF: Cost = nats(7.0);
@@ -43,59 +42,9 @@ const EXCERPT: usize = 160;
 /// U+0085 is an ellipsis in Windows-1252, but it is also the line end of EBCDIC.
 const NEXT_LINE: char = '\u{85}';
 
-#[derive(Default)]
-pub(super) struct Judge {
-    /// All the layers so far, as edits of the line.
-    edits: Vec<Edit>,
-    spare_edits: Vec<Edit>,
-    /// The line without those layers.
-    peeled: Vec<u8>,
-    peeler: Peeler,
-}
-
-impl Judge {
-    /// The edits that repair `line`, in order. Right text gets none.
-    pub(super) fn repair(&mut self, pages: &Pages, line: &[u8]) -> &[Edit] {
-        self.edits.clear();
-        self.peeled.resize(self.peeled.len().max(edits::room_for(line.len())), 0);
-        let mut has_had_controls = false;
-        for _ in 0..MAX_LAYERS {
-            let text = if self.edits.is_empty() {
-                line
-            } else {
-                let len = edits::apply(line, &self.edits, &mut self.peeled);
-                &self.peeled[..len]
-            };
-            let survey = self.peeler.survey(pages, text);
-            has_had_controls |= survey.has_controls;
-            self.peeler.peel(pages, text, survey);
-            let layer = &mut self.peeler.layer;
-            if layer.is_empty() && has_had_controls {
-                layer.extend(edits_of_controls(text));
-            }
-            if layer.is_empty() {
-                break;
-            } else if self.edits.is_empty() {
-                mem::swap(&mut self.edits, layer);
-            } else {
-                edits::compose(&self.edits, layer, &mut self.spare_edits);
-                mem::swap(&mut self.edits, &mut self.spare_edits);
-            }
-        }
-        &self.edits
-    }
-}
-
 /// Whether it is a C1 control that no right text has.
 pub(super) fn is_damaged_control(character: char) -> bool {
     matches!(character, '\u{80}'..='\u{9F}') && character != NEXT_LINE
-}
-
-fn edits_of_controls(text: &[u8]) -> impl Iterator<Item = Edit> {
-    memchr::memchr_iter(0xC2, text).filter_map(|start| {
-        let (control, len) = first_char(&text[start..]);
-        Some(Edit { start, end: start + len, character: windows_1252_for_control(control)? })
-    })
 }
 
 /// What one pass over a line finds.
@@ -123,9 +72,8 @@ struct Verdict {
     least_gain: Cost,
 }
 
-/// Finds the outermost layer of damage.
 #[derive(Default)]
-struct Peeler {
+pub(super) struct Judge {
     /// Where a sequence may start, and in which pages.
     starts: Vec<(usize, PageSet)>,
     /// The sequences of the page that is being tried, and the gain of each of their runs.
@@ -136,7 +84,32 @@ struct Peeler {
     rival: Vec<Edit>,
 }
 
-impl Peeler {
+impl Judge {
+    /// The edits that take the outermost layer of damage from `line`, in order. Right text gets none.
+    pub(super) fn peel(&mut self, pages: &Pages, line: &[u8]) -> &[Edit] {
+        let survey = self.survey(pages, line);
+        self.choose_page(pages, line, survey);
+        if survey.has_controls {
+            self.add_controls(line);
+        }
+        &self.layer
+    }
+
+    /// The C1 controls that are part of no sequence are Windows-1252 that was read as Latin-1.
+    fn add_controls(&mut self, line: &[u8]) {
+        let of_sequences = self.layer.len();
+        for start in memchr_iter(0xC2, line) {
+            let (control, len) = first_char(&line[start..]);
+            let Some(character) = windows_1252_for_control(control) else { continue };
+            let edits = &self.layer[..of_sequences];
+            let next = edits.get(edits.partition_point(|edit| edit.end <= start));
+            if next.is_none_or(|edit| edit.start > start) {
+                self.layer.push(Edit { start, end: start + len, character });
+            }
+        }
+        self.layer.sort_unstable_by_key(|edit| edit.start);
+    }
+
     fn survey(&mut self, pages: &Pages, text: &[u8]) -> Survey {
         self.starts.clear();
         let mut survey = Survey {
@@ -148,7 +121,7 @@ impl Peeler {
             has_controls: false,
         };
         let mut at = 0;
-        while let Some(gap) = bstr::ByteSlice::find_non_ascii_byte(&text[at..]) {
+        while let Some(gap) = text[at..].find_non_ascii_byte() {
             at += gap;
             let (mut character, mut len) = first_char(&text[at..]);
             loop {
@@ -177,7 +150,7 @@ impl Peeler {
     }
 
     /// Leaves the edits of the best reading in `layer`, if one is proven.
-    fn peel(&mut self, pages: &Pages, text: &[u8], survey: Survey) {
+    fn choose_page(&mut self, pages: &Pages, text: &[u8], survey: Survey) {
         self.layer.clear();
         let mut best: Option<Verdict> = None;
         let twins = survey.all_as_in_1252.without(PageSet::ONLY_1252);
@@ -241,8 +214,10 @@ impl Peeler {
         }
         let gains = || self.gains.iter().copied();
         let most = gains().max()?;
-        let covered =
-            |it: &Sequence| text[it.start..it.end].iter().filter(|b| !b.is_ascii()).count();
+        let covered = |it: &Sequence| match it.is_flawless() {
+            true => it.end - it.start,
+            false => text[it.start..it.end].iter().filter(|byte| !byte.is_ascii()).count(),
+        };
         let is_covered =
             self.sequences.iter().map(covered).sum::<usize>() == survey.bytes_beyond_ascii;
         let all: Cost = gains().sum();
@@ -299,7 +274,7 @@ fn runs(sequences: &[Sequence]) -> impl Iterator<Item = &[Sequence]> {
 }
 
 /// As [`Sequence::at`], but a space that also parts two words is left out of the sequence.
-#[inline]
+#[inline(always)]
 pub(super) fn sequence_at(
     pages: &Pages,
     page: Page,

@@ -58,9 +58,7 @@ impl Stage for MojibakeStage {
             if !block.edits.is_empty() {
                 out.put_all(&text[written..consumed])?;
                 written = consumed + block.len;
-                let room = out.room(edits::room_for(block.len))?;
-                let len = edits::apply(&text[consumed..written], block.edits, room);
-                out.commit(len);
+                out.put(block.repaired)?;
             }
             consumed += block.len;
         }

@@ -1,8 +1,10 @@
 //! A *sequence* is the two to four characters that a code page has made of one character's UTF-8,
 //! such as `Ã©` of `é`. Right text has sequences too, such as `É®` in `NESTLÉ®`.
 
+use std::ops::RangeInclusive;
+
 use super::pages::{NO_BREAK_SPACE, Page, Pages};
-use crate::unicode::{cesu8, utf8};
+use crate::unicode::utf8;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sequence {
@@ -17,8 +19,11 @@ pub(super) struct Sequence {
     pub(super) lost_bytes: u8,
 }
 
-/// The first two bytes of the common quotation marks and dashes, which Windows-1252 shows as `â€`.
-const PUNCTUATION: [u8; 2] = [0xE2, 0x80];
+/// The bits of the first two bytes of the common quotation marks and dashes, which Windows-1252
+/// shows as `â€`.
+const PUNCTUATION: u32 = 0x2000 >> 6;
+
+const HIGH_SURROGATES: RangeInclusive<u32> = 0xD800..=0xDBFF;
 
 /// The last byte of `”`. The other bytes that Windows-1252 lacks would give rare characters.
 const CLOSING_QUOTE: u8 = 0x9D;
@@ -30,67 +35,73 @@ const ANY_BYTE: u8 = 0x90;
 /// sequence has, and so does the end of the text.
 #[inline(always)]
 pub(super) fn first_char(text: &[u8]) -> (char, usize) {
-    utf8::decode(text).map_or(('\0', 1), |character| (character, character.len_utf8()))
+    match *text {
+        [ascii @ ..0x80, ..] => (ascii.into(), 1),
+        _ => match utf8::decode_unit(text) {
+            Some((unit, len)) => (char::from_u32(unit.into()).unwrap_or('\0'), len),
+            None => bstr::decode_utf8(text).0.map_or(('\0', 1), |it| (it, it.len_utf8())),
+        },
+    }
 }
 
 impl Sequence {
     /// The sequence of `page` that starts at `text[start]`, if any.
-    #[inline]
+    #[inline(always)]
     pub(super) fn at(pages: &Pages, page: Page, text: &[u8], start: usize) -> Option<Sequence> {
         let mut sequence =
             Sequence { start, end: start, character: '\0', has_space: false, lost_bytes: 0 };
-        let (first, is_known) = sequence.read_utf8(pages, page, text)?;
-        sequence.character = match utf8::decode(&first) {
-            Some(_) if !is_known => char::REPLACEMENT_CHARACTER,
-            Some(character) => character,
-            None => {
-                let (second, is_second_known) = sequence.read_utf8(pages, page, text)?;
-                let pair = [first[0], first[1], first[2], second[0], second[1], second[2]];
-                let (_, character) = cesu8::find(&pair).filter(|(place, _)| place.len() == 6)?;
-                if is_known && is_second_known { character } else { char::REPLACEMENT_CHARACTER }
-            }
-        };
+        let (mut code, mut is_known) = sequence.read_code_point(pages, page, text)?;
+        if HIGH_SURROGATES.contains(&code) {
+            let (low, is_low_known) = sequence.read_code_point(pages, page, text)?;
+            let pair = [code as u16, u16::try_from(low).ok()?];
+            code = char::decode_utf16(pair).next()?.ok()?.into();
+            is_known &= is_low_known;
+        }
+        let character = char::from_u32(code)?;
+        sequence.character = if is_known { character } else { char::REPLACEMENT_CHARACTER };
         Some(sequence)
     }
 
     /// Reads a first byte and as many continuation bytes as that asks for. It also says whether
     /// they are all known.
     #[inline(always)]
-    fn read_utf8(&mut self, pages: &Pages, page: Page, text: &[u8]) -> Option<([u8; 4], bool)> {
+    fn read_code_point(&mut self, pages: &Pages, page: Page, text: &[u8]) -> Option<(u32, bool)> {
         let (lead, len) = first_char(&text[self.end..]);
-        let mut bytes = [pages.roles(lead).byte_in(page), 0, 0, 0];
-        if !utf8::is_lead(bytes[0]) {
-            return None;
-        }
+        let (mut code, count, least) = match u32::from(pages.roles(lead).byte_in(page)) {
+            byte @ 0xC2..=0xDF => (byte & 0x1F, 1, 0x80),
+            byte @ 0xE0..=0xEF => (byte & 0x0F, 2, 0x800),
+            byte @ 0xF0..=0xF4 => (byte & 0x07, 3, 0x1_0000),
+            _ => return None,
+        };
         self.end += len;
-        let last = bytes[0].leading_ones() as usize - 1;
         let mut is_known = true;
-        for index in 1..=last {
+        for left in (0..count).rev() {
             let (character, len) = first_char(&text[self.end..]);
             let roles = pages.roles(character);
             if !roles.as_continuation.contains(page) {
                 return None;
             }
             self.end += len;
-            bytes[index] = match character {
-                ' ' if self.has_space => return None,
-                ' ' => {
+            let byte = match (roles.byte_in(page), character) {
+                (byte @ 0x80.., _) => byte,
+                (_, ' ') if !self.has_space => {
                     self.has_space = true;
                     NO_BREAK_SPACE
                 }
-                '?' if index < last => return None,
-                '?' | char::REPLACEMENT_CHARACTER => {
+                (_, char::REPLACEMENT_CHARACTER) | (_, '?') if character != '?' || left == 0 => {
                     self.lost_bytes += 1;
                     // Any program may write a question mark for any character that it lacks.
                     let unassigned = if character == '?' { &[] } else { pages.unassigned(page) };
-                    let known = lost_byte(&bytes[..index], unassigned);
+                    let ends_punctuation = count == 2 && code == PUNCTUATION;
+                    let known = lost_byte(unassigned, ends_punctuation);
                     is_known &= known.is_some();
                     known.unwrap_or(ANY_BYTE)
                 }
-                _ => roles.byte_in(page),
+                _ => return None,
             };
+            code = code << 6 | u32::from(byte & 0x3F);
         }
-        Some((bytes, is_known))
+        (code >= least).then_some((code, is_known))
     }
 
     pub(super) fn is_flawless(&self) -> bool {
@@ -98,12 +109,10 @@ impl Sequence {
     }
 }
 
-/// The byte that has been lost after `before`, if it can be known. It is one of the `unassigned`.
-fn lost_byte(before: &[u8], unassigned: &[u8]) -> Option<u8> {
+/// The byte that has been lost, if it can be known. It is one of the `unassigned`.
+fn lost_byte(unassigned: &[u8], ends_punctuation: bool) -> Option<u8> {
     match unassigned {
         [only] => Some(*only),
-        _ => {
-            (before == PUNCTUATION && unassigned.contains(&CLOSING_QUOTE)).then_some(CLOSING_QUOTE)
-        }
+        _ => (ends_punctuation && unassigned.contains(&CLOSING_QUOTE)).then_some(CLOSING_QUOTE),
     }
 }

@@ -25,20 +25,17 @@ pub(super) static PREFILTER: LazyLock<Patterns<4>> = LazyLock::new(|| {
     type Bytes = &'static [RangeInclusive<u8>];
     const ANY: Bytes = &[0x00..=0xFF];
     const LAST: Bytes = &[0x80..=0xBF];
-    const CYRILLIC_EXTRAS: [Bytes; 2] = [&[0xD1..=0xD2], &[0x90..=0x9F]];
-    let [extra, of_extra] = CYRILLIC_EXTRAS;
+    const NOT_GREEK: Bytes = &[0xC2..=0xC6, 0x80..=0x89, 0x97..=0x97, 0xA3..=0xA3, 0xAC..=0xAC];
     let list: [[Bytes; 4]; _] = [
         // The second character is Latin, or a sign.
         [ANY, LAST, &[0xC2..=0xCB], ANY],
         [ANY, LAST, &[0xE2..=0xE2], ANY],
         // It is the Mac's `π` or `Ω`, after a character that is not Greek.
-        [&[0x80..=0xAC, 0xC2..=0xC6], LAST, &[0xCE..=0xCF], ANY],
+        [NOT_GREEK, LAST, &[0xCE..=0xCF], ANY],
         // It is a capital such as `Έ`, `І` or `Ђ`.
         [ANY, LAST, &[0xCE..=0xCE, 0xD0..=0xD0], &[0x80..=0x8F]],
         // It is a letter such as `і` or `ё`, after a capital or after another of its kind.
-        [&[0xD0..=0xD2], &[0x90..=0xAF], extra, of_extra],
-        [&[0xD0..=0xD0], &[0x80..=0x8F], extra, of_extra],
-        [&[0x80..=0x8F, 0xC2..=0xC2], LAST, extra, of_extra],
+        [&[0xD0..=0xD2], &[0x90..=0xAF], &[0xD1..=0xD2], &[0x90..=0x9F]],
         // The first is a C1 control, or a capital such as `Ã`, which may have lost what followed it.
         [&[0xC2..=0xC3], &[0x80..=0x9F], ANY, ANY],
     ];
