@@ -1,9 +1,10 @@
-//! Counting line ends, and making each an LF.
+//! Counting lines and their ends, and making each end an LF.
 
 use fearless_simd::prelude::*;
 
 use super::{
     backend::{Backend, vectorized},
+    offsets::MASK_LEN,
     vector::{Advance, Vector, lanes, load, pack, preceding, splat},
 };
 
@@ -94,4 +95,41 @@ fn count_in_vectors<S: Simd>(simd: S, bytes: &[u8], total: &mut LineEndBytes) ->
 #[inline(always)]
 fn sum<S: Simd>(counts: Vector<S>) -> usize {
     counts.as_slice().iter().map(|&count| usize::from(count)).sum()
+}
+
+/// Counts the lines whose first byte beyond ASCII is in `bytes`. `has_one` says whether the
+/// unfinished line has had such a byte: before `bytes` on entry, and after them on return.
+pub fn count_lines_beyond_ascii(backend: Backend, bytes: &[u8], has_one: &mut bool) -> usize {
+    let had_one = *has_one;
+    let (read, mut ended): (usize, usize) =
+        vectorized!(backend, |simd| count_ended_beyond_ascii(simd, bytes, has_one));
+    for &byte in &bytes[read..] {
+        ended += usize::from(*has_one && byte == b'\n');
+        *has_one = byte != b'\n' && (*has_one || !byte.is_ascii());
+    }
+    ended + usize::from(*has_one) - usize::from(had_one)
+}
+
+/// Returns the bytes read, and how many LFs among them end a line with a byte beyond ASCII.
+///
+/// The mask of all bytes but LF has a run of ones for each line. Adding the mask of the bytes
+/// beyond ASCII sends a carry along that run, into the bit of the line's LF. For `aéb LF c LF`,
+/// lowest bit first, 1111 0 1 0 plus 0110 0 0 0 is 1010 1 1 0.
+#[inline(always)]
+fn count_ended_beyond_ascii<S: Simd>(simd: S, bytes: &[u8], has_one: &mut bool) -> (usize, usize) {
+    let (groups, _) = bytes.as_chunks::<MASK_LEN>();
+    let (mut carry, mut ended) = (*has_one, 0);
+    for group in groups {
+        let (mut lfs, mut beyond_ascii) = (0_u64, 0_u64);
+        for at in (0..MASK_LEN).step_by(lanes::<S>()) {
+            let vector = load(simd, &group[at..]);
+            lfs |= vector.simd_eq(b'\n').to_bitmask() << at;
+            beyond_ascii |= vector.cast_signed().simd_lt(0).to_bitmask() << at;
+        }
+        let sum;
+        (sum, carry) = beyond_ascii.carrying_add(!lfs, carry);
+        ended += (sum & lfs).count_ones() as usize;
+    }
+    *has_one = carry;
+    (groups.len() * MASK_LEN, ended)
 }

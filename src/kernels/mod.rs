@@ -31,7 +31,7 @@ pub use self::{
     },
     digits::{DecimalTable, split_nibbles},
     from_utf8::{ByteOrder, CodeUnit, STRAY_UNIT_HIGH, find_strays, is_utf8, utf8_to_utf16},
-    line_ends::{LineEndBytes, count_line_ends, unify_line_ends},
+    line_ends::{LineEndBytes, count_line_ends, count_lines_beyond_ascii, unify_line_ends},
     map::ByteMap,
     offsets::{Offsets, Pattern, Patterns},
     prefilters::{Fingerprints, Grams, Needle},

@@ -25,6 +25,28 @@ pub(crate) struct Probe {
     pub(crate) content: Content,
     pub(crate) bom: Option<Bom>,
     pub(crate) has_nul: bool,
+    pub(crate) opening: Opening,
+}
+
+/// What the first characters of a text suggest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Opening {
+    Markup,
+    Json,
+    Other,
+}
+
+impl Opening {
+    /// Leaving out NULs lets it read UTF-16 and UTF-32 too.
+    fn of(sample: &[u8]) -> Opening {
+        let mut printable =
+            sample.iter().copied().filter(|&byte| byte != 0 && !byte.is_ascii_whitespace());
+        match [(); 3].map(|()| printable.next().unwrap_or(0)) {
+            [b'<', ..] => Opening::Markup,
+            [b'{' | b'[', b'"', _] | [b'[', b'{', b'"'] => Opening::Json,
+            _ => Opening::Other,
+        }
+    }
 }
 
 /// What an input is, judged from its first 8 KiB.
@@ -76,7 +98,8 @@ impl Probe {
         let sample = &start[..start.len().min(SAMPLE_LEN)];
         let controls = Controls::of_bytes(sample);
         let bom = bom(sample, named);
-        Probe { content: content(sample, bom, controls), bom, has_nul: controls.has_nul() }
+        let opening = Opening::of(&sample[bom.map_or(0, |bom| bom.bytes().len())..]);
+        Probe { content: content(sample, bom, controls), bom, has_nul: controls.has_nul(), opening }
     }
 }
 

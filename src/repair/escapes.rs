@@ -1,7 +1,7 @@
 //! An *escape* is a short stretch of ASCII that starts with one special byte, and stands for other
 //! text or for none. One stage replaces the escapes of any [`Syntax`].
 
-use std::{marker::PhantomData, sync::Arc};
+use std::{iter, marker::PhantomData, ops::Range, sync::Arc};
 
 use memchr::memchr;
 
@@ -162,4 +162,29 @@ fn unescape<S: Syntax>(
     }
     splicer.finish(block_len);
     splicer.done()
+}
+
+/// The places of the escapes in `text`. If its end may start one, the last item is an error with
+/// the offset of that.
+pub(crate) fn find_escapes<S: Syntax>(
+    text: &[u8],
+    may_continue: bool,
+) -> impl Iterator<Item = Result<Range<usize>, usize>> {
+    let mut at = 0;
+    iter::from_fn(move || {
+        loop {
+            let start = at + memchr(S::INTRODUCER, &text[at..])?;
+            match S::parse(&text[start..], may_continue) {
+                Parsed::Escape { len, .. } => {
+                    at = start + len;
+                    return Some(Ok(start..at));
+                }
+                Parsed::Plain { len } => at = start + len,
+                Parsed::Unfinished => {
+                    at = text.len();
+                    return Some(Err(start));
+                }
+            }
+        }
+    })
 }

@@ -1,4 +1,5 @@
-//! Finding out what a text holds, in one pass: its line ends, its invalid bytes and its characters.
+//! Finding out what a text holds, in one pass: its line ends, its invalid bytes, its characters
+//! and its damage.
 //!
 //! ```
 //! let report = xlat::scan::Scanner::new().scan(&b"id\r\nJos\xC3\xA9 \xFF\r\n"[..])?;
@@ -10,10 +11,13 @@
 //! ```
 
 mod counts;
+mod damage;
+pub(crate) mod misreading;
 mod record;
-mod report;
+pub(crate) mod report;
 pub(crate) mod scanner;
 mod stage;
+pub(crate) mod totals;
 
 pub use self::{
     report::{LineEnds, Occurrences, Report},

@@ -3,8 +3,11 @@
 //! A stage cannot keep the totals itself: on a thread, its work on a part may be thrown away. Its
 //! output arrives in order, and only if the part counts.
 
+use memchr::memrchr;
+
 use crate::{
     decode::tag,
+    stream::{Error, Output},
     unicode::{
         symbol::{self, Encoded},
         utf8,
@@ -68,50 +71,151 @@ pub(super) struct Distance {
     pub(super) columns: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Record {
-    /// `first` is known only for an item that the stage has not written before.
-    Found { item: Item, count: u32, first: Distance },
-    /// The chunk has line ends such as CR CR LF.
-    LongLineEnds { extra_crs: u32, max_extra_crs: u32 },
-    /// The chunk has an accent that NFC would change.
-    ComposableAccent,
-    /// The chunk has no more items. Each CRLF counts in `end.lines` and in `crs` too.
-    ChunkEnd { end: Distance, crs: u32, crlfs: u32 },
+impl Distance {
+    /// The place after `text`, which starts here.
+    pub(super) fn after(self, text: &[u8]) -> Distance {
+        let lines = bytecount::count(text, b'\n') as u32;
+        let columns_before = if lines == 0 { self.columns } else { 0 };
+        Distance { lines: self.lines + lines, columns: columns_before + last_line_width(text) }
+    }
 }
 
-// The first words of the records that have no item.
-const CHUNK_END: u32 = u32::MAX;
-const LONG_LINE_ENDS: u32 = u32::MAX - 1;
-const COMPOSABLE_ACCENT: u32 = u32::MAX - 2;
+/// The columns after the last LF. A tag takes one, as its invalid byte does.
+pub(super) fn last_line_width(text: &[u8]) -> u32 {
+    let line = &text[memrchr(b'\n', text).map_or(0, |lf| lf + 1)..];
+    let tags = bytecount::count(line, tag::START);
+    (line.len() - tags * (tag::LEN - 1)) as u32
+}
+
+listed_enum! {
+    /// What the count of an item is of. *Damage* is mojibake and a terminal's codes.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Scope {
+        /// All of a chunk that has no damage.
+        SoundChunk,
+        /// All of a chunk that has some.
+        DamagedChunk,
+        /// That chunk again, without its damage.
+        OutsideDamage,
+    }
+}
+
+listed_enum! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum LineKind {
+        Garbled,
+        WithEscapeCodes,
+        BeyondAscii,
+    }
+}
+
+listed_enum! {
+    /// Something of which it matters only whether the input has it.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Sighting {
+        /// An accent that NFC would change.
+        ComposableAccent,
+        Entity,
+        UnicodeEscape,
+    }
+}
+
+listed_enum! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Quotation {
+        /// The word that has the first place of the item before it.
+        Word,
+        /// The first mojibake of the lines after it, and its repair.
+        Garbled,
+        Repaired,
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Record {
+    /// `first` is known only for an item that the stage has not written before in that scope.
+    Found {
+        scope: Scope,
+        item: Item,
+        count: u32,
+        first: Distance,
+    },
+    /// The chunk is the first to show so many lines to be of this kind.
+    Lines {
+        kind: LineKind,
+        count: u32,
+        first: Distance,
+    },
+    /// A repair gives this character.
+    Revealed(char),
+    Sighted(Sighting),
+    /// The next bytes of a quotation. NULs fill the rest.
+    Quoted(Quotation, [u8; Record::QUOTED_LEN]),
+    /// The chunk has line ends such as CR CR LF.
+    LongLineEnds {
+        extra_crs: u32,
+        max_extra_crs: u32,
+    },
+    /// The chunk has no more records. Each CRLF counts in `end.lines` and in `crs` too.
+    ChunkEnd {
+        end: Distance,
+        crs: u32,
+        crlfs: u32,
+    },
+}
 
 impl Record {
     pub(super) const LEN: usize = size_of::<[u32; 5]>();
+    const QUOTED_LEN: usize = size_of::<[u32; 4]>();
 
-    pub(super) fn to_bytes(self) -> [u8; Record::LEN] {
-        bytemuck::cast(match self {
-            Record::Found { item, count, first } => [item.0, first.lines, first.columns, count, 0],
-            Record::LongLineEnds { extra_crs, max_extra_crs } => {
-                [LONG_LINE_ENDS, extra_crs, max_extra_crs, 0, 0]
-            }
-            Record::ComposableAccent => [COMPOSABLE_ACCENT, 0, 0, 0, 0],
-            Record::ChunkEnd { end, crs, crlfs } => [CHUNK_END, end.lines, end.columns, crs, crlfs],
+    pub(super) fn write(self, out: &mut Output<'_>) -> Result<(), Error> {
+        out.put(&self.to_bytes())
+    }
+
+    pub(super) fn write_quotation(
+        quotation: Quotation,
+        text: &[u8],
+        out: &mut Output<'_>,
+    ) -> Result<(), Error> {
+        text.chunks(Record::QUOTED_LEN).try_for_each(|part| {
+            let mut bytes = [0; _];
+            bytes[..part.len()].copy_from_slice(part);
+            Record::Quoted(quotation, bytes).write(out)
         })
     }
 
+    /// The first word has the number of the variant, and above it that of its scope or kind.
+    fn to_bytes(self) -> [u8; Record::LEN] {
+        let (variant, kind, [a, b, c, d]) = match self {
+            Record::Found { scope, item, count, first } => {
+                (0, scope as u32, [item.0, count, first.lines, first.columns])
+            }
+            Record::Lines { kind, count, first } => {
+                (1, kind as u32, [0, count, first.lines, first.columns])
+            }
+            Record::Revealed(character) => (2, 0, [character.into(), 0, 0, 0]),
+            Record::Sighted(sighting) => (3, sighting as u32, [0; 4]),
+            Record::Quoted(quotation, bytes) => (4, quotation as u32, bytemuck::cast(bytes)),
+            Record::LongLineEnds { extra_crs, max_extra_crs } => {
+                (5, 0, [extra_crs, max_extra_crs, 0, 0])
+            }
+            Record::ChunkEnd { end, crs, crlfs } => (6, 0, [crs, crlfs, end.lines, end.columns]),
+        };
+        bytemuck::cast([kind << u8::BITS | variant, a, b, c, d])
+    }
+
     pub(super) fn from_bytes(bytes: [u8; Record::LEN]) -> Record {
-        let words: [u32; 5] = bytemuck::cast(bytes);
-        match words {
-            [LONG_LINE_ENDS, extra_crs, max_extra_crs, ..] => {
-                Record::LongLineEnds { extra_crs, max_extra_crs }
-            }
-            [COMPOSABLE_ACCENT, ..] => Record::ComposableAccent,
-            [CHUNK_END, lines, columns, crs, crlfs] => {
-                Record::ChunkEnd { end: Distance { lines, columns }, crs, crlfs }
-            }
-            [number, lines, columns, count, _] => {
-                Record::Found { item: Item(number), count, first: Distance { lines, columns } }
-            }
+        let [head, a, b, c, d]: [u32; 5] = bytemuck::cast(bytes);
+        let kind = (head >> u8::BITS) as usize;
+        let place = Distance { lines: c, columns: d };
+        match head as u8 {
+            0 => Record::Found { scope: Scope::ALL[kind], item: Item(a), count: b, first: place },
+            1 => Record::Lines { kind: LineKind::ALL[kind], count: b, first: place },
+            2 => Record::Revealed(char::from_u32(a).expect("it was written as a character")),
+            3 => Record::Sighted(Sighting::ALL[kind]),
+            4 => Record::Quoted(Quotation::ALL[kind], bytemuck::cast([a, b, c, d])),
+            5 => Record::LongLineEnds { extra_crs: a, max_extra_crs: b },
+            _ => Record::ChunkEnd { end: place, crs: a, crlfs: b },
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a scan has found.
 
-use super::record::Item;
+use super::{misreading::Misreading, record::Item};
 use crate::{
     encoding::{Bom, Encoding},
     probe::{Content, Probe},
@@ -21,8 +21,38 @@ pub struct Report {
     pub(crate) long_line_ends: LongLineEnds,
     /// Whether NFC would change an accent that follows its letter.
     pub(crate) has_composable_accent: bool,
+    pub(crate) has_entities: bool,
+    pub(crate) has_unicode_escapes: bool,
     /// The items, sorted.
     pub(super) items: Vec<(Item, Occurrences)>,
+    pub(crate) damage: Damage,
+}
+
+/// What earlier programs have done to the text. Its counts are of lines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Damage {
+    pub(crate) mojibake: Option<(Example, Occurrences)>,
+    /// If there is one, what seems to be mojibake is part of it.
+    pub(crate) misreading: Option<(Misreading, Occurrences)>,
+    pub(crate) escape_codes: Option<Occurrences>,
+    /// The characters that are part of neither mojibake nor an escape code, in order.
+    pub(crate) chars_outside: Vec<(char, Occurrences)>,
+    /// The characters that a repair of the mojibake gives.
+    pub(crate) revealed: Vec<char>,
+}
+
+/// A garbled word, and what it should be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Example {
+    pub(crate) garbled: String,
+    pub(crate) repaired: String,
+}
+
+impl Damage {
+    pub(crate) fn garbled(&self) -> Option<(&Example, Occurrences)> {
+        let misread = self.misreading.as_ref().map(|(it, lines)| (&it.example, *lines));
+        misread.or(self.mojibake.as_ref().map(|(example, lines)| (example, *lines)))
+    }
 }
 
 /// How many line ends there are of each kind. A CRLF counts neither as an LF nor as a CR.
@@ -52,7 +82,7 @@ pub(crate) struct LongLineEnds {
     pub(crate) max_extra_crs: u32,
 }
 
-/// How often a character or an invalid byte occurs, and where it first does.
+/// How often a character, an invalid byte or a damaged line occurs, and where it first does.
 ///
 /// ```
 /// let report = xlat::scan::Scanner::new().scan("a\nбе ее".as_bytes())?;
@@ -120,6 +150,31 @@ impl Report {
     #[must_use]
     pub fn line_ends(&self) -> LineEnds {
         self.line_ends
+    }
+
+    /// The lines that [`Step::Mojibake`](crate::text::Step::Mojibake) would repair. If the whole
+    /// text is surely one code page that was read as another, they are all its lines beyond ASCII.
+    ///
+    /// ```
+    /// let report = xlat::scan::Scanner::new().scan("a\nOrlÃ©ans\nÃ©tÃ©\n".as_bytes())?;
+    /// assert_eq!(report.garbled().map(|lines| (lines.count, lines.line)), Some((2, 2)));
+    /// # Ok::<(), xlat::Error>(())
+    /// ```
+    #[must_use]
+    pub fn garbled(&self) -> Option<Occurrences> {
+        Some(self.damage.garbled()?.1)
+    }
+
+    /// The lines from which [`Step::AnsiCodes`](crate::text::Step::AnsiCodes) would delete something.
+    ///
+    /// ```
+    /// let report = xlat::scan::Scanner::new().scan(&b"\x1B[32mok\x1B[0m\n"[..])?;
+    /// assert_eq!(report.escape_codes().map(|lines| lines.count), Some(1));
+    /// # Ok::<(), xlat::Error>(())
+    /// ```
+    #[must_use]
+    pub fn escape_codes(&self) -> Option<Occurrences> {
+        self.damage.escape_codes
     }
 
     /// Each byte that is part of no valid character, in order of value.

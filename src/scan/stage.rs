@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use memchr::{memmem, memrchr};
+use memchr::memmem;
 
 use super::{
     counts::{Counted, Counts, Picker},
-    record::{Distance, Record},
+    damage::{self, DamageFinder},
+    misreading,
+    record::{Distance, LineKind, Quotation, Record, Scope, Sighting, last_line_width},
 };
 use crate::{
     decode::tag,
     engine::line_ends::MAX_CRS,
-    kernels::{self, LineEndBytes},
+    kernels::{self, Backend, LineEndBytes},
     stream::{Chunk, Cost, Cuts, Error, Fence, Output, Plan, Properties, Stage, keep_last},
     unicode::{normal::Form, special, utf8},
 };
@@ -27,25 +29,30 @@ impl Plan for CountPlan {
     }
 
     fn properties(&self) -> Properties {
-        // A chunk of one byte gives a record for that, and one for its end. Longer ones give less.
-        let max_growth = 2 * Record::LEN;
+        // One garbled character gives the most: its counts, its lines and its example.
+        let max_growth = 6 * Record::LEN;
         Properties {
-            max_held: MAX_CRS.max(tag::LEN - 1),
+            max_held: damage::MAX_HELD + MAX_CRS.max(tag::LEN - 1),
             cuts: Cuts::BetweenChars,
             ..Properties::new(max_growth, Cost::Medium)
         }
     }
 
     fn fence(&self, byte: u8) -> Option<Fence> {
-        (byte.is_ascii() && byte != b'\r').then_some(Fence::OutputEndUnknown)
+        (byte == b'\n').then_some(Fence::OutputEndUnknown)
     }
 }
 
 struct CountStage {
     counts_all: bool,
     picker: Picker,
+    damage: DamageFinder,
+    /// The counts of all text outside damage.
     counts: Counts,
+    /// Those of whole chunks that have damage. Most inputs need none.
+    counts_with_damage: Option<Counts>,
     accents: AccentCheck,
+    is_line_beyond_ascii: bool,
 }
 
 impl CountStage {
@@ -54,33 +61,58 @@ impl CountStage {
         CountStage {
             counts_all,
             picker: Picker::new(|byte| !counts_all && is_plain(byte)),
+            damage: DamageFinder::default(),
             counts: Counts::new(),
+            counts_with_damage: None,
             accents: AccentCheck::default(),
+            is_line_beyond_ascii: false,
         }
     }
 
-    /// Writes a record for each item that has been counted in `text`. They come in the order of
-    /// their first places, so the search for those never goes back.
-    fn write_items(&mut self, text: &[u8], out: &mut Output<'_>) -> Result<(), Error> {
+    /// Writes a record for each item of `text`. They come in the order of their first places, so
+    /// the search for those never goes back.
+    fn write_items(
+        &mut self,
+        backend: Backend,
+        scope: Scope,
+        text: &[u8],
+        out: &mut Output<'_>,
+    ) -> Result<(), Error> {
+        let counts = match scope {
+            Scope::SoundChunk | Scope::OutsideDamage => &mut self.counts,
+            Scope::DamagedChunk => self.counts_with_damage.get_or_insert_with(Counts::new),
+        };
         let mut rest = text;
+        while !rest.is_empty() {
+            let block = without_cut_tag(utf8::whole_prefix(rest, Picker::BLOCK));
+            self.picker.count(backend, block, counts);
+            rest = &rest[block.len()..];
+        }
+        let mut offset = 0;
         let mut first = Distance::default();
-        let mut has_composable_accent = false;
-        for Counted { item, count, is_known } in self.counts.drain() {
+        let mut checks_accents = scope != Scope::DamagedChunk;
+        for Counted { item, count, is_known } in counts.drain() {
             if !is_known {
-                let offset = memmem::find(rest, item.spelling().as_bytes()).expect("it is there");
-                first = advance(first, &rest[..offset]);
-                rest = &rest[offset..];
+                let rest = &text[offset..];
+                let gap = memmem::find(rest, item.spelling().as_bytes()).expect("it is there");
+                first = first.after(&rest[..gap]);
+                offset += gap;
             }
-            out.put(&Record::Found { item, count, first }.to_bytes())?;
+            Record::Found { scope, item, count, first }.write(out)?;
+            if !is_known
+                && scope != Scope::OutsideDamage
+                && item.as_char().is_some_and(misreading::may_be_in_page)
+            {
+                Record::write_quotation(Quotation::Word, misreading::word_at(text, offset), out)?;
+            }
             if let Some(accent) = item.as_char().filter(|&c| special::is_loose_part(c))
-                && !has_composable_accent
+                && checks_accents
                 && self.accents.is_composable(accent, text)
             {
-                has_composable_accent = true;
-                out.put(&Record::ComposableAccent.to_bytes())?;
+                checks_accents = false;
+                Record::Sighted(Sighting::ComposableAccent).write(out)?;
             }
         }
-        self.accents.move_past(text);
         Ok(())
     }
 }
@@ -91,29 +123,40 @@ impl Stage for CountStage {
         let open_crs = if chunk.may_continue() { crs_ending(chunk.bytes) } else { 0 };
         let text = without_cut_tag(&chunk.bytes[..chunk.bytes.len() - open_crs]);
         assert!(u32::try_from(text.len()).is_ok(), "a chunk is at most a buffer");
-        let mut rest = text;
-        while !rest.is_empty() {
-            let block = without_cut_tag(utf8::whole_prefix(rest, Picker::BLOCK));
-            self.picker.count(backend, block, &mut self.counts);
-            rest = &rest[block.len()..];
+        let len = self.damage.find(backend, text, chunk.may_continue(), out)?;
+        if len == 0 {
+            return Ok(0);
         }
-        self.write_items(text, out)?;
+        let text = &mut chunk.bytes[..len];
+        let count =
+            kernels::count_lines_beyond_ascii(backend, text, &mut self.is_line_beyond_ascii) as u32;
+        Record::Lines { kind: LineKind::BeyondAscii, count, first: Distance::default() }
+            .write(out)?;
+        if self.damage.is_absent() {
+            self.write_items(backend, Scope::SoundChunk, text, out)?;
+        } else {
+            self.write_items(backend, Scope::DamagedChunk, text, out)?;
+            self.damage.blank_out(text);
+            self.write_items(backend, Scope::OutsideDamage, text, out)?;
+        }
+        self.accents.move_past(text);
         let LineEndBytes { lf, cr, crlf } = kernels::count_line_ends(backend, text);
         if cr > crlf && crlf > 0 {
-            out.put(&long_line_ends(text).to_bytes())?;
+            long_line_ends(text).write(out)?;
         }
         let end = Distance { lines: lf as u32, columns: last_line_width(text) };
-        out.put(&Record::ChunkEnd { end, crs: cr as u32, crlfs: crlf as u32 }.to_bytes())?;
-        Ok(text.len())
+        Record::ChunkEnd { end, crs: cr as u32, crlfs: crlf as u32 }.write(out)?;
+        Ok(len)
     }
 
     fn reset(&mut self) {
-        self.counts = Counts::new();
-        self.accents = AccentCheck::default();
+        *self = CountStage::new(self.counts_all);
     }
 
     fn resume_after(&mut self, fence: u8) {
         self.accents.move_past(&[fence]);
+        self.damage.start_line();
+        self.is_line_beyond_ascii = false;
     }
 
     /// The copy knows of no item, so it only says more places than are needed.
@@ -141,20 +184,6 @@ fn without_cut_tag(text: &[u8]) -> &[u8] {
     &text[..text.len() - tag::cut_len(text)]
 }
 
-/// The place after `text`, which starts at `start`.
-fn advance(start: Distance, text: &[u8]) -> Distance {
-    let lines = bytecount::count(text, b'\n') as u32;
-    let columns_before = if lines == 0 { start.columns } else { 0 };
-    Distance { lines: start.lines + lines, columns: columns_before + last_line_width(text) }
-}
-
-/// The columns after the last LF. A tag takes one, as its invalid byte does.
-fn last_line_width(text: &[u8]) -> u32 {
-    let line = &text[memrchr(b'\n', text).map_or(0, |lf| lf + 1)..];
-    let tags = bytecount::count(line, tag::START);
-    (line.len() - tags * (tag::LEN - 1)) as u32
-}
-
 /// How many bytes before an accent are looked at. They have room for a letter and a few other
 /// accents.
 const CONTEXT_LEN: usize = 16;
@@ -176,7 +205,7 @@ impl AccentCheck {
         memmem::find_iter(chunk, spelling).any(|at| {
             self.context.clone_from(&self.earlier);
             keep_last(&mut self.context, &chunk[..at], CONTEXT_LEN);
-            // Nothing before an ASCII character counts, so that any of those can be a fence.
+            // Nothing before an ASCII character counts, so that an LF can be a fence.
             let start = self.context.iter().rposition(u8::is_ascii).unwrap_or(0);
             self.context.extend_from_slice(spelling);
             let text = self.context[start..].utf8_chunks().last().map_or("", |last| last.valid());

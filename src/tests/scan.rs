@@ -5,7 +5,7 @@ use std::io::Read;
 use super::threads::{file_of, threads};
 use crate::{
     probe::Probe,
-    scan::{Scanner, scanner::Totals},
+    scan::{Scanner, totals::Totals},
     stream::{io::WriterSink, threads::copy_regular_file},
 };
 

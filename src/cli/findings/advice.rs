@@ -16,8 +16,8 @@ use crate::{
         files::{converted::would_garble, input::Input},
     },
     encoding::Encoding,
-    probe::{Content, Format, guess::Reading, signature::Container},
-    scan::LineEnds,
+    probe::{Content, Format, Opening, guess::Reading, signature::Container},
+    scan::{LineEnds, misreading::Misreading},
     unicode::special,
 };
 
@@ -26,6 +26,10 @@ pub(super) enum Advice {
     /// A command, ready to paste.
     Run(String),
 }
+
+/// The extensions of the formats in which entities, and Unicode escapes, are at home.
+const MARKUP: &[&str] = &["htm", "html", "markdown", "md", "rss", "svg", "xhtml", "xml"];
+const JSON: &[&str] = &["json", "jsonl", "ndjson"];
 
 /// An option that mends something, but may break something else.
 struct Offer {
@@ -115,12 +119,22 @@ impl Advisor<'_> {
         let is_named = summary.report.bom().is_none()
             && (!summary.encoding.is_utf8() || summary.stray.is_some());
         let from = is_named.then(|| option_for(summary.reading()));
-        // Without `--to`, `--in-place` would keep the BOM.
-        let to = summary.report.bom().map(|_| "--to utf-8");
         let repairs = repairs(summary);
-        let repairs = Vec::from_iter(repairs.iter().map(String::as_str));
-        let all = [from.as_deref().as_slice(), to.as_slice(), options, &repairs].concat();
-        self.advice.push(Advice::Run(self.commands.text(&all)));
+        let steps =
+            Vec::from_iter(options.iter().copied().chain(repairs.iter().map(String::as_str)));
+        let command = if let Some(Misreading { wrong, right, .. }) = summary.misreading() {
+            let there = [&["xlat text"], from.as_deref().as_slice(), &[&format!("--to {wrong}")]]
+                .concat()
+                .join(" ");
+            let back =
+                self.commands.text_of_stdin(&[&[&*format!("--from {right}")], &steps[..]].concat());
+            format!("{} | {back}", self.commands.reading(&there))
+        } else {
+            // Without `--to`, `--in-place` would keep the BOM.
+            let to = summary.report.bom().map(|_| "--to utf-8");
+            self.commands.text(&[from.as_deref().as_slice(), to.as_slice(), &steps].concat())
+        };
+        self.advice.push(Advice::Run(command));
     }
 
     fn scan_output_of(&mut self, program: &str) {
@@ -158,10 +172,14 @@ impl Advisor<'_> {
         }
         let has_invalid = summary.has(Trouble::Invalid);
         let has_repairs = summary.needs_conversion() || !repairs(summary).is_empty();
-        if !has_invalid && (!has_repairs || nuls_may_delimit(summary)) {
+        let is_damaged = summary.has(Trouble::Garbled) || summary.has(Trouble::EscapeCodes);
+        if !has_invalid && !is_damaged && (!has_repairs || nuls_may_delimit(summary)) {
             return self.offer_commands();
         }
-        for Offer { option, effect_and_risk } in offers(summary) {
+        if let Some(Misreading { wrong, right, .. }) = summary.misreading() {
+            self.say(format!("It is {right} that was once read as {wrong}."));
+        }
+        for Offer { option, effect_and_risk } in offers(summary, self.commands) {
             self.say(format!("Adding {option} {effect_and_risk}."));
         }
         if has_invalid {
@@ -183,7 +201,7 @@ impl Advisor<'_> {
 
     /// Offers each risky option as a command of its own, where the input needs no repair.
     fn offer_commands(&mut self) {
-        for Offer { option, effect_and_risk } in offers(self.summary) {
+        for Offer { option, effect_and_risk } in offers(self.summary, self.commands) {
             self.say(format!("{option} {effect_and_risk}:"));
             self.run_text(&[&option]);
         }
@@ -228,6 +246,11 @@ impl Advisor<'_> {
 /// The steps that mend a fault, and risk nothing.
 fn repairs(summary: &Summary<'_>) -> Vec<String> {
     let step_if = |is_needed: bool, step: &str| is_needed.then(|| step.to_owned());
+    // These come first, since the other steps would destroy what they go by.
+    let damage = [
+        step_if(summary.has(Trouble::EscapeCodes), "--ansi-codes"),
+        step_if(summary.has(Trouble::Garbled) && summary.misreading().is_none(), "--mojibake"),
+    ];
     // While a file has a NUL, only a command that deletes it may replace the file.
     let nuls =
         step_if(summary.has_char(|c| c == '\0') && !nuls_may_delimit(summary), r"--pair '\0' ''");
@@ -236,10 +259,21 @@ fn repairs(summary: &Summary<'_>) -> Vec<String> {
             summary.has_char(special::is_invisible) && !summary.needs.are_at_risk(),
             "--invisible",
         ),
-        step_if(summary.has(Trouble::Space), "--spaces"),
+        // A garbled byte order mark would be a real one after its repair.
+        step_if(
+            summary.report.damage.revealed.contains(&'\u{FEFF}') && summary.needs.are_at_risk(),
+            r"--pair '\uFEFF' ''",
+        ),
+        step_if(summary.has_char(special::is_space), "--spaces"),
         step_if(summary.report.has_composable_accent, "--nfc"),
     ];
-    nuls.into_iter().chain(line_end_repairs(summary)).chain(others.into_iter().flatten()).collect()
+    damage
+        .into_iter()
+        .flatten()
+        .chain(nuls)
+        .chain(line_end_repairs(summary))
+        .chain(others.into_iter().flatten())
+        .collect()
 }
 
 fn line_end_repairs(summary: &Summary<'_>) -> Vec<String> {
@@ -262,7 +296,7 @@ fn lone_crs_may_be_data(summary: &Summary<'_>) -> bool {
     summary.lone_crs() > 0 && ends.lf + ends.crlf > 0
 }
 
-fn offers(summary: &Summary<'_>) -> Vec<Offer> {
+fn offers(summary: &Summary<'_>, commands: &Commands) -> Vec<Offer> {
     let mut offers = Vec::new();
     let mut offer = |option: &str, effect_and_risk| {
         offers.push(Offer { option: option.to_owned(), effect_and_risk });
@@ -283,11 +317,22 @@ fn offers(summary: &Summary<'_>) -> Vec<Offer> {
     if summary.has_char(|c| special::is_unwanted_control(c) && is_not_repaired(c)) {
         offer("--controls", "deletes the controls, but some may be delimiters");
     }
+    let opening = summary.report.probe.opening;
+    if summary.report.has_entities && opening != Opening::Markup && !commands.has_extension(MARKUP)
+    {
+        offer("--entities", "decodes references such as &amp;, but markup needs them");
+    }
+    if summary.report.has_unicode_escapes
+        && opening != Opening::Json
+        && !commands.has_extension(JSON)
+    {
+        offer("--unicode-escapes", r"decodes escapes such as \u00e9, but code may need them");
+    }
     let is_left_over = |&c: &char| {
         let is_invisible = Trouble::of(c) == Some(Trouble::Invisible);
         is_invisible && !special::is_invisible(c) && !summary.needs.contains(c)
     };
-    if let Some(left_over) = summary.report.chars().map(|(c, _)| c).find(is_left_over) {
+    if let Some(left_over) = summary.troubling_chars().find(is_left_over) {
         let pair = format!(r"--pair '\u{{{:X}}}' ''", u32::from(left_over));
         offer(&pair, "deletes a character that --invisible leaves");
     }
@@ -322,6 +367,11 @@ impl Commands {
         self.path.as_deref()
     }
 
+    fn has_extension(&self, extensions: &[&str]) -> bool {
+        let own = self.path().and_then(Path::extension);
+        own.is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+    }
+
     /// Whether the commands must be given the input again.
     fn read_stdin(&self) -> bool {
         self.path.is_none()
@@ -337,8 +387,12 @@ impl Commands {
 
     /// `xlat text` with `options`, into a file that does not exist yet.
     fn text(&self, options: &[&str]) -> String {
-        let output = quote(&self.new_path());
-        self.reading(&[&["xlat text"], options, &["-o", &output]].concat().join(" "))
+        self.reading(&self.text_of_stdin(options))
+    }
+
+    /// The same without an operand.
+    fn text_of_stdin(&self, options: &[&str]) -> String {
+        [&["xlat text"], options, &["-o", &quote(&self.new_path())]].concat().join(" ")
     }
 
     /// A free name for the output. For `a.csv` it is `a.clean.csv`, or else `a.clean2.csv`, and so

@@ -75,3 +75,11 @@ pub(super) fn script(character: char) -> &'static str {
         script => PropertyNamesLong::<Script>::new().get(script).unwrap_or("no script"),
     }
 }
+
+/// `text`, with an escape for each character that a terminal would not draw.
+pub(super) fn shown(text: &str) -> String {
+    let spelled = |it: char| {
+        if it == ' ' || is_visible(it) { it.into() } else { it.escape_unicode().to_string() }
+    };
+    text.chars().map(spelled).collect()
+}

@@ -28,7 +28,9 @@ pub(super) fn write(
     write!(out, r#"{{"file": {}, "bytes": {}, "#, JsonString(&file), report.bytes())?;
     write!(out, r#""bom": {}, "format": {}, "#, OrNull(bom.as_deref()), OrNull(format))?;
     write!(out, r#""guess": {}, "#, GuessOrNull(guess))?;
-    write!(out, r#""line_ends": {{"lf": {lf}, "crlf": {crlf}, "cr": {cr}}}, "invalid": ["#)?;
+    write!(out, r#""line_ends": {{"lf": {lf}, "crlf": {crlf}, "cr": {cr}}}, "#)?;
+    write!(out, r#""garbled": {}, "#, LinesOrNull(report.garbled()))?;
+    write!(out, r#""escape_codes": {}, "invalid": ["#, LinesOrNull(report.escape_codes()))?;
     for (index, (byte, found)) in report.invalid_bytes().enumerate() {
         write!(out, r#"{}{{"byte": {byte}, {}}}"#, separator(index), Fields(found))?;
     }
@@ -71,6 +73,19 @@ impl Display for GuessOrNull<'_> {
             write!(f, r#"{}"{name}""#, separator(index))?;
         }
         f.write_str("]}")
+    }
+}
+
+struct LinesOrNull(Option<Occurrences>);
+
+impl Display for LinesOrNull {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(Occurrences { count, line, .. }) => {
+                write!(f, r#"{{"count": {count}, "line": {line}}}"#)
+            }
+            None => f.write_str("null"),
+        }
     }
 }
 

@@ -12,7 +12,10 @@ use super::{
     screen::{self, BAD, DOUBTFUL, GOOD, HEADING, QUIET, Screen, clip, grouped, pad},
     summary::{self, Culprit, Finding, ScriptSum, Summary, Trouble},
 };
-use crate::{cli::files::input::Input, scan::Occurrences};
+use crate::{
+    cli::files::input::Input,
+    scan::{Occurrences, report::Example},
+};
 
 /// The shell's prompt takes a row too.
 const PROMPT_ROWS: usize = 1;
@@ -86,7 +89,7 @@ impl<'a> Layout<'a> {
 
     fn list_every_character(&mut self, summary: &'a Summary<'a>) {
         let others = summary.report.chars().filter(|&(c, _)| Trouble::of(c).is_none());
-        self.table.rows.extend(summary.troubles.iter().map(GridRow::of_trouble));
+        self.table.rows.extend(summary.troubles.iter().map(|it| GridRow::of_trouble(summary, it)));
         self.table.rows.extend(others.map(GridRow::of_char));
         self.add_remarks(summary, usize::MAX);
     }
@@ -102,7 +105,7 @@ impl<'a> Layout<'a> {
         let shown = most_telling(&summary.troubles, if is_text { room } else { 0 });
         self.left_out = summary.troubles.len() - shown.len();
         room = room.saturating_sub(shown.len() + self.left_out.min(1));
-        self.table.rows.extend(shown.into_iter().map(GridRow::of_trouble));
+        self.table.rows.extend(shown.into_iter().map(|it| GridRow::of_trouble(summary, it)));
 
         self.has_blank_rows = room >= BLANK_ROWS;
         room = room.saturating_sub(BLANK_ROWS);
@@ -275,19 +278,34 @@ struct GridRow<'a> {
 }
 
 enum Subject<'a> {
-    One(Culprit),
+    InvalidByte(u8),
+    Char(char),
+    GarbledLines(&'a Example),
+    LinesWithCodes,
     Script(&'a ScriptSum),
     Scripts(&'a [ScriptSum]),
 }
 
 impl<'a> GridRow<'a> {
-    fn of_trouble(&Finding { trouble, what, found }: &Finding) -> GridRow<'a> {
-        let style = if trouble == Trouble::Invalid { BAD } else { DOUBTFUL };
-        GridRow { kind: trouble.label(), style, found, subject: Subject::One(what) }
+    fn of_trouble(
+        summary: &Summary<'a>,
+        &Finding { trouble, what, found }: &Finding,
+    ) -> GridRow<'a> {
+        let style =
+            if matches!(trouble, Trouble::Invalid | Trouble::Garbled) { BAD } else { DOUBTFUL };
+        let subject = match what {
+            Culprit::InvalidByte(byte) => Subject::InvalidByte(byte),
+            Culprit::Char(character) => Subject::Char(character),
+            Culprit::GarbledLines => {
+                Subject::GarbledLines(summary.report.damage.garbled().expect("it is garbled").0)
+            }
+            Culprit::LinesWithCodes => Subject::LinesWithCodes,
+        };
+        GridRow { kind: trouble.label(), style, found, subject }
     }
 
     fn of_char((character, found): (char, Occurrences)) -> GridRow<'a> {
-        let subject = Subject::One(Culprit::Char(character));
+        let subject = Subject::Char(character);
         GridRow { kind: character::script(character), style: Style::new(), found, subject }
     }
 
@@ -311,9 +329,9 @@ impl<'a> GridRow<'a> {
 
     fn code(&self) -> Option<String> {
         match self.subject {
-            Subject::One(Culprit::InvalidByte(byte)) => Some(format!("{byte:#04X}")),
-            Subject::One(Culprit::Char(character)) => Some(character::code(character)),
-            Subject::Script(_) | Subject::Scripts(_) => None,
+            Subject::InvalidByte(byte) => Some(format!("{byte:#04X}")),
+            Subject::Char(character) => Some(character::code(character)),
+            _ => None,
         }
     }
 }
@@ -377,9 +395,18 @@ impl Widths {
             let glyph = if glyph.width() <= GLYPH_WIDTH { glyph } else { "" };
             format!("{code} {} {name}", pad(glyph, GLYPH_WIDTH))
         };
+        let lines = if row.found.count == 1 { "line" } else { "lines" };
         match row.subject {
-            Subject::One(Culprit::InvalidByte(_)) => with_glyph("", "(invalid byte)"),
-            Subject::One(Culprit::Char(character)) => {
+            Subject::InvalidByte(_) => with_glyph("", "(invalid byte)"),
+            Subject::GarbledLines(Example { garbled, repaired }) => {
+                format!(
+                    "{lines} with {} for {}",
+                    character::shown(garbled),
+                    character::shown(repaired)
+                )
+            }
+            Subject::LinesWithCodes => format!("{lines} with a terminal's colours or other codes"),
+            Subject::Char(character) => {
                 let glyph = character::glyph(character).unwrap_or_default();
                 with_glyph(&glyph, &character::description(character))
             }

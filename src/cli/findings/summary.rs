@@ -14,7 +14,7 @@ use crate::{
         Content, Controls, Format,
         guess::{Candidate, Guess, Reading, Stray},
     },
-    scan::{Occurrences, Report},
+    scan::{Occurrences, Report, misreading::Misreading},
     unicode::special,
 };
 
@@ -31,6 +31,8 @@ pub(crate) struct Summary<'a> {
     pub(super) needs: InvisibleNeeds,
     /// The findings, sorted by their kind, and then with the most frequent first.
     pub(super) troubles: Vec<Finding>,
+    /// The characters that may cause trouble once the text is no longer garbled.
+    revealed: Vec<char>,
     /// The other characters beyond ASCII, the most frequent script first.
     pub(super) scripts: Vec<ScriptSum>,
 }
@@ -39,6 +41,9 @@ pub(crate) struct Summary<'a> {
 pub(super) enum Culprit {
     InvalidByte(u8),
     Char(char),
+    /// The report has the example.
+    GarbledLines,
+    LinesWithCodes,
 }
 
 #[derive(Clone, Copy)]
@@ -74,11 +79,37 @@ impl<'a> Summary<'a> {
                 found,
             });
         }
-        for (character, found) in report.chars() {
-            let trouble = Trouble::of(character);
-            if !character.is_ascii() && trouble != Some(Trouble::Invisible) {
-                needs.add(character);
+        let encoding = report.bom().unwrap_or(reading.encoding);
+        let misread = match misread_content(report, encoding) {
+            Some(Content::Format(_)) if is_raw => Some(Content::Binary),
+            kind => kind,
+        };
+        let damage = &report.damage;
+        let (chars, mut revealed) = match &damage.misreading {
+            // What looks like damage in a picture, or in the wrong encoding, is none.
+            _ if misread.is_some() => (Vec::from_iter(report.chars()), Vec::new()),
+            Some((misreading, _)) => {
+                let ascii = damage.chars_outside.iter().filter(|(it, _)| it.is_ascii());
+                (ascii.copied().collect(), misreading.revealed.clone())
             }
+            None => (damage.chars_outside.clone(), damage.revealed.clone()),
+        };
+        let damaged_lines = [
+            (Trouble::Garbled, Culprit::GarbledLines, report.garbled()),
+            (Trouble::EscapeCodes, Culprit::LinesWithCodes, report.escape_codes()),
+        ];
+        for (trouble, what, lines) in damaged_lines.into_iter().filter(|_| misread.is_none()) {
+            troubles.extend(lines.map(|found| Finding { trouble, what, found }));
+        }
+        chars
+            .iter()
+            .map(|&(character, _)| character)
+            .chain(revealed.iter().copied())
+            .for_each(|it| needs.add(it));
+        revealed.retain(|&character| Trouble::of(character).is_some());
+        for (character, found) in chars {
+            let trouble = Trouble::of(character);
+
             if let Some(trouble) = trouble {
                 troubles.push(Finding { trouble, what: Culprit::Char(character), found });
             } else if !character.is_ascii() {
@@ -94,12 +125,17 @@ impl<'a> Summary<'a> {
         troubles.sort_by_key(|finding| (finding.trouble, Reverse(finding.found.count)));
         let mut scripts = Vec::from_iter(scripts.into_values());
         scripts.sort_by_key(|script| Reverse(script.found.count));
-        let encoding = report.bom().unwrap_or(reading.encoding);
-        let misread = match misread_content(report, encoding) {
-            Some(Content::Format(_)) if is_raw => Some(Content::Binary),
-            kind => kind,
-        };
-        Summary { report, encoding, stray: reading.stray, guess, misread, needs, troubles, scripts }
+        Summary {
+            report,
+            encoding,
+            stray: reading.stray,
+            guess,
+            misread,
+            needs,
+            troubles,
+            revealed,
+            scripts,
+        }
     }
 
     pub(super) fn reading(&self) -> Reading {
@@ -141,9 +177,22 @@ impl<'a> Summary<'a> {
         self.of_kind(trouble).next().is_some()
     }
 
-    /// Whether a character that causes trouble passes `test`.
+    /// The characters that cause trouble, or will once the text is no longer garbled.
+    pub(super) fn troubling_chars(&self) -> impl Iterator<Item = char> {
+        let listed = self.troubles.iter().filter_map(|finding| match finding.what {
+            Culprit::Char(character) => Some(character),
+            _ => None,
+        });
+        listed.chain(self.revealed.iter().copied())
+    }
+
     pub(super) fn has_char(&self, test: impl Fn(char) -> bool) -> bool {
-        self.troubles.iter().any(|finding| matches!(finding.what, Culprit::Char(c) if test(c)))
+        self.troubling_chars().any(test)
+    }
+
+    /// The encodings that have been mixed up, if that is how the text is garbled.
+    pub(super) fn misreading(&self) -> Option<&'a Misreading> {
+        self.report.damage.misreading.as_ref().map(|(misreading, _)| misreading)
     }
 
     pub(super) fn chars_beyond_ascii(&self) -> u64 {
@@ -241,6 +290,8 @@ pub(super) const LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Trouble {
     Invalid,
+    Garbled,
+    EscapeCodes,
     Control,
     Invisible,
     Space,
@@ -271,6 +322,8 @@ impl Trouble {
     pub(super) fn label(self) -> &'static str {
         match self {
             Trouble::Invalid => "invalid",
+            Trouble::Garbled => "garbled",
+            Trouble::EscapeCodes => "escape codes",
             Trouble::Control => "control",
             Trouble::Invisible => "invisible",
             Trouble::Space => "space",
@@ -299,10 +352,12 @@ pub(super) struct InvisibleNeeds {
 }
 
 impl InvisibleNeeds {
-    /// `character` is visible, and beyond ASCII.
     fn add(&mut self, character: char) {
         use Script as S;
         const KEYCAP: char = '\u{20E3}';
+        if character.is_ascii() || Trouble::of(character) == Some(Trouble::Invisible) {
+            return;
+        }
         let script = Script::for_char(character);
         let is_right_to_left = [BidiClass::RightToLeft, BidiClass::ArabicLetter]
             .contains(&BidiClass::for_char(character));

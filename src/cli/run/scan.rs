@@ -33,7 +33,8 @@ use crate::{
         self, Content, Probe,
         guess::{Guess, Guesser, Reading},
     },
-    scan::{Report, Scanner, scanner::Totals},
+    scan::{Report, Scanner, totals::Totals},
+    text::Text,
 };
 
 pub(crate) struct ScanJob {
@@ -170,10 +171,21 @@ impl ScanJob {
             scanner.reading = sure.reading;
             report = None;
         }
-        let report = match report {
+        let mut report = match report {
             Some(report) => report,
             None => count(&scanner.filter(), Source::File(from_start()?))?,
         };
+        // The scan has judged a sample of the words, but its advice is for all of them.
+        if let Some((misreading, _)) = &report.damage.misreading {
+            let there = Text::new()
+                .decode_from(scanner.reading.encoding)
+                .encode_to(misreading.wrong)
+                .compile()?;
+            let guess = self.guesser.guess_reader(there.reader(from_start()?));
+            if !guess.is_ok_and(|guess| guess.confirms(misreading.right)) {
+                report.damage.misreading = None;
+            }
+        }
         // Standard input is left at its end, as by any other reader.
         file.seek(SeekFrom::Start(start + report.bytes())).with_context(|| input.name())?;
         Ok(Scanned { report, reading: scanner.reading, guess: Some(guess) })

@@ -31,6 +31,7 @@ const ESCAPE_LEN: usize = 4;
 pub(crate) struct Evidence {
     backend: Backend,
     hint: Option<Language>,
+    presumed: Option<Encoding>,
     sample: Vec<u8>,
     probe: Probe,
     is_ebcdic: bool,
@@ -44,10 +45,15 @@ pub(crate) struct Evidence {
 }
 
 impl Evidence {
-    pub(crate) fn new(backend: Backend, hint: Option<Language>) -> Evidence {
+    pub(crate) fn new(
+        backend: Backend,
+        hint: Option<Language>,
+        presumed: Option<Encoding>,
+    ) -> Evidence {
         Evidence {
             backend,
             hint,
+            presumed,
             sample: Vec::new(),
             probe: Probe::of(b"", Encoding::UTF_8),
             is_ebcdic: false,
@@ -163,7 +169,7 @@ impl Evidence {
     /// The likeliest readings, and whether the first is sure.
     fn rank(&self, seen: Seen) -> (Vec<Reading>, bool) {
         let words = &self.picker.kept[..];
-        let declared = declaration::declared_encoding(&self.sample);
+        let declared = self.presumed.or_else(|| declaration::declared_encoding(&self.sample));
         let priors = Priors::new(self.is_ebcdic, self.hint, declared);
         let mut judge = Judge::new(&priors, seen, words);
         let mut ranked = judge.rank();

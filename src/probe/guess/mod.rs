@@ -38,10 +38,11 @@ pub(crate) use self::{
     evidence::Evidence,
     model::{Cost, nats},
     reading::{Reach, Reading, Stray},
-    score::least_cost,
+    score::{is_ordinary, least_cost},
 };
 use super::SAMPLE_LEN;
 use crate::{
+    encoding::Encoding,
     kernels::Backend,
     stream::io::{CHUNK, ReadBuffer},
 };
@@ -56,6 +57,8 @@ use crate::{
 #[must_use]
 pub struct Guesser {
     language: Option<Language>,
+    /// It counts as a declaration does, and in place of one.
+    pub(crate) presumed: Option<Encoding>,
     backend: Backend,
 }
 
@@ -72,7 +75,7 @@ impl Guesser {
     /// assert!(xlat::guess::Guesser::new().guess(b"").sure().is_some());
     /// ```
     pub fn new() -> Guesser {
-        Guesser { language: None, backend: Backend::best() }
+        Guesser { language: None, presumed: None, backend: Backend::best() }
     }
 
     /// `auto:LANG`: the language to expect. It decides where the words are few, and a longer text
@@ -141,7 +144,7 @@ impl Guesser {
     }
 
     pub(crate) fn evidence(&self) -> Evidence {
-        Evidence::new(self.backend, self.language)
+        Evidence::new(self.backend, self.language, self.presumed)
     }
 }
 

@@ -258,3 +258,9 @@ pub(crate) fn least_cost(text: impl Iterator<Item = char>, if_odd: Cost) -> Cost
     let least = (0..LANGUAGES).map(|id| costs[id] + RARITIES.costs[id]).min();
     least.unwrap_or_default() + if_odd * Cost::from(is_odd)
 }
+
+/// Whether `text` holds no surprise in some language. It is far quicker than a guess.
+pub(crate) fn is_ordinary(text: &str) -> bool {
+    let score = score(text.chars(), false, &Rarities::NONE);
+    !score.is_odd && score.surprise <= 0 && score.is_native.contains(&true)
+}

@@ -38,7 +38,11 @@ pub(super) fn apply(text: &[u8], edits: &[Edit], out: &mut [u8]) -> usize {
 }
 
 /// The characters that `edits` make of those that start in a `part` of `text`.
-pub(super) fn chars(text: &[u8], edits: &[Edit], part: Range<usize>) -> impl Iterator<Item = char> {
+pub(crate) fn repaired_chars(
+    text: &[u8],
+    edits: &[Edit],
+    part: Range<usize>,
+) -> impl Iterator<Item = char> {
     let mut edits = edits.iter().skip_while(move |edit| edit.end <= part.start).peekable();
     let mut at = part.start;
     iter::from_fn(move || {

@@ -111,7 +111,9 @@ impl Finder {
     /// Ends a piece that has no break between words. Only a repair shows where its characters end.
     /// So all of `window` has been repaired, and the last edits are now left for the next piece.
     fn cut_between_characters(&mut self, window: &[u8]) -> usize {
-        let len = utf8::whole_prefix(window, BLOCK - OVERLAP).len();
+        let mut near_cut = (BLOCK - OVERLAP..).take(utf8::MAX_CUT_LEN + 1);
+        let len =
+            near_cut.find(|&at| !utf8::is_continuation(window[at])).unwrap_or(BLOCK - OVERLAP);
         let kept = self.edits.partition_point(|edit| edit.start < len);
         self.edits.truncate(kept);
         self.edits.last().map_or(len, |last| last.end.max(len))

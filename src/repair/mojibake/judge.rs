@@ -253,7 +253,7 @@ impl Judge {
         };
         let around = first_to_differ.start.saturating_sub(EXCERPT / 2);
         let cost_with = |edits: &[Edit]| {
-            cost(edits::chars(text, edits, around..text.len().min(around + EXCERPT)))
+            cost(edits::repaired_chars(text, edits, around..text.len().min(around + EXCERPT)))
         };
         cost_with(&self.rival) + handicap < cost_with(&self.layer)
     }

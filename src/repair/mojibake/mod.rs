@@ -20,7 +20,10 @@ mod suspects;
 
 use std::sync::Arc;
 
-pub(crate) use self::finder::{BLOCK, Finder};
+pub(crate) use self::{
+    edits::repaired_chars,
+    finder::{BLOCK, Block, Finder},
+};
 use crate::stream::{Chunk, Cost, Cuts, Error, Fence, Output, Plan, Properties, Stage};
 
 pub(crate) struct MojibakePlan;

@@ -1,0 +1,190 @@
+//! Finding the *damage* in the chunks of a scan: what `--mojibake` and `--ansi-codes` would change.
+//! The same code finds it for those steps, so a scan never disagrees with them.
+
+use std::{collections::HashSet, ops::Range};
+
+use foldhash::fast::RandomState;
+use memchr::memchr;
+
+use super::record::{Distance, LineKind, Quotation, Record, Sighting};
+use crate::{
+    kernels::Backend,
+    repair::{
+        AnsiCodes, Entities, Syntax, UnicodeEscapes, find_escapes,
+        mojibake::{self, Block, Finder, repaired_chars},
+    },
+    stream::{Error, Output},
+    unicode::{normal::Form, special},
+};
+
+/// An unfinished line, which ends in an unfinished code.
+pub(super) const MAX_HELD: usize = mojibake::BLOCK + AnsiCodes::MAX_LEN;
+
+#[derive(Default)]
+pub(super) struct DamageFinder {
+    finder: Finder,
+    /// The places of each kind in the last chunk.
+    garbled: Vec<Range<usize>>,
+    codes: Vec<Range<usize>>,
+    /// How much of the next chunk is the rest of a code. A piece of a long line may end in one.
+    rest_of_code: usize,
+    /// Whether the unfinished line has been counted as having each kind.
+    is_line_garbled: bool,
+    has_line_codes: bool,
+    /// What has been written once need not be again.
+    revealed: HashSet<char, RandomState>,
+    sighted: [bool; Sighting::ALL.len()],
+}
+
+impl DamageFinder {
+    /// Writes the records of the damage in as much of `text` as can be judged, and returns that
+    /// length.
+    pub(super) fn find(
+        &mut self,
+        backend: Backend,
+        text: &[u8],
+        may_continue: bool,
+        out: &mut Output<'_>,
+    ) -> Result<usize, Error> {
+        let whole_codes = &text[..self.find_codes(text, may_continue)];
+        self.garbled.clear();
+        let mut len = 0;
+        while let Some(block) = self.finder.first_block(backend, &whole_codes[len..], may_continue)
+        {
+            if self.revealed.is_empty() {
+                write_example(&text[len..], &block, out)?;
+            }
+            for edit in block.edits {
+                self.garbled.push(len + edit.start..len + edit.end);
+                if self.revealed.insert(edit.character) {
+                    Record::Revealed(edit.character).write(out)?;
+                }
+            }
+            if reveals_composable_accent(&block) {
+                Record::Sighted(Sighting::ComposableAccent).write(out)?;
+            }
+            len += block.len;
+        }
+        if len == 0 {
+            return Ok(0);
+        }
+        self.codes.retain(|code| code.start < len);
+        self.rest_of_code = self.codes.last().map_or(0, |last| last.end.saturating_sub(len));
+        if let Some(last) = self.codes.last_mut() {
+            last.end = last.end.min(len);
+        }
+        let text = &text[..len];
+        write_lines(LineKind::Garbled, text, &self.garbled, &mut self.is_line_garbled, out)?;
+        write_lines(LineKind::WithEscapeCodes, text, &self.codes, &mut self.has_line_codes, out)?;
+        self.look_for::<Entities>(Sighting::Entity, whole_codes, len, out)?;
+        self.look_for::<UnicodeEscapes>(Sighting::UnicodeEscape, whole_codes, len, out)?;
+        Ok(len)
+    }
+
+    /// Returns the length of `text` without an unfinished code at its end.
+    fn find_codes(&mut self, text: &[u8], may_continue: bool) -> usize {
+        self.codes.clear();
+        let start = self.rest_of_code.min(text.len());
+        self.codes.extend((start > 0).then_some(0..start));
+        for code in find_escapes::<AnsiCodes>(&text[start..], may_continue) {
+            match code {
+                Ok(place) => self.codes.push(start + place.start..start + place.end),
+                Err(unfinished) => return start + unfinished,
+            }
+        }
+        text.len()
+    }
+
+    /// Looks for an escape that starts in the first `len` bytes of `text`.
+    fn look_for<S: Syntax>(
+        &mut self,
+        sighting: Sighting,
+        text: &[u8],
+        len: usize,
+        out: &mut Output<'_>,
+    ) -> Result<(), Error> {
+        let is_sighted = &mut self.sighted[sighting as usize];
+        if !*is_sighted
+            && find_escapes::<S>(text, false).flatten().next().is_some_and(|it| it.start < len)
+        {
+            *is_sighted = true;
+            Record::Sighted(sighting).write(out)?;
+        }
+        Ok(())
+    }
+
+    /// Whether the last chunk has had none.
+    pub(super) fn is_absent(&self) -> bool {
+        self.garbled.is_empty() && self.codes.is_empty()
+    }
+
+    /// Overwrites the damage of the last chunk with spaces. The text of a window's title may hold
+    /// tags, so what a code has beyond ASCII stays.
+    pub(super) fn blank_out(&self, text: &mut [u8]) {
+        self.garbled.iter().for_each(|place| text[place.clone()].fill(b' '));
+        for place in &self.codes {
+            text[place.clone()]
+                .iter_mut()
+                .filter(|byte| byte.is_ascii())
+                .for_each(|byte| *byte = b' ');
+        }
+    }
+
+    pub(super) fn start_line(&mut self) {
+        (self.is_line_garbled, self.has_line_codes, self.rest_of_code) = (false, false, 0);
+    }
+}
+
+/// Writes how many lines of `text` have one of the `places`. `is_counted` is for the unfinished
+/// line: before `text` on entry, and after it on return.
+fn write_lines(
+    kind: LineKind,
+    text: &[u8],
+    places: &[Range<usize>],
+    is_counted: &mut bool,
+    out: &mut Output<'_>,
+) -> Result<(), Error> {
+    let next_line = |at: usize| memchr(b'\n', &text[at..]).map_or(usize::MAX, |len| at + len + 1);
+    let mut uncounted = if *is_counted { next_line(0) } else { 0 };
+    let (mut count, mut first) = (0, None);
+    for place in places {
+        if place.start >= uncounted {
+            count += 1;
+            first.get_or_insert(place.start);
+            uncounted = next_line(place.start);
+        }
+    }
+    *is_counted = uncounted == usize::MAX;
+    let Some(first) = first else { return Ok(()) };
+    Record::Lines { kind, count, first: Distance::default().after(&text[..first]) }.write(out)
+}
+
+fn reveals_composable_accent(block: &Block<'_>) -> bool {
+    block.edits.iter().any(|edit| special::is_loose_part(edit.character))
+        && !block.repaired.utf8_chunks().all(|part| Form::Composed.is_normal(part.valid()))
+}
+
+/// Quotes the first garbled word of `block`, which starts `text`, or the start of a long one.
+fn write_example(text: &[u8], block: &Block<'_>, out: &mut Output<'_>) -> Result<(), Error> {
+    const MAX_EDITS: usize = 6;
+    const MAX_LETTERS: usize = 10;
+    let Some(first) = block.edits.first() else { return Ok(()) };
+    let is_letter = |byte: &&u8| byte.is_ascii_alphanumeric();
+    let start = first.start
+        - text[..first.start].iter().rev().take(MAX_LETTERS).take_while(is_letter).count();
+    let mut end = first.start;
+    for edit in block.edits.iter().take(MAX_EDITS) {
+        if edit.start == end {
+            end = edit.end
+                + text[edit.end..block.len].iter().take(MAX_LETTERS).take_while(is_letter).count();
+        }
+    }
+    Record::write_quotation(Quotation::Garbled, &text[start..end], out)?;
+    repaired_chars(text, block.edits, start..end).try_for_each(|character| {
+        Record::write_quotation(
+            Quotation::Repaired,
+            character.encode_utf8(&mut [0; 4]).as_bytes(),
+            out,
+        )
+    })
+}
