@@ -7,6 +7,7 @@
 
 mod backend;
 mod bitmap;
+mod char_pairs;
 mod chars;
 pub mod digits;
 mod from_utf8;
@@ -26,6 +27,7 @@ mod vector;
 pub use self::{
     backend::{Backend, BackendError},
     bitmap::Bitmap,
+    char_pairs::CharPairs,
     chars::{
         ResultLen, TwoByteRow, UnitRange, are_ranges_fast, replace_in_ranges, replace_two_bytes,
     },

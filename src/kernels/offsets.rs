@@ -1,16 +1,12 @@
-//! Listing the offsets of the members of a set, or of the places where one of a few short patterns
-//! starts or does not.
-
-use std::ops::RangeInclusive;
+//! Listing the offsets of the members of a set: all of them, or those at which none of a few
+//! patterns of three bytes starts.
 
 use fearless_simd::{prelude::*, u16x8};
 
 use super::{
     backend::{Backend, vectorized},
     set::{ByteSet, Classifier, classifying},
-    vector::{
-        Advance, Mask, NibbleTable, Shuffle, Vector, has_vbmi, lanes, load, set_bit_indices, splat,
-    },
+    vector::{Advance, Mask, NibbleTable, Shuffle, has_vbmi, lanes, load, set_bit_indices, splat},
 };
 
 /// The bytes that one bit mask covers.
@@ -130,22 +126,14 @@ pub(super) fn push_set_bits<S: Simd>(
     count
 }
 
-/// For each of `N` bytes, a set of high nibbles and a set of low ones, as bits.
+/// For each of three bytes, a set of high nibbles and a set of low ones, as bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pattern<const N: usize = 3>(pub [[u16; 2]; N]);
+pub struct Pattern(pub [[u16; 2]; 3]);
 
-impl<const N: usize> Pattern<N> {
+impl Pattern {
     /// The pattern of just these bytes.
-    pub fn of(bytes: [u8; N]) -> Self {
+    pub fn of(bytes: [u8; 3]) -> Pattern {
         Pattern(bytes.map(|byte| [1 << (byte >> 4), 1 << (byte & 15)]))
-    }
-
-    /// The least pattern that allows these bytes at each index. It allows the mixtures of their
-    /// nibbles too.
-    pub fn allowing(ranges: [&[RangeInclusive<u8>]; N]) -> Self {
-        let add =
-            |[high, low]: [u16; 2], byte: u8| [high | 1 << (byte >> 4), low | 1 << (byte & 15)];
-        Pattern(ranges.map(|ranges| ranges.iter().cloned().flatten().fold([0; 2], add)))
     }
 
     /// The bytes that it allows at `index`.
@@ -156,26 +144,18 @@ impl<const N: usize> Pattern<N> {
     }
 }
 
-/// Up to eight patterns. Each has one bit, in a table for each nibble.
-#[derive(Clone, Debug)]
-pub struct Patterns<const N: usize = 3> {
-    tables: [[NibbleTable; 2]; N],
-}
-
-impl<const N: usize> Default for Patterns<N> {
-    fn default() -> Self {
-        Patterns { tables: [Default::default(); N] }
-    }
+/// Up to eight patterns. Each has one bit, in a table for each of the six nibbles.
+#[derive(Clone, Debug, Default)]
+pub struct Patterns {
+    tables: [[NibbleTable; 2]; 3],
 }
 
 impl Patterns {
     /// How many it holds.
     pub const LEN: usize = 8;
-}
 
-impl<const N: usize> Patterns<N> {
     /// Puts `pattern` in place of the one at `index`.
-    pub fn set(&mut self, index: usize, pattern: Pattern<N>) {
+    pub fn set(&mut self, index: usize, pattern: Pattern) {
         debug_assert!(index < Patterns::LEN);
         for (table, bits) in self.tables.as_flattened_mut().iter_mut().zip(pattern.0.as_flattened())
         {
@@ -188,31 +168,12 @@ impl<const N: usize> Patterns<N> {
 
     /// Whether `bytes` start with one of them.
     fn is_at_start_of(&self, bytes: &[u8]) -> bool {
-        let Some(bytes) = bytes.first_chunk::<N>() else { return false };
+        let Some(bytes) = bytes.first_chunk::<3>() else { return false };
         let mut matching = u8::MAX;
         for ([high, low], byte) in self.tables.iter().zip(bytes) {
             matching &= high[usize::from(byte >> 4)] & low[usize::from(byte & 15)];
         }
         matching != 0
-    }
-
-    /// The offsets in `block` at which a pattern starts, in order. Zeros follow the block.
-    pub fn find<'a>(&self, backend: Backend, block: &[u8], offsets: &'a mut Offsets) -> &'a [u16] {
-        debug_assert!(block.len() <= Offsets::BLOCK);
-        let list = offsets.slots();
-        let Advance { read, mut written } = vectorized!(backend, |simd| self.list_in_vectors(
-            simd,
-            block,
-            list,
-            #[inline(always)]
-            |_, matches_none| !matches_none
-        ));
-        for at in read..block.len() {
-            let bytes: [u8; N] = std::array::from_fn(|index| *block.get(at + index).unwrap_or(&0));
-            list[written] = at as u16;
-            written += usize::from(self.is_at_start_of(&bytes));
-        }
-        &list[..written]
     }
 
     /// The offsets of the members of `set` in `block` at which no pattern starts, in order.
@@ -226,13 +187,7 @@ impl<const N: usize> Patterns<N> {
         debug_assert!(block.len() <= Offsets::BLOCK);
         let list = offsets.slots();
         let Advance { read, mut written } = classifying!(backend, set, |simd, classifier| self
-            .list_in_vectors(
-                simd,
-                block,
-                list,
-                #[inline(always)]
-                |bytes, matches_none| classifier.members(bytes) & matches_none
-            ));
+            .find_in_vectors(simd, classifier, block, list));
         for at in read..block.len() {
             list[written] = at as u16;
             written += usize::from(set.contains(block[at]) && !self.is_at_start_of(&block[at..]));
@@ -240,21 +195,19 @@ impl<const N: usize> Patterns<N> {
         &list[..written]
     }
 
-    /// Each nibble looks up the patterns that allow it, and a pattern that they all allow is there.
+    /// Each nibble looks up the patterns that allow it, and a pattern that all six allow is there.
     /// If pattern 0 is `E3 81 any`, the nibbles of `E3 81 82` all give a set bit 0, but the fourth
     /// of `E3 82 99` does not.
-    ///
-    /// `is_listed` gets a vector of the block, and the lanes at which no pattern starts.
     #[inline(always)]
-    fn list_in_vectors<S: Simd>(
+    fn find_in_vectors<S: Simd>(
         &self,
         simd: S,
+        classifier: impl Classifier<S>,
         block: &[u8],
         list: &mut [u16],
-        is_listed: impl Fn(Vector<S>, Mask<S>) -> Mask<S>,
     ) -> Advance {
         let mut done = Advance::default();
-        while let Some(group) = block.get(done.read..done.read + MASK_LEN + N - 1) {
+        while let Some(group) = block.get(done.read..done.read + MASK_LEN + 2) {
             let mut bits = 0;
             for at in (0..MASK_LEN).step_by(lanes::<S>()) {
                 let mut matching = splat(simd, u8::MAX);
@@ -263,7 +216,8 @@ impl<const N: usize> Patterns<N> {
                     matching &= Shuffle::new(simd, high).get(bytes >> 4);
                     matching &= Shuffle::new(simd, low).get(bytes & 15);
                 }
-                bits |= is_listed(load(simd, &group[at..]), matching.simd_eq(0)).to_bitmask() << at;
+                let members = classifier.members(load(simd, &group[at..]));
+                bits |= (members & matching.simd_eq(0)).to_bitmask() << at;
             }
             done.written += push_set_bits(simd, bits, done.read, &mut list[done.written..]);
             done.read += MASK_LEN;

@@ -4,7 +4,7 @@
 use std::{collections::HashSet, ops::Range};
 
 use foldhash::fast::RandomState;
-use memchr::memchr;
+use memchr::{memchr, memmem};
 
 use super::record::{Distance, LineKind, Quotation, Record, Sighting};
 use crate::{
@@ -105,6 +105,7 @@ impl DamageFinder {
     ) -> Result<(), Error> {
         let is_sighted = &mut self.sighted[sighting as usize];
         if !*is_sighted
+            && memmem::find(text, S::OPENING).is_some()
             && find_escapes::<S>(text, false).flatten().next().is_some_and(|it| it.start < len)
         {
             *is_sighted = true;

@@ -55,14 +55,15 @@ pub(super) fn word_at(text: &[u8], offset: usize) -> &[u8] {
 }
 
 impl Misreading {
-    /// `characters` are all those of a text, and `words` its sample, with a space after each.
+    /// `characters` are all those of a text beyond ASCII, and `words` its sample, with spaces between them.
     pub(super) fn find(characters: &str, words: &str) -> Option<Misreading> {
-        if characters.chars().filter(|it| !it.is_ascii()).nth(128).is_some() || is_ordinary(words) {
+        if characters.chars().nth(128).is_some() || is_ordinary(words) {
             return None;
         }
         for wrong in WRONG_PAGES {
             let Some(all_bytes) = encoded(characters, wrong) else { continue };
-            let bytes = encoded(words, wrong)?;
+            // Without a line end, many a sample would look like EBCDIC.
+            let bytes = encoded(&format!("{words}\n"), wrong)?;
             // A right text is far commoner than a misread one.
             let mut guesser = Guesser::new();
             guesser.presumed = Some(wrong);
@@ -83,7 +84,7 @@ impl Misreading {
                 right_words.clone()
             };
             let (garbled, repaired) =
-                words.split(' ').zip(right_words.split(' ')).find(|(a, b)| a != b)?;
+                words.split(' ').zip(right_words.split([' ', '\n'])).find(|(a, b)| a != b)?;
             let start_of = |word: &str| word.chars().take(MAX_EXAMPLE_CHARS).collect();
             let example = Example { garbled: start_of(garbled), repaired: start_of(repaired) };
             return Some(Misreading {

@@ -16,8 +16,7 @@ use crate::probe::Probe;
 
 #[derive(Default)]
 pub(crate) struct Totals {
-    items: HashMap<Item, Occurrences, RandomState>,
-    items_outside_damage: HashMap<Item, Occurrences, RandomState>,
+    items: HashMap<Item, Sums, RandomState>,
     lines: [Option<Occurrences>; LineKind::ALL.len()],
     revealed: BTreeSet<char>,
     sighted: [bool; Sighting::ALL.len()],
@@ -30,17 +29,23 @@ pub(crate) struct Totals {
     columns: u64,
 }
 
+#[derive(Default)]
+struct Sums {
+    all: Option<Occurrences>,
+    outside_damage: Option<Occurrences>,
+}
+
 impl Totals {
     fn add(&mut self, record: Record) {
         match record {
             Record::Found { scope, item, count, first } => {
                 let none_yet = self.none_at(first);
+                let sums = self.items.entry(item).or_default();
                 if scope != Scope::DamagedChunk {
-                    self.items_outside_damage.entry(item).or_insert(none_yet).count +=
-                        u64::from(count);
+                    sums.outside_damage.get_or_insert(none_yet).count += u64::from(count);
                 }
                 if scope != Scope::OutsideDamage {
-                    let found = self.items.entry(item).or_insert(none_yet);
+                    let found = sums.all.get_or_insert(none_yet);
                     self.wants_word = found.count == 0;
                     found.count += u64::from(count);
                     self.quotations[Quotation::Word as usize]
@@ -100,7 +105,10 @@ impl Totals {
         let first =
             beyond_ascii.clone().map(|&(_, found)| found).min_by_key(|it| (it.line, it.column))?;
         let characters: Option<String> = beyond_ascii.map(|(item, _)| item.as_char()).collect();
-        let misreading = Misreading::find(&characters?, &self.quotation(Quotation::Word))?;
+        let quoted = self.quotation(Quotation::Word);
+        let mut words = Vec::from_iter(quoted.split(' ').filter(|word| !word.is_empty()));
+        words.dedup();
+        let misreading = Misreading::find(&characters?, &words.join(" "))?;
         Some((
             misreading,
             Occurrences { count: self.lines[LineKind::BeyondAscii as usize]?.count, ..first },
@@ -108,24 +116,22 @@ impl Totals {
     }
 
     pub(crate) fn into_report(self, bytes: u64, probe: Probe) -> Report {
-        let sorted = |items: &HashMap<Item, Occurrences, RandomState>| {
-            let mut items = Vec::from_iter(items.iter().map(|(&item, &found)| (item, found)));
-            items.sort_unstable_by_key(|&(item, _)| item);
-            items
-        };
-        let items = sorted(&self.items);
+        let mut sums = Vec::from_iter(&self.items);
+        sums.sort_unstable_by_key(|&(item, _)| item);
+        // The spaces that blank out the damage are only outside it.
+        let items =
+            Vec::from_iter(sums.iter().filter_map(|(item, sums)| Some((**item, sums.all?))));
         let example = Example {
             garbled: self.quotation(Quotation::Garbled),
             repaired: self.quotation(Quotation::Repaired),
         };
-        let chars_outside = sorted(&self.items_outside_damage).into_iter();
+        let chars_outside =
+            sums.iter().filter_map(|(item, sums)| Some((item.as_char()?, sums.outside_damage?)));
         let damage = Damage {
             mojibake: self.lines[LineKind::Garbled as usize].map(|lines| (example, lines)),
             misreading: self.misreading(&items),
             escape_codes: self.lines[LineKind::WithEscapeCodes as usize],
-            chars_outside: chars_outside
-                .filter_map(|(item, found)| Some((item.as_char()?, found)))
-                .collect(),
+            chars_outside: chars_outside.collect(),
             revealed: self.revealed.into_iter().collect(),
         };
         Report {

@@ -14,7 +14,7 @@ use super::{
     suspects::{PREFILTER, is_suspect_near},
 };
 use crate::{
-    kernels::{Backend, Offsets},
+    kernels::{Backend, Bitmap, Offsets},
     unicode::{
         lines::{line_end, line_start},
         utf8,
@@ -122,6 +122,7 @@ impl Finder {
 
 #[derive(Default)]
 struct Peeler {
+    candidates: Bitmap,
     offsets: Offsets,
     judge: Judge,
     layer: Vec<Edit>,
@@ -135,7 +136,8 @@ impl Peeler {
             return &mut self.layer;
         }
         let pages = Pages::get();
-        let mut candidates = PREFILTER.find(backend, text, &mut self.offsets);
+        PREFILTER.find(backend, text, &mut self.candidates);
+        let mut candidates = &*self.candidates.list(backend, &mut self.offsets);
         while let Some(offset) = candidates.split_off_first().map(|&offset| offset.into()) {
             if is_suspect_near(pages, text, offset) {
                 let (start, end) = (line_start(text, offset), line_end(text, offset));

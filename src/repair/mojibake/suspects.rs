@@ -10,7 +10,7 @@ use super::{
     sequence::{Sequence, first_char},
 };
 use crate::{
-    kernels::{Pattern, Patterns},
+    kernels::CharPairs,
     probe::guess::{Cost, nats},
     unicode::utf8,
 };
@@ -18,19 +18,18 @@ use crate::{
 /// A line is judged only if one of its runs gains this much, on top of its page's rarity.
 const SUSPICIOUS: Cost = nats(2.0);
 
-/// Each pattern has the last two bytes of one character, and the first two of the next. They let
-/// through the first two characters of each sequence, or in Cyrillic its second and third: a small
-/// letter before `і` is everywhere in Ukrainian, but it needs two such letters after it.
-pub(super) static PREFILTER: LazyLock<Patterns<4>> = LazyLock::new(|| {
+/// It lets through the first two characters of each sequence, or in Cyrillic its second and third:
+/// a small letter before `і` is everywhere in Ukrainian, but a sequence needs two such after it.
+pub(super) static PREFILTER: LazyLock<CharPairs> = LazyLock::new(|| {
     type Bytes = &'static [RangeInclusive<u8>];
     const ANY: Bytes = &[0x00..=0xFF];
     const LAST: Bytes = &[0x80..=0xBF];
     const NOT_GREEK: Bytes = &[0xC2..=0xC6, 0x80..=0x89, 0x97..=0x97, 0xA3..=0xA3, 0xAC..=0xAC];
-    let list: [[Bytes; 4]; _] = [
+    CharPairs::new(&[
         // The second character is Latin, or a sign.
         [ANY, LAST, &[0xC2..=0xCB], ANY],
         [ANY, LAST, &[0xE2..=0xE2], ANY],
-        // It is the Mac's `π` or `Ω`, after a character that is not Greek.
+        // It is the Mac's `π` or `Ω`.
         [NOT_GREEK, LAST, &[0xCE..=0xCF], ANY],
         // It is a capital such as `Έ`, `І` or `Ђ`.
         [ANY, LAST, &[0xCE..=0xCE, 0xD0..=0xD0], &[0x80..=0x8F]],
@@ -38,12 +37,7 @@ pub(super) static PREFILTER: LazyLock<Patterns<4>> = LazyLock::new(|| {
         [&[0xD0..=0xD2], &[0x90..=0xAF], &[0xD1..=0xD2], &[0x90..=0x9F]],
         // The first is a C1 control, or a capital such as `Ã`, which may have lost what followed it.
         [&[0xC2..=0xC3], &[0x80..=0x9F], ANY, ANY],
-    ];
-    let mut patterns = Patterns::default();
-    for (index, bytes) in list.into_iter().enumerate() {
-        patterns.set(index, Pattern::allowing(bytes));
-    }
-    patterns
+    ])
 });
 
 /// Whether the line is worth judging for the sake of what the prefilter has found at `offset`.
