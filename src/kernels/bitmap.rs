@@ -168,6 +168,19 @@ impl Bitmap {
         )
     }
 
+    /// The first offset from `start` on whose bit is set. Where few are, this is faster than a list.
+    #[inline]
+    pub fn first_from(&self, start: usize) -> Option<usize> {
+        let mut wanted = u64::MAX << (start % MASK_LEN);
+        for (index, &mask) in self.masks[..self.len].iter().enumerate().skip(start / MASK_LEN) {
+            let bits = u64::from_le_bytes(mask) & std::mem::replace(&mut wanted, u64::MAX);
+            if bits != 0 {
+                return Some(index * MASK_LEN + bits.trailing_zeros() as usize);
+            }
+        }
+        None
+    }
+
     /// The offsets of the bits that are set, in order.
     pub fn list<'a>(&self, backend: Backend, offsets: &'a mut Offsets) -> &'a mut [u16] {
         let list = offsets.slots();

@@ -11,11 +11,14 @@ use super::{
     vector::{NibbleTable, Shuffle, lanes, load},
 };
 
-/// A pair is known by four bytes: the last two of its first character, and the first two of its
-/// second. For each of those, this has the bytes that may stand there.
-type PairPattern<'a> = [&'a [RangeInclusive<u8>]; 4];
+/// The bytes that a pattern allows at one place.
+pub type PairBytes = &'static [RangeInclusive<u8>];
 
-/// Up to eight patterns, each of which has one bit in every table.
+/// For a place that does not matter.
+pub const ANY_BYTE: PairBytes = &[0x00..=0xFF];
+
+/// A pair is known by four bytes: the last two of its first character, and the first two of its
+/// second. This holds up to eight patterns of such bytes, each of which has one bit in every table.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CharPairs {
     /// For each place, the patterns that allow each high nibble there.
@@ -27,7 +30,7 @@ pub struct CharPairs {
 
 impl CharPairs {
     /// A pattern also lets through the mixtures of the nibbles that it has at one place.
-    pub fn new(patterns: &[PairPattern<'_>]) -> CharPairs {
+    pub fn new(patterns: &[[PairBytes; 4]]) -> CharPairs {
         debug_assert!(patterns.len() <= 8);
         let mut pairs = CharPairs::default();
         for (bit, pattern) in patterns.iter().enumerate() {

@@ -27,7 +27,7 @@ mod vector;
 pub use self::{
     backend::{Backend, BackendError},
     bitmap::Bitmap,
-    char_pairs::CharPairs,
+    char_pairs::{ANY_BYTE, CharPairs, PairBytes},
     chars::{
         ResultLen, TwoByteRow, UnitRange, are_ranges_fast, replace_in_ranges, replace_two_bytes,
     },

@@ -19,7 +19,7 @@ const INTERMEDIATES: RangeInclusive<u8> = 0x20..=0x2F;
 pub(crate) struct AnsiCodes;
 
 impl Syntax for AnsiCodes {
-    const OPENING: &[u8] = &[ESC];
+    const INTRODUCER: u8 = ESC;
     const MAX_LEN: usize = 4 * 1024;
 
     fn may_contain(byte: u8) -> bool {

@@ -18,7 +18,7 @@ static BY_NAME: LazyLock<HashMap<&[u8], Meaning, FixedState>> = LazyLock::new(||
 pub(crate) struct Entities;
 
 impl Syntax for Entities {
-    const OPENING: &[u8] = b"&";
+    const INTRODUCER: u8 = b'&';
     /// The longest name has 31 letters, and a number may have as many digits.
     const MAX_LEN: usize = 36;
 

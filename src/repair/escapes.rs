@@ -11,10 +11,8 @@ use crate::{
 };
 
 pub(crate) trait Syntax: Send + Sync + 'static {
-    /// How every escape starts.
-    const OPENING: &[u8];
-
-    const INTRODUCER: u8 = Self::OPENING[0];
+    /// The first byte of every escape.
+    const INTRODUCER: u8;
 
     /// The most bytes that `parse` looks at.
     const MAX_LEN: usize;

@@ -9,6 +9,6 @@ mod unicode_escapes;
 pub(crate) use self::{
     ansi_codes::AnsiCodes,
     entities::Entities,
-    escapes::{Syntax, UnescapePlan, find_escapes},
+    escapes::{Parsed, Syntax, UnescapePlan, find_escapes},
     unicode_escapes::UnicodeEscapes,
 };

@@ -12,7 +12,7 @@ const FIRST_DECODED: char = '\u{A0}';
 pub(crate) struct UnicodeEscapes;
 
 impl Syntax for UnicodeEscapes {
-    const OPENING: &[u8] = br"\u";
+    const INTRODUCER: u8 = b'\\';
     const MAX_LEN: usize = 2 * LEN;
 
     fn may_contain(byte: u8) -> bool {

@@ -4,7 +4,7 @@ use std::{collections::HashMap, mem};
 
 use foldhash::fast::RandomState;
 
-use super::record::Item;
+use super::record::{Item, Scope};
 use crate::{
     decode::tag,
     kernels::{self, Backend, ByteOrder, ByteSet, CodeUnit, Offsets},
@@ -23,15 +23,16 @@ pub(super) struct Counts {
     rare: HashMap<Item, u32, RandomState>,
     /// The items whose count is not 0, in the order in which they came.
     order: Vec<Item>,
-    /// Whether an earlier chunk has had each item, by its number.
-    is_known: Vec<bool>,
+    /// Whether an earlier chunk has had each item, by its number: outside damage, and in a damaged
+    /// chunk as a whole.
+    is_known: Vec<[bool; 2]>,
 }
 
 /// An item of the chunk.
 pub(super) struct Counted {
     pub(super) item: Item,
     pub(super) count: u32,
-    /// Whether an earlier chunk has surely had it.
+    /// Whether an earlier chunk has surely had it in that scope.
     pub(super) is_known: bool,
 }
 
@@ -41,7 +42,7 @@ impl Counts {
             common: bytemuck::zeroed_box(),
             rare: HashMap::default(),
             order: Vec::new(),
-            is_known: vec![false; Item::COMMON],
+            is_known: vec![[false; 2]; Item::COMMON],
         }
     }
 
@@ -97,13 +98,15 @@ impl Counts {
     }
 
     /// Takes the items in the order in which they came, and so gets ready for the next chunk.
-    pub(super) fn drain(&mut self) -> impl Iterator<Item = Counted> {
-        self.order.drain(..).map(|item| {
-            let Some(count) = self.common.get_mut(item.number()) else {
-                let count = self.rare.remove(&item).expect("it has been counted");
+    pub(super) fn drain(&mut self, scope: Scope) -> impl Iterator<Item = Counted> {
+        let view = usize::from(scope == Scope::DamagedChunk);
+        let Counts { common, rare, order, is_known } = self;
+        order.drain(..).map(move |item| {
+            let Some(count) = common.get_mut(item.number()) else {
+                let count = rare.remove(&item).expect("it has been counted");
                 return Counted { item, count, is_known: false };
             };
-            let is_known = mem::replace(&mut self.is_known[item.number()], true);
+            let is_known = mem::replace(&mut is_known[item.number()][view], true);
             Counted { item, count: mem::take(count), is_known }
         })
     }

@@ -1,27 +1,36 @@
 //! Finding the *damage* in the chunks of a scan: what `--mojibake` and `--ansi-codes` would change.
 //! The same code finds it for those steps, so a scan never disagrees with them.
 
-use std::{collections::HashSet, ops::Range};
+use std::{collections::HashSet, iter, ops::Range, sync::LazyLock};
 
 use foldhash::fast::RandomState;
-use memchr::{memchr, memmem};
+use memchr::memchr;
 
 use super::record::{Distance, LineKind, Quotation, Record, Sighting};
 use crate::{
-    kernels::Backend,
+    kernels::{ANY_BYTE, Backend, Bitmap, CharPairs, Offsets, PairBytes},
     repair::{
-        AnsiCodes, Entities, Syntax, UnicodeEscapes, find_escapes,
-        mojibake::{self, Block, Finder, repaired_chars},
+        AnsiCodes, Entities, Parsed, Syntax, UnicodeEscapes, find_escapes,
+        mojibake::{self, Block, Finder, is_suspect_near, repaired_chars},
     },
     stream::{Error, Output},
-    unicode::{normal::Form, special},
+    unicode::{normal::Form, special, utf8},
 };
 
 /// An unfinished line, which ends in an unfinished code.
 pub(super) const MAX_HELD: usize = mojibake::BLOCK + AnsiCodes::MAX_LEN;
 
+/// The prefilter for mojibake has room for two more patterns, which find the escapes at no cost.
+static PREFILTER: LazyLock<CharPairs> = LazyLock::new(|| {
+    const ESC_OR_AMPERSAND: [PairBytes; 4] =
+        [&[0x1B..=0x1B, b'&'..=b'&'], ANY_BYTE, ANY_BYTE, ANY_BYTE];
+    const BACKSLASH_AND_U: [PairBytes; 4] = [&[b'\\'..=b'\\'], &[b'u'..=b'u'], ANY_BYTE, ANY_BYTE];
+    CharPairs::new(&[&mojibake::PATTERNS[..], &[ESC_OR_AMPERSAND, BACKSLASH_AND_U]].concat())
+});
+
 #[derive(Default)]
 pub(super) struct DamageFinder {
+    candidates: Bitmap,
     finder: Finder,
     /// The places of each kind in the last chunk.
     garbled: Vec<Range<usize>>,
@@ -81,6 +90,50 @@ impl DamageFinder {
         Ok(len)
     }
 
+    /// As [`find`](Self::find), for whole lines. Most need only one pass, which shows that there is
+    /// nothing to find.
+    pub(super) fn find_in_lines(
+        &mut self,
+        backend: Backend,
+        lines: &[u8],
+        out: &mut Output<'_>,
+    ) -> Result<(), Error> {
+        if self.rest_of_code > 0 || self.has_suspect(backend, lines) {
+            return self.find(backend, lines, false, out).map(drop);
+        }
+        self.garbled.clear();
+        self.codes.clear();
+        self.start_line();
+        Ok(())
+    }
+
+    fn has_suspect(&mut self, backend: Backend, text: &[u8]) -> bool {
+        let is_new = |sighting: Sighting, parsed| {
+            !self.sighted[sighting as usize] && matches!(parsed, Parsed::Escape { .. })
+        };
+        // The blocks overlap, so that each pair of characters is whole in one of them.
+        (0..text.len()).step_by(Offsets::BLOCK - utf8::MAX_CUT_LEN).any(|start| {
+            PREFILTER.find(
+                backend,
+                &text[start..text.len().min(start + Offsets::BLOCK)],
+                &mut self.candidates,
+            );
+            let offsets = iter::successors(self.candidates.first_from(0), |last| {
+                self.candidates.first_from(last + 1)
+            });
+            offsets.map(|offset| start + offset).any(|at| match text[at] {
+                AnsiCodes::INTRODUCER => true,
+                Entities::INTRODUCER => {
+                    is_new(Sighting::Entity, Entities::parse(&text[at..], false))
+                }
+                UnicodeEscapes::INTRODUCER => {
+                    is_new(Sighting::UnicodeEscape, UnicodeEscapes::parse(&text[at..], false))
+                }
+                _ => is_suspect_near(text, at),
+            })
+        })
+    }
+
     /// Returns the length of `text` without an unfinished code at its end.
     fn find_codes(&mut self, text: &[u8], may_continue: bool) -> usize {
         self.codes.clear();
@@ -105,7 +158,6 @@ impl DamageFinder {
     ) -> Result<(), Error> {
         let is_sighted = &mut self.sighted[sighting as usize];
         if !*is_sighted
-            && memmem::find(text, S::OPENING).is_some()
             && find_escapes::<S>(text, false).flatten().next().is_some_and(|it| it.start < len)
         {
             *is_sighted = true;

@@ -22,6 +22,9 @@ const WRONG_PAGES: [Encoding; 9] = [
     Encoding::MACINTOSH,
 ];
 
+/// A page has at most so many characters beyond ASCII.
+pub(super) const MAX_CHARS: usize = 128;
+
 /// The most bytes of a word that the sample takes.
 const MAX_WORD: usize = 256;
 
@@ -35,11 +38,6 @@ pub(crate) struct Misreading {
     pub(crate) example: Example,
     /// The characters of the right text, as far as they are known.
     pub(crate) revealed: Vec<char>,
-}
-
-/// Whether it is worth a word of the sample.
-pub(super) fn may_be_in_page(character: char) -> bool {
-    matches!(character, '\u{80}'..='■')
 }
 
 /// The word around `text[offset]`, or its start if it is long. An East Asian encoding has no spaces,
@@ -57,7 +55,7 @@ pub(super) fn word_at(text: &[u8], offset: usize) -> &[u8] {
 impl Misreading {
     /// `characters` are all those of a text beyond ASCII, and `words` its sample, with spaces between them.
     pub(super) fn find(characters: &str, words: &str) -> Option<Misreading> {
-        if characters.chars().nth(128).is_some() || is_ordinary(words) {
+        if characters.chars().nth(MAX_CHARS).is_some() || is_ordinary(words) {
             return None;
         }
         for wrong in WRONG_PAGES {

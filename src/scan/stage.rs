@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use memchr::memmem;
+use memchr::{memmem, memrchr};
 
 use super::{
     counts::{Counted, Counts, Picker},
@@ -47,12 +47,11 @@ struct CountStage {
     counts_all: bool,
     picker: Picker,
     damage: DamageFinder,
-    /// The counts of all text outside damage.
     counts: Counts,
-    /// Those of whole chunks that have damage. Most inputs need none.
-    counts_with_damage: Option<Counts>,
     accents: AccentCheck,
     is_line_beyond_ascii: bool,
+    /// The different ones in sound chunks. With too many, the text is no misread code page.
+    chars_beyond_ascii: usize,
 }
 
 impl CountStage {
@@ -63,10 +62,42 @@ impl CountStage {
             picker: Picker::new(|byte| !counts_all && is_plain(byte)),
             damage: DamageFinder::default(),
             counts: Counts::new(),
-            counts_with_damage: None,
+
             accents: AccentCheck::default(),
             is_line_beyond_ascii: false,
+            chars_beyond_ascii: 0,
         }
+    }
+
+    /// Writes the records of `text`, whose damage has been found.
+    fn write_records(
+        &mut self,
+        backend: Backend,
+        text: &mut [u8],
+        out: &mut Output<'_>,
+    ) -> Result<(), Error> {
+        if self.chars_beyond_ascii <= misreading::MAX_CHARS {
+            let count =
+                kernels::count_lines_beyond_ascii(backend, text, &mut self.is_line_beyond_ascii)
+                    as u32;
+            Record::Lines { kind: LineKind::BeyondAscii, count, first: Distance::default() }
+                .write(out)?;
+        }
+        if self.damage.is_absent() {
+            self.write_items(backend, Scope::SoundChunk, text, out)?;
+        } else {
+            self.write_items(backend, Scope::DamagedChunk, text, out)?;
+            self.damage.blank_out(text);
+
+            self.write_items(backend, Scope::OutsideDamage, text, out)?;
+        }
+        self.accents.move_past(text);
+        let LineEndBytes { lf, cr, crlf } = kernels::count_line_ends(backend, text);
+        if cr > crlf && crlf > 0 {
+            long_line_ends(text).write(out)?;
+        }
+        let end = Distance { lines: lf as u32, columns: last_line_width(text) };
+        Record::ChunkEnd { end, crs: cr as u32, crlfs: crlf as u32 }.write(out)
     }
 
     /// Writes a record for each item of `text`. They come in the order of their first places, so
@@ -78,20 +109,16 @@ impl CountStage {
         text: &[u8],
         out: &mut Output<'_>,
     ) -> Result<(), Error> {
-        let counts = match scope {
-            Scope::SoundChunk | Scope::OutsideDamage => &mut self.counts,
-            Scope::DamagedChunk => self.counts_with_damage.get_or_insert_with(Counts::new),
-        };
         let mut rest = text;
         while !rest.is_empty() {
             let block = without_cut_tag(utf8::whole_prefix(rest, Picker::BLOCK));
-            self.picker.count(backend, block, counts);
+            self.picker.count(backend, block, &mut self.counts);
             rest = &rest[block.len()..];
         }
         let mut offset = 0;
         let mut first = Distance::default();
         let mut checks_accents = scope != Scope::DamagedChunk;
-        for Counted { item, count, is_known } in counts.drain() {
+        for Counted { item, count, is_known } in self.counts.drain(scope) {
             if !is_known {
                 let rest = &text[offset..];
                 let gap = memmem::find(rest, item.spelling().as_bytes()).expect("it is there");
@@ -101,13 +128,15 @@ impl CountStage {
             Record::Found { scope, item, count, first }.write(out)?;
             if !is_known
                 && scope != Scope::OutsideDamage
-                && item.as_char().is_some_and(misreading::may_be_in_page)
+                && self.chars_beyond_ascii <= misreading::MAX_CHARS
+                && item.as_char().is_some_and(|it| !it.is_ascii())
             {
+                self.chars_beyond_ascii += usize::from(scope == Scope::SoundChunk);
                 Record::write_quotation(Quotation::Word, misreading::word_at(text, offset), out)?;
             }
             if let Some(accent) = item.as_char().filter(|&c| special::is_loose_part(c))
                 && checks_accents
-                && self.accents.is_composable(accent, text)
+                && self.accents.is_composable(accent, count, text)
             {
                 checks_accents = false;
                 Record::Sighted(Sighting::ComposableAccent).write(out)?;
@@ -119,34 +148,24 @@ impl CountStage {
 
 impl Stage for CountStage {
     fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
-        let backend = chunk.backend;
-        let open_crs = if chunk.may_continue() { crs_ending(chunk.bytes) } else { 0 };
+        let (backend, may_continue) = (chunk.backend, chunk.may_continue());
+        let open_crs = if may_continue { crs_ending(chunk.bytes) } else { 0 };
         let text = without_cut_tag(&chunk.bytes[..chunk.bytes.len() - open_crs]);
         assert!(u32::try_from(text.len()).is_ok(), "a chunk is at most a buffer");
-        let len = self.damage.find(backend, text, chunk.may_continue(), out)?;
-        if len == 0 {
-            return Ok(0);
+        let end = text.len();
+        let lines_len =
+            if may_continue { memrchr(b'\n', text).map_or(0, |lf| lf + 1) } else { end };
+        let (lines, rest) = chunk.bytes[..end].split_at_mut(lines_len);
+        if !lines.is_empty() {
+            self.damage.find_in_lines(backend, lines, out)?;
+            self.write_records(backend, lines, out)?;
         }
-        let text = &mut chunk.bytes[..len];
-        let count =
-            kernels::count_lines_beyond_ascii(backend, text, &mut self.is_line_beyond_ascii) as u32;
-        Record::Lines { kind: LineKind::BeyondAscii, count, first: Distance::default() }
-            .write(out)?;
-        if self.damage.is_absent() {
-            self.write_items(backend, Scope::SoundChunk, text, out)?;
-        } else {
-            self.write_items(backend, Scope::DamagedChunk, text, out)?;
-            self.damage.blank_out(text);
-            self.write_items(backend, Scope::OutsideDamage, text, out)?;
+        // Of a long line, only the search for damage can say how much is ready.
+        let pieces_len = self.damage.find(backend, rest, true, out)?;
+        if pieces_len > 0 {
+            self.write_records(backend, &mut rest[..pieces_len], out)?;
         }
-        self.accents.move_past(text);
-        let LineEndBytes { lf, cr, crlf } = kernels::count_line_ends(backend, text);
-        if cr > crlf && crlf > 0 {
-            long_line_ends(text).write(out)?;
-        }
-        let end = Distance { lines: lf as u32, columns: last_line_width(text) };
-        Record::ChunkEnd { end, crs: cr as u32, crlfs: crlf as u32 }.write(out)?;
-        Ok(len)
+        Ok(lines_len + pieces_len)
     }
 
     fn reset(&mut self) {
@@ -198,11 +217,11 @@ struct AccentCheck {
 }
 
 impl AccentCheck {
-    /// Whether NFC would change `accent` at any of its places in `chunk`.
-    fn is_composable(&mut self, accent: char, chunk: &[u8]) -> bool {
+    /// Whether NFC would change `accent` at any of its `count` places in `chunk`.
+    fn is_composable(&mut self, accent: char, count: u32, chunk: &[u8]) -> bool {
         let mut spelling = [0; 4];
         let spelling = accent.encode_utf8(&mut spelling).as_bytes();
-        memmem::find_iter(chunk, spelling).any(|at| {
+        memmem::find_iter(chunk, spelling).take(count as usize).any(|at| {
             self.context.clone_from(&self.earlier);
             keep_last(&mut self.context, &chunk[..at], CONTEXT_LEN);
             // Nothing before an ASCII character counts, so that an LF can be a fence.

@@ -123,7 +123,7 @@ impl Finder {
 #[derive(Default)]
 struct Peeler {
     candidates: Bitmap,
-    offsets: Offsets,
+
     judge: Judge,
     layer: Vec<Edit>,
 }
@@ -135,20 +135,21 @@ impl Peeler {
         if text.is_ascii() {
             return &mut self.layer;
         }
-        let pages = Pages::get();
+
         PREFILTER.find(backend, text, &mut self.candidates);
-        let mut candidates = &*self.candidates.list(backend, &mut self.offsets);
-        while let Some(offset) = candidates.split_off_first().map(|&offset| offset.into()) {
-            if is_suspect_near(pages, text, offset) {
+        let mut searched = 0;
+        while let Some(offset) = self.candidates.first_from(searched) {
+            searched = offset + 1;
+            if is_suspect_near(text, offset) {
                 let (start, end) = (line_start(text, offset), line_end(text, offset));
                 let in_text = |edit: &Edit| Edit {
                     start: start + edit.start,
                     end: start + edit.end,
                     ..*edit
                 };
-                self.layer.extend(self.judge.peel(pages, &text[start..end]).iter().map(in_text));
-                let in_line = candidates.iter().take_while(|&&later| usize::from(later) < end);
-                candidates = &candidates[in_line.count()..];
+                self.layer
+                    .extend(self.judge.peel(Pages::get(), &text[start..end]).iter().map(in_text));
+                searched = end;
             }
         }
         &mut self.layer

@@ -23,6 +23,7 @@ use std::sync::Arc;
 pub(crate) use self::{
     edits::repaired_chars,
     finder::{BLOCK, Block, Finder},
+    suspects::{PATTERNS, is_suspect_near},
 };
 use crate::stream::{Chunk, Cost, Cuts, Error, Fence, Output, Plan, Properties, Stage};
 

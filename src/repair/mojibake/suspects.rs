@@ -1,7 +1,7 @@
 //! Finding the lines that are worth judging. A prefilter lists the pairs of characters that may be
 //! part of a sequence, and the gain of the run there decides.
 
-use std::{ops::RangeInclusive, sync::LazyLock};
+use std::sync::LazyLock;
 
 use super::{
     gain::{MAX_RUN, gain, is_letter_after, is_letter_before},
@@ -10,7 +10,7 @@ use super::{
     sequence::{Sequence, first_char},
 };
 use crate::{
-    kernels::CharPairs,
+    kernels::{ANY_BYTE, CharPairs, PairBytes},
     probe::guess::{Cost, nats},
     unicode::utf8,
 };
@@ -18,30 +18,31 @@ use crate::{
 /// A line is judged only if one of its runs gains this much, on top of its page's rarity.
 const SUSPICIOUS: Cost = nats(2.0);
 
-/// It lets through the first two characters of each sequence, or in Cyrillic its second and third:
+const LAST: PairBytes = &[0x80..=0xBF];
+const NOT_GREEK: PairBytes = &[0xC2..=0xC6, 0x80..=0x89, 0x97..=0x97, 0xA3..=0xA3, 0xAC..=0xAC];
+
+/// These let through the first two characters of each sequence, or in Cyrillic its second and third:
 /// a small letter before `і` is everywhere in Ukrainian, but a sequence needs two such after it.
-pub(super) static PREFILTER: LazyLock<CharPairs> = LazyLock::new(|| {
-    type Bytes = &'static [RangeInclusive<u8>];
-    const ANY: Bytes = &[0x00..=0xFF];
-    const LAST: Bytes = &[0x80..=0xBF];
-    const NOT_GREEK: Bytes = &[0xC2..=0xC6, 0x80..=0x89, 0x97..=0x97, 0xA3..=0xA3, 0xAC..=0xAC];
-    CharPairs::new(&[
-        // The second character is Latin, or a sign.
-        [ANY, LAST, &[0xC2..=0xCB], ANY],
-        [ANY, LAST, &[0xE2..=0xE2], ANY],
-        // It is the Mac's `π` or `Ω`.
-        [NOT_GREEK, LAST, &[0xCE..=0xCF], ANY],
-        // It is a capital such as `Έ`, `І` or `Ђ`.
-        [ANY, LAST, &[0xCE..=0xCE, 0xD0..=0xD0], &[0x80..=0x8F]],
-        // It is a letter such as `і` or `ё`, after a capital or after another of its kind.
-        [&[0xD0..=0xD2], &[0x90..=0xAF], &[0xD1..=0xD2], &[0x90..=0x9F]],
-        // The first is a C1 control, or a capital such as `Ã`, which may have lost what followed it.
-        [&[0xC2..=0xC3], &[0x80..=0x9F], ANY, ANY],
-    ])
-});
+pub(crate) const PATTERNS: [[PairBytes; 4]; 6] = [
+    // The second character is Latin, or a sign.
+    [ANY_BYTE, LAST, &[0xC2..=0xCB], ANY_BYTE],
+    [ANY_BYTE, LAST, &[0xE2..=0xE2], ANY_BYTE],
+    // It is the Mac's `π` or `Ω`.
+    [NOT_GREEK, LAST, &[0xCE..=0xCF], ANY_BYTE],
+    // It is a capital such as `Έ`, `І` or `Ђ`.
+    [ANY_BYTE, LAST, &[0xCE..=0xCE, 0xD0..=0xD0], &[0x80..=0x8F]],
+    // It is a letter such as `і` or `ё`, after a capital or after another of its kind.
+    [&[0xD0..=0xD2], &[0x90..=0xAF], &[0xD1..=0xD2], &[0x90..=0x9F]],
+    // The first is a C1 control, or a capital such as `Ã`, which may have lost what followed it.
+    [&[0xC2..=0xC3], &[0x80..=0x9F], ANY_BYTE, ANY_BYTE],
+];
+
+pub(super) static PREFILTER: LazyLock<CharPairs> = LazyLock::new(|| CharPairs::new(&PATTERNS));
 
 /// Whether the line is worth judging for the sake of what the prefilter has found at `offset`.
-pub(super) fn is_suspect_near(pages: &Pages, text: &[u8], offset: usize) -> bool {
+#[inline]
+pub(crate) fn is_suspect_near(text: &[u8], offset: usize) -> bool {
+    let pages = Pages::get();
     let start = offset.saturating_sub(utf8::is_continuation(text[offset]).into());
     let is_after_cyrillic = start >= 2 && matches!(text[start - 2], 0xD0 | 0xD1);
     is_suspect_at(pages, text, start) || is_after_cyrillic && is_suspect_at(pages, text, start - 2)
