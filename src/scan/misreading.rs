@@ -6,7 +6,7 @@ use crate::{
     decode::{Decoding, OnInvalid},
     encoding::{Encoding, Scheme},
     probe::guess::{Guesser, Reading, is_ordinary},
-    unicode::utf8,
+    unicode::{special::is_punctuation, utf8},
 };
 
 /// The pages that programs have taken for granted, the commonest first.
@@ -27,6 +27,13 @@ pub(super) const MAX_CHARS: usize = 128;
 
 /// The most bytes of a word that the sample takes.
 const MAX_WORD: usize = 256;
+
+/// How many characters a misreading must have changed. The guess lacks many languages, and takes a few
+/// right words of Turkmen or Kurdish for misread Turkish or Latvian. So where the words are well
+/// formed, it must have changed many, and several different small letters.
+const ENOUGH_IF_MALFORMED: u64 = 3;
+const ENOUGH: u64 = 20;
+const ENOUGH_LETTERS: usize = 3;
 
 const MAX_EXAMPLE_CHARS: usize = 14;
 
@@ -53,52 +60,82 @@ pub(super) fn word_at(text: &[u8], offset: usize) -> &[u8] {
 }
 
 impl Misreading {
-    /// `characters` are all those of a text beyond ASCII, and `words` its sample, with spaces between them.
-    pub(super) fn find(characters: &str, words: &str) -> Option<Misreading> {
-        if characters.chars().nth(MAX_CHARS).is_some() || is_ordinary(words) {
+    /// `counts` has each character of a text that is beyond ASCII. `words` is the text's sample, with
+    /// spaces between them.
+    pub(super) fn find(counts: &[(char, u64)], words: &str) -> Option<Misreading> {
+        if counts.len() > MAX_CHARS || is_ordinary(words) {
             return None;
         }
-        for wrong in WRONG_PAGES {
-            let Some(all_bytes) = encoded(characters, wrong) else { continue };
-            // Without a line end, many a sample would look like EBCDIC.
-            let bytes = encoded(&format!("{words}\n"), wrong)?;
-            // A right text is far commoner than a misread one.
-            let mut guesser = Guesser::new();
-            guesser.presumed = Some(wrong);
-            let guess = guesser.guess(&bytes);
-            let Some(sure) = guess.sure() else { continue };
-            // UTF-8, and Windows-1252 as Latin-1, are for the repair of mojibake.
-            let right = sure.encoding();
-            if guess.confirms(wrong)
-                || !is_legacy(right)
-                || (wrong, right) == (Encoding::ISO_8859_1, Encoding::WINDOWS_1252)
-            {
-                return None;
+        let characters = String::from_iter(counts.iter().map(|&(character, _)| character));
+        let (wrong, right) = mixed_up_encodings(&characters, words)?;
+        let recoded = |text| decoded(&encoded(text, wrong)?, right);
+        let right_words = recoded(words)?;
+        let revealed =
+            if right.is_single_byte() { recoded(&characters)? } else { right_words.clone() };
+
+        let mut as_repaired = revealed.chars();
+        let is_changed = |(character, _): &&(char, u64)| {
+            !right.is_single_byte() || as_repaired.next() != Some(*character)
+        };
+        let changed = Vec::from_iter(counts.iter().filter(is_changed));
+        let total: u64 = changed.iter().map(|(_, count)| count).sum();
+        let is_proven = match words.split(' ').any(is_malformed) {
+            true => total >= ENOUGH_IF_MALFORMED,
+            false => {
+                total >= ENOUGH
+                    && changed.iter().filter(|(it, _)| it.is_lowercase()).count() >= ENOUGH_LETTERS
             }
-            let right_words = decoded(&bytes, right)?;
-            let revealed = if right.is_single_byte() {
-                decoded(&all_bytes, right)?
-            } else {
-                right_words.clone()
-            };
-            let (garbled, repaired) =
-                words.split(' ').zip(right_words.split([' ', '\n'])).find(|(a, b)| a != b)?;
-            let start_of = |word: &str| word.chars().take(MAX_EXAMPLE_CHARS).collect();
-            let example = Example { garbled: start_of(garbled), repaired: start_of(repaired) };
-            return Some(Misreading {
-                wrong,
-                right,
-                example,
-                revealed: revealed.chars().collect(),
-            });
-        }
-        None
+        };
+
+        let mut pairs = words.split(' ').zip(right_words.split(' '));
+        let (garbled, repaired) = pairs.find(|(garbled, repaired)| garbled != repaired)?;
+        let start_of = |word: &str| word.chars().take(MAX_EXAMPLE_CHARS).collect();
+        let example = Example { garbled: start_of(garbled), repaired: start_of(repaired) };
+        is_proven.then(|| Misreading {
+            wrong,
+            right,
+            example,
+            revealed: revealed.chars().collect(),
+        })
     }
 }
 
-fn is_legacy(encoding: Encoding) -> bool {
-    matches!(encoding.scheme(), Scheme::CodePage(_) | Scheme::EastAsian(_))
-        && encoding.reads_ascii()
+/// The page that the text was read in, and the encoding that the guess is then sure of.
+fn mixed_up_encodings(characters: &str, words: &str) -> Option<(Encoding, Encoding)> {
+    let possible = WRONG_PAGES.into_iter().filter(|&page| encoded(characters, page).is_some());
+    let (wrong, guess) = possible
+        .filter_map(|wrong| {
+            // A right text is far commoner than a misread one.
+            let mut guesser = Guesser::new();
+            guesser.presumed = Some(wrong);
+            // Without a line end, many a sample would look like EBCDIC.
+            Some((wrong, guesser.guess(&encoded(&format!("{words}\n"), wrong)?)))
+        })
+        .find(|(_, guess)| guess.sure().is_some())?;
+    let right = guess.sure()?.encoding();
+    let is_legacy = matches!(right.scheme(), Scheme::CodePage(_) | Scheme::EastAsian(_));
+    // The repair of mojibake sees to UTF-8, and to Windows-1252 that was read as Latin-1.
+    let is_mojibake =
+        !is_legacy || (wrong, right) == (Encoding::ISO_8859_1, Encoding::WINDOWS_1252);
+    (!guess.confirms(wrong) && !is_mojibake && right.reads_ascii()).then_some((wrong, right))
+}
+
+/// Whether no language that has ASCII's letters would spell `word`: it has hardly any of them, or has
+/// a sign, a capital or another script inside it.
+fn is_malformed(word: &str) -> bool {
+    let beyond_ascii = word.chars().filter(|character| !character.is_ascii()).count();
+    let is_foreign = |it: char| {
+        !it.is_ascii() && !is_punctuation(it) && !matches!(it, 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ſ')
+    };
+    let is_odd_pair = |(first, second): (char, char)| {
+        first.is_ascii_alphabetic() && is_foreign(second)
+            || second.is_ascii_alphabetic() && is_foreign(first)
+            || first.is_lowercase()
+                && second.is_uppercase()
+                && !(first.is_ascii() && second.is_ascii())
+    };
+    beyond_ascii >= 4 && 4 * beyond_ascii >= 3 * word.chars().count()
+        || word.chars().zip(word.chars().skip(1)).any(is_odd_pair)
 }
 
 fn encoded(text: &str, page: Encoding) -> Option<Vec<u8>> {

@@ -104,11 +104,12 @@ impl Totals {
             items.iter().filter(|(item, _)| !item.as_char().is_some_and(|it| it.is_ascii()));
         let first =
             beyond_ascii.clone().map(|&(_, found)| found).min_by_key(|it| (it.line, it.column))?;
-        let characters: Option<String> = beyond_ascii.map(|(item, _)| item.as_char()).collect();
+        let counts: Option<Vec<_>> =
+            beyond_ascii.map(|(item, found)| Some((item.as_char()?, found.count))).collect();
         let quoted = self.quotation(Quotation::Word);
         let mut words = Vec::from_iter(quoted.split(' ').filter(|word| !word.is_empty()));
         words.dedup();
-        let misreading = Misreading::find(&characters?, &words.join(" "))?;
+        let misreading = Misreading::find(&counts?, &words.join(" "))?;
         Some((
             misreading,
             Occurrences { count: self.lines[LineKind::BeyondAscii as usize]?.count, ..first },

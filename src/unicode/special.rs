@@ -37,3 +37,9 @@ pub(crate) fn is_loose_part(character: char) -> bool {
         matches!(u32::from(character), 0x1161..=0x1175 | 0x11A8..=0x11C2);
     is_diacritic || is_arabic_madda_or_hamza || is_kana_voicing || is_hangul_vowel_or_final
 }
+
+/// Whether it is a sign beyond ASCII that prose puts right before or after a word. U+0085 is the
+/// ellipsis of Windows-1252 in Latin-1.
+pub(crate) fn is_punctuation(character: char) -> bool {
+    "…’”“‘»«„–—\u{A0}®™\u{85}".contains(character)
+}

@@ -9,6 +9,7 @@ use icu_properties::props::{EnumeratedProperty, GeneralCategory};
 use crate::{
     encoding::windows_1252_for_control,
     probe::guess::{Cost, least_cost, nats},
+    unicode::special::is_punctuation,
 };
 
 /// For what people hardly write, such as a capital or a sign inside a word.
@@ -72,11 +73,6 @@ fn is_jumble(first: char, second: char) -> bool {
         && is_sign(first)
         && is_sign(second)
         && !(is_punctuation(first) && is_punctuation(second))
-}
-
-/// Whether it is a sign that prose puts right before or after a word.
-pub(super) fn is_punctuation(character: char) -> bool {
-    "…’”“‘»«„–—\u{A0}®™\u{85}".contains(character)
 }
 
 /// Loose accents, letters of phonetics and of old texts, small scripts, and the like. To the model

@@ -10,10 +10,13 @@ use bstr::ByteSlice;
 use foldhash::quality::FixedState;
 
 use super::{
-    cost::{cost, is_punctuation},
+    cost::cost,
     sequence::{Sequence, first_char},
 };
-use crate::probe::guess::{Cost, nats};
+use crate::{
+    probe::guess::{Cost, nats},
+    unicode::special::is_punctuation,
+};
 
 /// Only so many sequences of a run are looked at.
 pub(super) const MAX_RUN: usize = 3;
