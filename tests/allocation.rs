@@ -89,6 +89,16 @@ fn text() {
 }
 
 #[test]
+fn repairs() {
+    let steps = [Step::AnsiCodes, Step::Entities, Step::UnicodeEscapes, Step::Mojibake];
+    let filter = steps.into_iter().fold(Text::new(), Text::step).compile().unwrap();
+    let line = "\x1B[1mdÃƒÂ©jÃƒ\x1B[m &Acirc;\\u00a0\u{92}\n";
+    // The first input of a process makes the tables.
+    filter.apply_str(line).unwrap();
+    assert_constant(&filter, |n| line.repeat(n / 10));
+}
+
+#[test]
 fn map_on_words_in_any_case() {
     let mut table = Table::new();
     table.insert("Kü", "straße").unwrap();

@@ -79,12 +79,13 @@ impl Misreading {
         };
         let changed = Vec::from_iter(counts.iter().filter(is_changed));
         let total: u64 = changed.iter().map(|(_, count)| count).sum();
-        let is_proven = match words.split(' ').any(is_malformed) {
-            true => total >= ENOUGH_IF_MALFORMED,
-            false => {
-                total >= ENOUGH
-                    && changed.iter().filter(|(it, _)| it.is_lowercase()).count() >= ENOUGH_LETTERS
-            }
+        let has_malformed = |words: &str| words.split(' ').any(is_malformed);
+        let small_letters =
+            changed.iter().filter(|(character, _)| character.is_lowercase()).count();
+        let is_proven = if has_malformed(words) {
+            total >= ENOUGH_IF_MALFORMED
+        } else {
+            total >= ENOUGH && small_letters >= ENOUGH_LETTERS && !has_malformed(&right_words)
         };
 
         let mut pairs = words.split(' ').zip(right_words.split(' '));

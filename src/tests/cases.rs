@@ -108,6 +108,11 @@ fn input(sort: Sort, rng: &mut Rng) -> Vec<u8> {
             joined(rng, &["a", "Σ", "'", "\u{301}", "\u{323}", " ", "\n"], count)
         }
         Sort::Text if rng.usize(..8) == 0 => joined(rng, &["2", "½", "⁴", " ", "\r", "\n"], count),
+        Sort::Text if rng.usize(..6) == 0 => joined(
+            rng,
+            &["Ã©", "Ã", "a ", "\x1B[", "1m", "&#", "10;", r"\", "u00e9", "\r", "\n"],
+            count,
+        ),
         Sort::Text if rng.bool() => joined(rng, &SYMBOLS, count),
         Sort::Text => joined(rng, &["a", "ab", "d", " ", "\n", "\r\n"], count),
         Sort::Presses => joined(rng, &["2#", "22 ", "333-", "0", "\n", "\r\n"], count),
@@ -195,7 +200,11 @@ fn conversion_step(rng: &mut Rng) -> Step {
             .encode_to(to.parse().unwrap())
             .unmappable(if may_fail { Unmappable::Error } else { Unmappable::Ascii });
         for _ in 0..rng.usize(..=3) {
-            text = text.step(pick(rng, &[Lf, Crlf, Lower, Upper, Nfc, Nfd, Unaccent, Ascii]));
+            text = text.step(if rng.usize(..4) == 0 {
+                pick(rng, &[Mojibake, Mojibake, AnsiCodes, Entities, UnicodeEscapes])
+            } else {
+                pick(rng, &[Lf, Crlf, Lower, Upper, Nfc, Nfd, Unaccent, Ascii])
+            });
         }
     }
     Step::new(format!("{text:?}"), text.compile().unwrap())

@@ -4,6 +4,7 @@ use super::threads::is_shared;
 use crate::{
     Filter, digits, keypad, letters,
     map::{Map, Table},
+    text::{Step, Text},
     tr::Tr,
 };
 
@@ -19,6 +20,10 @@ fn table(key: &str, value: &str) -> Table {
     let mut table = Table::new();
     table.insert(key, value).unwrap();
     table
+}
+
+fn step(step: Step) -> Filter {
+    Text::new().step(step).compile().unwrap()
 }
 
 fn keypad_encoder() -> Filter {
@@ -45,6 +50,10 @@ fn a_filter_is_shared_if_the_input_has_its_fences() {
         (keypad_encoder(), "ab", "!"),
         (keypad::decoder(&keypad::Key::default(), &keypad::Options::new()), "2#", "23"),
         (line_encoder(), "ab\n", "ab"),
+        (step(Step::Mojibake), "Ã©\n", "Ã© "),
+        (step(Step::AnsiCodes), "\x1B[m\r", "\x1B[m "),
+        (step(Step::Entities), "&lt; ", "&lt;"),
+        (step(Step::UnicodeEscapes), r"\u00e9,", r"\u00e9"),
     ];
     for (filter, with_fences, without) in cases {
         assert!(is_shared_on(&filter, with_fences), "{with_fences:?}");

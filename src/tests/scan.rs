@@ -21,6 +21,9 @@ fn threads_give_the_same_report() {
                 0 => input.extend(unbroken.bytes()),
                 1..40 => input.push(rng.u8(..)),
                 40..100 => input.extend(rng.char('а'..='я').to_string().bytes()),
+                113..125 if case % 2 == 0 => {
+                    input.extend(["Ã©", "Â\u{A0}", "\x1B[1m", "&lt;"][rng.usize(..4)].bytes())
+                }
                 110..113 => input.extend("\u{301}".bytes()),
                 100..110 => input.extend(rng.char('😀'..='😐').to_string().bytes()),
                 _ => input.push(b"ab \r\n"[rng.usize(..5)]),

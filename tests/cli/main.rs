@@ -11,8 +11,13 @@ mod map;
 mod matching;
 #[path = "../support/needs.rs"]
 mod needs;
+#[path = "../oracle/mod.rs"]
+mod oracle;
 mod process;
+mod repair;
 mod scan;
+#[path = "../support/sentences.rs"]
+mod sentences;
 mod stops;
 mod support;
 mod text;

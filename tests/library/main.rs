@@ -6,6 +6,7 @@ mod code_points;
 mod codecs;
 mod encodings;
 mod errors;
+mod escapes;
 mod guess;
 mod harness;
 mod io_faults;
@@ -13,6 +14,7 @@ mod keys;
 mod large_tables;
 mod map;
 mod matching;
+mod mojibake;
 #[path = "../support/needs.rs"]
 mod needs;
 mod normalization;

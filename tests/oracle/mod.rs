@@ -6,9 +6,11 @@
 
 pub mod decoding;
 pub mod digits;
+pub mod escapes;
 pub mod keypad;
 pub mod letters;
 pub mod map;
+pub mod mojibake;
 pub mod scan;
 pub mod sets;
 pub mod sheet;

@@ -11,8 +11,18 @@ use icu_properties::{
 };
 use xlat::text::Step;
 
+use super::{escapes, mojibake};
+
 /// Invalid bytes stay, and part the text around them.
 pub fn run(step: Step, kept: &str, text: &[u8]) -> Vec<u8> {
+    let text = &match step {
+        Step::Mojibake => return mojibake::repaired(text),
+        Step::AnsiCodes => return escapes::without_codes(text),
+        Step::Entities => return escapes::without_entities(text),
+        Step::UnicodeEscapes => return escapes::without_unicode_escapes(text),
+        Step::Controls if !kept.contains('\x1B') => escapes::without_codes(text),
+        _ => text.to_vec(),
+    };
     let mut output = Vec::new();
     for chunk in text.utf8_chunks() {
         output.extend(on_valid(step, kept, chunk.valid()).bytes());

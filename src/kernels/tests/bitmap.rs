@@ -131,3 +131,28 @@ fn grams_find_their_keys() {
         check_prefilter(backend, &keys, &block, |backend, bits| grams.find(backend, &block, bits));
     });
 }
+
+#[test]
+fn pairs_are_found_by_the_nibbles_of_their_patterns() {
+    const PATTERNS: [[PairBytes; 4]; 2] = [
+        [&[0xC2..=0xC3], &[0x80..=0x9F], ANY_BYTE, ANY_BYTE],
+        [ANY_BYTE, &[0x80..=0xBF], &[0xD0..=0xD0, 0xE2..=0xE2], &[0x90..=0x9F]],
+    ];
+    for_each_case(|backend, rng, len| {
+        let block = Vec::from_iter(
+            (0..len).map(|_| b"a\x80\x95\xA9\xC2\xC3\xC4\xD0\xD2\xE2"[rng.usize(..10)]),
+        );
+        let is_start = |&at: &usize| {
+            let bytes = [0, 1, 2, 3].map(|place| block.get(at + place).copied().unwrap_or(0));
+            matches!(
+                bytes,
+                [0xC2 | 0xC3, 0x80..=0x9F, ..] | [_, 0x80..=0xBF, 0xD0 | 0xD2 | 0xE2, 0x90..=0x9F]
+            )
+        };
+        let mut bits = used(backend);
+        CharPairs::new(&PATTERNS).find(backend, &block, &mut bits);
+        assert_eq!(listed(backend, &bits), Vec::from_iter((0..len).filter(is_start)));
+        let from = rng.usize(..=len);
+        assert_eq!(bits.first_from(from), (from..len).find(is_start));
+    });
+}

@@ -298,3 +298,18 @@ fn ranges_replace_units_up_to_the_first_that_they_lack() {
     });
     assert!(replaced > 10_000 || Backend::available().count() == 1, "{replaced}");
 }
+
+#[test]
+fn each_line_beyond_ascii_counts_once() {
+    for_each_case(|backend, rng, len| {
+        let plain = rng.usize(1..200);
+        let byte = |_| *b"\n\n\xC3".get(rng.usize(..3 + plain)).unwrap_or(&b'a');
+        let text = Vec::from_iter((0..3 * len).map(byte));
+        let (head, tail) = text.split_at(rng.usize(..=text.len()));
+        let mut has_one = false;
+        let counts = [head, tail].map(|part| count_lines_beyond_ascii(backend, part, &mut has_one));
+        let lines = Vec::from_iter(text.split(|&byte| byte == b'\n').map(|line| !line.is_ascii()));
+        assert_eq!(counts[0] + counts[1], lines.iter().filter(|&&has_one| has_one).count());
+        assert_eq!(Some(&has_one), lines.last());
+    });
+}

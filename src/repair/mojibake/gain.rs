@@ -206,3 +206,16 @@ fn remembered(key: impl Hash, compute: impl FnOnce() -> Cost) -> Cost {
     entry.store(hash >> i16::BITS << i16::BITS | u64::from(cost as u16), Relaxed);
     cost.into()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// These are more keys than the table has entries.
+    #[test]
+    fn a_cost_is_remembered_only_for_its_own_key() {
+        for key in (-20_000..20_000).chain(-20_000..20_000) {
+            assert_eq!(remembered(("test", key), || key), key);
+        }
+    }
+}

@@ -84,3 +84,49 @@ fn starts_suspect_run(
     let is_inside_word = is_letter_before(&text[..start]) || is_letter_after(&text[end..]);
     !(len == 1 && is_inside_word) && gain(text, &run[..len]) >= SUSPICIOUS + page.rarity()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        kernels::{Backend, Bitmap},
+        repair::mojibake::pages::{PageSet, Roles},
+    };
+
+    /// The oracle tries every offset.
+    #[test]
+    fn the_prefilter_lets_every_suspect_through() {
+        let pages = Pages::get();
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut candidates = Bitmap::default();
+        let mut suspects = 0;
+        for page in PageSet::ALL {
+            let with_role = |role: fn(&Roles) -> PageSet| {
+                Vec::from_iter(
+                    ('\0'..='\u{FFFF}').filter(|&it| role(pages.roles(it)).contains(page)),
+                )
+            };
+            let continuations = with_role(|roles| roles.as_continuation);
+            for lead in with_role(|roles| roles.as_lead) {
+                for &second in &continuations {
+                    let mut any = || continuations[rng.usize(..continuations.len())];
+                    let len = pages.roles(lead).byte_in(page).leading_ones() as usize;
+                    let sequence = String::from_iter(&[lead, second, any(), any()][..len]);
+                    let text = format!("ab{sequence}cd").into_bytes();
+                    let expected = (0..text.len()).any(|at| is_suspect_at(pages, &text, at));
+                    suspects += usize::from(expected);
+                    for backend in Backend::available() {
+                        PREFILTER.find(backend, &text, &mut candidates);
+                        let is_found = |at| candidates.contains(at) && is_suspect_near(&text, at);
+                        assert_eq!(
+                            (0..text.len()).any(is_found),
+                            expected,
+                            "{sequence} on {backend}"
+                        );
+                    }
+                }
+            }
+        }
+        assert!(suspects > 10_000, "{suspects}");
+    }
+}
