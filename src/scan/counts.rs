@@ -23,9 +23,8 @@ pub(super) struct Counts {
     rare: HashMap<Item, u32, RandomState>,
     /// The items whose count is not 0, in the order in which they came.
     order: Vec<Item>,
-    /// Whether an earlier chunk has had each item, by its number: outside damage, and in a damaged
-    /// chunk as a whole.
-    is_known: Vec<[bool; 2]>,
+    /// Whether an earlier chunk has had each item, by its number, in each scope.
+    is_known: Vec<[bool; Scope::ALL.len()]>,
 }
 
 /// An item of the chunk.
@@ -42,7 +41,7 @@ impl Counts {
             common: bytemuck::zeroed_box(),
             rare: HashMap::default(),
             order: Vec::new(),
-            is_known: vec![[false; 2]; Item::COMMON],
+            is_known: vec![[false; _]; Item::COMMON],
         }
     }
 
@@ -99,14 +98,13 @@ impl Counts {
 
     /// Takes the items in the order in which they came, and so gets ready for the next chunk.
     pub(super) fn drain(&mut self, scope: Scope) -> impl Iterator<Item = Counted> {
-        let view = usize::from(scope == Scope::DamagedChunk);
         let Counts { common, rare, order, is_known } = self;
         order.drain(..).map(move |item| {
             let Some(count) = common.get_mut(item.number()) else {
                 let count = rare.remove(&item).expect("it has been counted");
                 return Counted { item, count, is_known: false };
             };
-            let is_known = mem::replace(&mut is_known[item.number()][view], true);
+            let is_known = mem::replace(&mut is_known[item.number()][scope as usize], true);
             Counted { item, count: mem::take(count), is_known }
         })
     }

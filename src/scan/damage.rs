@@ -11,7 +11,7 @@ use crate::{
     kernels::{ANY_BYTE, Backend, Bitmap, CharPairs, Offsets, PairBytes},
     repair::{
         AnsiCodes, Entities, Parsed, Syntax, UnicodeEscapes, find_escapes,
-        mojibake::{self, Block, Finder, is_suspect_near, repaired_chars},
+        mojibake::{self, Block, Edit, Finder, is_suspect_near, repaired_chars},
     },
     stream::{Error, Output},
     unicode::{normal::Form, special, utf8},
@@ -27,6 +27,13 @@ static PREFILTER: LazyLock<CharPairs> = LazyLock::new(|| {
     const BACKSLASH_AND_U: [PairBytes; 4] = [&[b'\\'..=b'\\'], &[b'u'..=b'u'], ANY_BYTE, ANY_BYTE];
     CharPairs::new(&[&mojibake::PATTERNS[..], &[ESC_OR_AMPERSAND, BACKSLASH_AND_U]].concat())
 });
+
+/// A garbled word, and what it should be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Example {
+    pub(crate) garbled: String,
+    pub(crate) repaired: String,
+}
 
 #[derive(Default)]
 pub(super) struct DamageFinder {
@@ -60,8 +67,10 @@ impl DamageFinder {
         let mut len = 0;
         while let Some(block) = self.finder.first_block(backend, &whole_codes[len..], may_continue)
         {
-            if self.revealed.is_empty() {
-                write_example(&text[len..], &block, out)?;
+            if let Some(first) = block.edits.first().filter(|_| self.revealed.is_empty()) {
+                let ends = self.codes.iter().map(|code| code.end.saturating_sub(len));
+                let after_codes = ends.take_while(|&end| end <= first.start).last().unwrap_or(0);
+                write_example(&text[len..len + block.len], after_codes, block.edits, out)?;
             }
             for edit in block.edits {
                 self.garbled.push(len + edit.start..len + edit.end);
@@ -217,27 +226,27 @@ fn reveals_composable_accent(block: &Block<'_>) -> bool {
         && !block.repaired.utf8_chunks().all(|part| Form::Composed.is_normal(part.valid()))
 }
 
-/// Quotes the first garbled word of `block`, which starts `text`, or the start of a long one.
-fn write_example(text: &[u8], block: &Block<'_>, out: &mut Output<'_>) -> Result<(), Error> {
+/// Quotes the word of `text` that has the first of `edits`, or the start of a long one. It starts no
+/// earlier than `from`.
+fn write_example(
+    text: &[u8],
+    from: usize,
+    edits: &[Edit],
+    out: &mut Output<'_>,
+) -> Result<(), Error> {
     const MAX_EDITS: usize = 6;
     const MAX_LETTERS: usize = 10;
-    let Some(first) = block.edits.first() else { return Ok(()) };
-    let is_letter = |byte: &&u8| byte.is_ascii_alphanumeric();
-    let start = first.start
-        - text[..first.start].iter().rev().take(MAX_LETTERS).take_while(is_letter).count();
-    let mut end = first.start;
-    for edit in block.edits.iter().take(MAX_EDITS) {
+    let letters = |bytes: &mut dyn Iterator<Item = &u8>| {
+        bytes.take(MAX_LETTERS).take_while(|byte| byte.is_ascii_alphanumeric()).count()
+    };
+    let mut end = edits[0].start;
+    let start = end - letters(&mut text[from..end].iter().rev());
+    for edit in edits.iter().take(MAX_EDITS) {
         if edit.start == end {
-            end = edit.end
-                + text[edit.end..block.len].iter().take(MAX_LETTERS).take_while(is_letter).count();
+            end = edit.end + letters(&mut text[edit.end..].iter());
         }
     }
     Record::write_quotation(Quotation::Garbled, &text[start..end], out)?;
-    repaired_chars(text, block.edits, start..end).try_for_each(|character| {
-        Record::write_quotation(
-            Quotation::Repaired,
-            character.encode_utf8(&mut [0; 4]).as_bytes(),
-            out,
-        )
-    })
+    let repaired = String::from_iter(repaired_chars(text, edits, start..end));
+    Record::write_quotation(Quotation::Repaired, repaired.as_bytes(), out)
 }

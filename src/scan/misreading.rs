@@ -1,12 +1,12 @@
 //! Finding out that a whole text is one code page that was read as another, such as `Çàâòðà` for
 //! `Завтра`. A sample of its words is turned back into bytes, and the guess is asked about those.
 
-use super::report::Example;
+use super::damage::Example;
 use crate::{
     decode::{Decoding, OnInvalid},
     encoding::{Encoding, Scheme},
-    probe::guess::{Guesser, Reading, is_ordinary},
-    unicode::{special::is_punctuation, utf8},
+    probe::guess::{Guesser, Reading, is_ordinary, words},
+    unicode::special::is_punctuation,
 };
 
 /// The pages that programs have taken for granted, the commonest first.
@@ -25,14 +25,11 @@ const WRONG_PAGES: [Encoding; 9] = [
 /// A page has at most so many characters beyond ASCII.
 pub(super) const MAX_CHARS: usize = 128;
 
-/// The most bytes of a word that the sample takes.
-const MAX_WORD: usize = 256;
-
 /// How many characters a misreading must have changed. The guess lacks many languages, and takes a few
 /// right words of Turkmen or Kurdish for misread Turkish or Latvian. So where the words are well
 /// formed, it must have changed many, and several different small letters.
 const ENOUGH_IF_MALFORMED: u64 = 3;
-const ENOUGH: u64 = 20;
+const ENOUGH: u64 = 8;
 const ENOUGH_LETTERS: usize = 3;
 
 const MAX_EXAMPLE_CHARS: usize = 14;
@@ -47,16 +44,11 @@ pub(crate) struct Misreading {
     pub(crate) revealed: Vec<char>,
 }
 
-/// The word around `text[offset]`, or its start if it is long. An East Asian encoding has no spaces,
-/// and can be read only from there. Its second bytes may be any ASCII from `@` up, or a digit.
+/// The word around `text[offset]`. Of a long one, only the start is of use: an East Asian encoding
+/// has no spaces, and can be read only from there.
 pub(super) fn word_at(text: &[u8], offset: usize) -> &[u8] {
-    let is_in_word = |byte: &&u8| matches!(byte, b'0'..=b'9' | b'@'..=0xF4);
-    let before = text[..offset].iter().rev().take(MAX_WORD).take_while(is_in_word).count();
-    if before == MAX_WORD {
-        return &[];
-    }
-    let rest = utf8::whole_prefix(&text[offset - before..], MAX_WORD);
-    &rest[..rest.iter().take_while(is_in_word).count()]
+    let word = words::word_at(text, offset);
+    if text[..word.start].last().is_none_or(u8::is_ascii) { &text[word] } else { &[] }
 }
 
 impl Misreading {
@@ -79,7 +71,7 @@ impl Misreading {
         };
         let changed = Vec::from_iter(counts.iter().filter(is_changed));
         let total: u64 = changed.iter().map(|(_, count)| count).sum();
-        let has_malformed = |words: &str| words.split(' ').any(is_malformed);
+
         let small_letters =
             changed.iter().filter(|(character, _)| character.is_lowercase()).count();
         let is_proven = if has_malformed(words) {
@@ -104,7 +96,10 @@ impl Misreading {
 /// The page that the text was read in, and the encoding that the guess is then sure of.
 fn mixed_up_encodings(characters: &str, words: &str) -> Option<(Encoding, Encoding)> {
     let possible = WRONG_PAGES.into_iter().filter(|&page| encoded(characters, page).is_some());
+    // In one page or another, many a right word is a word of some other language.
+    let tries = if has_malformed(words) { WRONG_PAGES.len() } else { 1 };
     let (wrong, guess) = possible
+        .take(tries)
         .filter_map(|wrong| {
             // A right text is far commoner than a misread one.
             let mut guesser = Guesser::new();
@@ -119,6 +114,10 @@ fn mixed_up_encodings(characters: &str, words: &str) -> Option<(Encoding, Encodi
     let is_mojibake =
         !is_legacy || (wrong, right) == (Encoding::ISO_8859_1, Encoding::WINDOWS_1252);
     (!guess.confirms(wrong) && !is_mojibake && right.reads_ascii()).then_some((wrong, right))
+}
+
+fn has_malformed(words: &str) -> bool {
+    words.split(' ').any(is_malformed)
 }
 
 /// Whether no language that has ASCII's letters would spell `word`: it has hardly any of them, or has

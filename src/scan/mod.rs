@@ -11,10 +11,10 @@
 //! ```
 
 mod counts;
-mod damage;
+pub(crate) mod damage;
 pub(crate) mod misreading;
 mod record;
-pub(crate) mod report;
+mod report;
 pub(crate) mod scanner;
 mod stage;
 pub(crate) mod totals;

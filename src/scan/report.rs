@@ -1,6 +1,6 @@
 //! What a scan has found.
 
-use super::{misreading::Misreading, record::Item};
+use super::{damage::Example, misreading::Misreading, record::Item};
 use crate::{
     encoding::{Bom, Encoding},
     probe::{Content, Probe},
@@ -39,13 +39,6 @@ pub(crate) struct Damage {
     pub(crate) chars_outside: Vec<(char, Occurrences)>,
     /// The characters that a repair of the mojibake gives.
     pub(crate) revealed: Vec<char>,
-}
-
-/// A garbled word, and what it should be.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Example {
-    pub(crate) garbled: String,
-    pub(crate) repaired: String,
 }
 
 impl Damage {

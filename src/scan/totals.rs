@@ -8,9 +8,10 @@ use std::{
 use foldhash::fast::RandomState;
 
 use super::{
+    damage::Example,
     misreading::Misreading,
     record::{Distance, Item, LineKind, Quotation, Record, Scope, Sighting},
-    report::{Damage, Example, LineEnds, LongLineEnds, Occurrences, Report},
+    report::{Damage, LineEnds, LongLineEnds, Occurrences, Report},
 };
 use crate::probe::Probe;
 

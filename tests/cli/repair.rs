@@ -87,7 +87,7 @@ fn the_suggested_command_gives_the_right_text_and_leaves_it_clean() {
 fn what_is_part_of_damage_is_not_listed_again() {
     let dir = Dir::new().with("f", "ok\n\x1B[1mMartÃ\u{AD}n\x1B[0m\r\nitâ€™s\u{200B}\n");
     dir.sh("xlat scan f").prints(
-        "f: 39 bytes of UTF-8; 2 LF, 1 CRLF
+        "f: 37 bytes of UTF-8; 2 LF, 1 CRLF
 
 kind          count  first  what
 garbled           2    2:9  lines with MartÃ\\u{ad}n for Martín
@@ -118,6 +118,18 @@ fn the_command_mends_what_the_repair_brings_out() {
         let dir = Dir::new().with("f", text);
         assert_eq!(advice(&dir, "f"), format!("xlat text {steps} -o f.clean f"));
     }
+}
+
+#[test]
+fn colours_do_not_hide_the_encoding_and_go_even_if_it_is_unsure() {
+    let dir = Dir::new()
+        .with("sure", b"\x1B[1;32m\xC9t\xE9\x1B[m \x1B[1m\xC9cole")
+        .with("unsure", b"\x1B[1mK\xF8benhavn");
+    assert!(dir.stdout("xlat scan sure").contains("words: Été École\n"));
+    assert_eq!(
+        advice(&dir, "unsure"),
+        "xlat text --from cp850 --ansi-codes -o unsure.clean unsure"
+    );
 }
 
 #[test]

@@ -264,6 +264,7 @@ fn json_has_each_field() {
         "file": "a\"b", "bytes": 16, "bom": "utf-8", "format": null,
         "guess": {"encoding": "utf-8", "sure": true, "others": []},
         "line_ends": {"lf": 0, "crlf": 1, "cr": 1},
+        "garbled": null, "escape_codes": null,
         "invalid": [{"byte": 255, "count": 1, "line": 2, "column": 1}],
         "chars": [
             {"code": 27, "char": "\x1B", "name": null, "count": 1, "line": 1, "column": 1},

@@ -116,6 +116,7 @@ fn a_space_may_stand_for_the_byte_a0() {
     becomes("voilÃ  tout", "voilà tout");
     becomes("dÃ©jÃ vu, Ã la", "déjà vu, à la");
     becomes("informaÃ§Ã£o Ã s mÃ£es", "informação às mães");
+    becomes("phim hÃ i má»›i", "phim hài mới");
     becomes("Ð Ð¾Ð´Ð¸Ð½Ð°", "Родина");
     becomes("5Â km Ã  pied", "5\u{A0}km à pied");
 }

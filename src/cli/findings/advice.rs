@@ -221,7 +221,7 @@ impl Advisor<'_> {
         self.run_text(&["--invalid replace"]);
     }
 
-    /// Each candidate gets its words and its command. Only line ends are mended, since the other
+    /// Each candidate gets its words and its command. Only codes and line ends are mended, since the other
     /// findings depend on the encoding.
     fn choose_encoding(&mut self) {
         let again = if self.commands.read_stdin() { ", and give it the same input" } else { "" };
@@ -229,14 +229,16 @@ impl Advisor<'_> {
             "Take the command whose words look right{again}. \
              If none do, name the language, as with --from auto:pl."
         ));
-        let line_ends = line_end_repairs(self.summary);
+        let mut steps = line_end_repairs(self.summary);
+        if self.summary.has(Trouble::EscapeCodes) {
+            steps.insert(0, "--ansi-codes".to_owned());
+        }
         for candidate in self.summary.open_choice() {
             let option = match candidate.reading {
                 Reading::UTF_8 => "--invalid replace".to_owned(),
                 reading => option_for(reading),
             };
-            let options =
-                Vec::from_iter([&option].into_iter().chain(&line_ends).map(String::as_str));
+            let options = Vec::from_iter([&option].into_iter().chain(&steps).map(String::as_str));
             self.say(format!("As {}: {}", candidate.reading, shown_words(candidate)));
             self.advice.push(Advice::Run(self.commands.text(&options)));
         }

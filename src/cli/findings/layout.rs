@@ -1,7 +1,10 @@
 //! The report of one input for people: a title, a grid of findings and advice, laid out to fit the
 //! screen.
 
-use std::io::{self, Write};
+use std::{
+    collections::HashSet,
+    io::{self, Write},
+};
 
 use clap::builder::styling::Style;
 use unicode_width::UnicodeWidthStr;
@@ -14,7 +17,7 @@ use super::{
 };
 use crate::{
     cli::files::input::Input,
-    scan::{Occurrences, report::Example},
+    scan::{Occurrences, damage::Example},
 };
 
 /// The shell's prompt takes a row too.
@@ -88,7 +91,9 @@ impl<'a> Layout<'a> {
     }
 
     fn list_every_character(&mut self, summary: &'a Summary<'a>) {
-        let others = summary.report.chars().filter(|&(c, _)| Trouble::of(c).is_none());
+        // A character that is only part of damage is no trouble of its own.
+        let listed = HashSet::<char>::from_iter(summary.listed_chars());
+        let others = summary.report.chars().filter(|(c, _)| !listed.contains(c));
         self.table.rows.extend(summary.troubles.iter().map(|it| GridRow::of_trouble(summary, it)));
         self.table.rows.extend(others.map(GridRow::of_char));
         self.add_remarks(summary, usize::MAX);

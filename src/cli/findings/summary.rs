@@ -177,13 +177,17 @@ impl<'a> Summary<'a> {
         self.of_kind(trouble).next().is_some()
     }
 
-    /// The characters that cause trouble, or will once the text is no longer garbled.
-    pub(super) fn troubling_chars(&self) -> impl Iterator<Item = char> {
-        let listed = self.troubles.iter().filter_map(|finding| match finding.what {
+    /// The characters among the findings.
+    pub(super) fn listed_chars(&self) -> impl Iterator<Item = char> {
+        self.troubles.iter().filter_map(|finding| match finding.what {
             Culprit::Char(character) => Some(character),
             _ => None,
-        });
-        listed.chain(self.revealed.iter().copied())
+        })
+    }
+
+    /// The characters that cause trouble, or will once the text is no longer garbled.
+    pub(super) fn troubling_chars(&self) -> impl Iterator<Item = char> {
+        self.listed_chars().chain(self.revealed.iter().copied())
     }
 
     pub(super) fn has_char(&self, test: impl Fn(char) -> bool) -> bool {

@@ -97,8 +97,9 @@ pub(super) fn whole_len(bytes: &[u8]) -> usize {
 }
 
 /// The word that has the byte at `at`. `text` does not start inside one.
-pub(super) fn word_at(text: &[u8], at: usize) -> Range<usize> {
+pub(crate) fn word_at(text: &[u8], at: usize) -> Range<usize> {
     let mut start = at - text[..at].iter().rev().take_while(|byte| is_in_word(byte)).count();
+    start += rest_of_colour_code(text, start);
     loop {
         let len = text[start..].iter().take(MAX_WORD_LEN).take_while(|b| is_in_word(b)).count();
         let end = start + if len < MAX_WORD_LEN { len } else { whole_len(&text[start..][..len]) };
@@ -107,6 +108,16 @@ pub(super) fn word_at(text: &[u8], at: usize) -> Range<usize> {
         }
         start = end;
     }
+}
+
+/// How many bytes from `start` on are the end of a terminal's code, as `32m` is of `ESC [ 1 ; 32 m`.
+/// They would run into the word that the code colours.
+fn rest_of_colour_code(text: &[u8], start: usize) -> usize {
+    const MAX_LEN: usize = 24;
+    let is_inside = |byte: &&u8| matches!(byte, b'[' | b';' | b'0'..=b'9');
+    let before = text[..start].iter().rev().take(MAX_LEN).find(|byte| !is_inside(byte));
+    let len = text[start..].iter().take(MAX_LEN).take_while(is_inside).count();
+    if before == Some(&0x1B) && text.get(start + len) == Some(&b'm') { len + 1 } else { 0 }
 }
 
 /// A bit for each byte of `word` that is beyond ASCII.

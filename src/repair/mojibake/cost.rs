@@ -16,6 +16,8 @@ use crate::{
 const ODD: Cost = nats(3.0);
 /// For a frame or a sign of mathematics that touches a letter.
 const SYMBOL_BY_LETTER: Cost = nats(3.0);
+/// For a character that hardly anyone writes, or an accent with no letter.
+const RARE: Cost = nats(9.0);
 /// For a sign after a different one, unless both are punctuation or one is a frame.
 const JUMBLED_SIGN: Cost = nats(2.5);
 
@@ -57,8 +59,9 @@ fn for_the_model(character: char, neighbours: [char; 2]) -> (char, Cost) {
         // People put an emoji right after a word.
         '☀'..='➿' | '🌀'..='🫿' => return (' ', nats(9.0)),
         '\u{2190}'..='\u{25FF}' if touches(|it| it.is_alphabetic()) => SYMBOL_BY_LETTER,
+        '\u{300}'..='\u{32F}' if !neighbours[0].is_alphabetic() => RARE,
         _ if LIVING_LETTERS.contains(character) => -ODD - nats(3.0),
-        _ if is_rare(character) => nats(9.0),
+        _ if is_rare(character) => RARE,
         _ if GeneralCategory::for_char(character) == GeneralCategory::Unassigned => nats(15.0),
         _ if is_jumble(neighbours[0], character) => JUMBLED_SIGN,
         _ => 0,

@@ -11,7 +11,7 @@ use foldhash::quality::FixedState;
 
 use super::{
     cost::cost,
-    sequence::{Sequence, first_char},
+    sequence::{Sequence, first_char, is_damaged_control},
 };
 use crate::{
     probe::guess::{Cost, nats},
@@ -28,7 +28,8 @@ const CONTEXT: usize = 2;
 const TOUCHES_LETTER: Cost = nats(6.0);
 /// The model finds a word of a small language costly, and any word before a sign such as `®`.
 const ENDS_WORD: Cost = nats(5.0);
-/// A lone C1 control as the result takes two mishaps, one after the other.
+/// A lone C1 control as the result takes two mishaps, one after the other. Only those that give `Â’`
+/// for `’` are common.
 const GIVES_CONTROL: Cost = nats(10.0);
 /// The most that a run gains if it proves nothing. It is then repaired only in a line that is wholly
 /// garbled.
@@ -36,6 +37,8 @@ const NO_PROOF: Cost = 0;
 const SPACE_FOR_BYTE: Cost = nats(7.0);
 /// The same in `à` and in the no-break space, which are far commoner than the others.
 const SPACE_FOR_BYTE_AFTER_A: Cost = nats(2.0);
+/// Far more words end with `à` than go on after it, unless the next word would be one letter.
+const JOINS_WORDS: Cost = nats(3.0);
 const LOST_BYTE: Cost = nats(6.0);
 
 /// What it gains to repair `run`, whose sequences follow each other in `text`.
@@ -64,7 +67,8 @@ struct Window<'a> {
 impl Window<'_> {
     fn gain(self, run: &[Sequence]) -> Cost {
         let touched_letters = [is_letter_before(self.before), is_letter_after(self.after)];
-        let gives_control = matches!(run, [only] if only.character.is_control());
+        let gives_control = matches!(run, [only] if only.character.is_control())
+            && !(self.garbled.starts_with("Â".as_bytes()) && is_damaged_control(run[0].character));
         let gain = self.cost_with(self.garbled.chars())
             - self.cost_with(run.iter().map(|sequence| sequence.character))
             - run.iter().map(flaws).sum::<Cost>()
@@ -152,7 +156,9 @@ pub(super) fn space_parts_words(text: &[u8], sequence: &Sequence) -> bool {
             }
             let with =
                 |middle: &str| cost(before.chars().chain(middle.chars()).chain(after.chars()));
-            remembered((before, after), || with("à") - with("à ")) > nats(0.0)
+            let is_lone_letter = after.len() == 1 && text.get(sequence.end + 1) != Some(&b'\'');
+            let of_joining = if is_lone_letter { 0 } else { JOINS_WORDS };
+            remembered((before, after), || with("à") - with("à ")) + of_joining > 0
         }
         Some(_) => true,
     }

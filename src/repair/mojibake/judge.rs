@@ -14,7 +14,7 @@ use super::{
     edits::{self, Edit},
     gain::{MAX_RUN, gain, space_parts_words},
     pages::{Page, PageSet, Pages},
-    sequence::{Sequence, first_char},
+    sequence::{Sequence, first_char, is_damaged_control},
 };
 use crate::{
     encoding::windows_1252_for_control,
@@ -38,14 +38,6 @@ const CLEAR: Cost = nats(10.0);
 
 /// The bytes of a line that decide between two pages which both explain it.
 const EXCERPT: usize = 160;
-
-/// U+0085 is an ellipsis in Windows-1252, but it is also the line end of EBCDIC.
-const NEXT_LINE: char = '\u{85}';
-
-/// Whether it is a C1 control that no right text has.
-pub(super) fn is_damaged_control(character: char) -> bool {
-    matches!(character, '\u{80}'..='\u{9F}') && character != NEXT_LINE
-}
 
 /// What one pass over a line finds.
 #[derive(Clone, Copy)]
@@ -155,7 +147,8 @@ impl Judge {
         let mut best: Option<Verdict> = None;
         let twins = survey.all_as_in_1252.without(PageSet::ONLY_1252);
         let mut untried = survey.possible.without(twins);
-        // The pages that may explain the whole line come first, since one that does rules out the rest.
+        // The pages that may explain the whole line come first. One that does rules out the rest, but
+        // for Windows-1252: the end of a line that has been cut off may fit another page by chance.
         while let Some(page) = untried.and(survey.may_be_whole).chain(untried).next() {
             untried.remove(page);
             self.find_sequences(pages, page, text);
@@ -169,6 +162,7 @@ impl Judge {
                 {
                     self.is_rival_likelier(text, verdict.page.rarity() - best.page.rarity())
                 }
+                Some(best) if best.is_whole && !verdict.is_whole => verdict.gain > 2 * best.gain,
                 Some(best) => verdict.gain > best.gain,
                 None => true,
             };
@@ -177,7 +171,7 @@ impl Judge {
                 mem::swap(&mut self.layer, &mut self.rival);
             }
             if verdict.is_whole {
-                untried = untried.and(survey.may_be_whole);
+                untried = untried.and(survey.may_be_whole.or(PageSet::ONLY_1252));
             }
             // Other pages make something of `Ã©` too, but only a close relative makes something better.
             if verdict.is_whole && page == Page::WINDOWS_1252 && verdict.least_gain >= CLEAR {
@@ -218,8 +212,10 @@ impl Judge {
             true => it.end - it.start,
             false => text[it.start..it.end].iter().filter(|byte| !byte.is_ascii()).count(),
         };
-        let is_covered =
-            self.sequences.iter().map(covered).sum::<usize>() == survey.bytes_beyond_ascii;
+        let left_over =
+            survey.bytes_beyond_ascii - self.sequences.iter().map(covered).sum::<usize>();
+        // A long line, or a piece of one, may have been cut off inside a sequence.
+        let is_covered = left_over * 100 <= survey.bytes_beyond_ascii;
         let all: Cost = gains().sum();
         let proven = || gains().filter(|&gain| gain >= PROOF_BESIDE_DAMAGE);
         let as_mixed = proven().sum::<Cost>() - MIXED;

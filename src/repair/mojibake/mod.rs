@@ -21,7 +21,7 @@ mod suspects;
 use std::sync::Arc;
 
 pub(crate) use self::{
-    edits::repaired_chars,
+    edits::{Edit, repaired_chars},
     finder::{BLOCK, Block, Finder},
     suspects::{PATTERNS, is_suspect_near},
 };

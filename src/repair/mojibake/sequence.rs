@@ -116,3 +116,8 @@ fn lost_byte(unassigned: &[u8], ends_punctuation: bool) -> Option<u8> {
         _ => (ends_punctuation && unassigned.contains(&CLOSING_QUOTE)).then_some(CLOSING_QUOTE),
     }
 }
+
+/// Whether it is a C1 control that no right text has. U+0085 is the line end of EBCDIC.
+pub(super) fn is_damaged_control(character: char) -> bool {
+    matches!(character, '\u{80}'..='\u{84}' | '\u{86}'..='\u{9F}')
+}

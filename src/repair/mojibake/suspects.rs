@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use super::{
     gain::{MAX_RUN, gain, is_letter_after, is_letter_before},
-    judge::{is_damaged_control, sequence_at},
+    judge::sequence_at,
     pages::{Page, Pages},
-    sequence::{Sequence, first_char},
+    sequence::{Sequence, first_char, is_damaged_control},
 };
 use crate::{
     kernels::{ANY_BYTE, CharPairs, PairBytes},
