@@ -13,6 +13,7 @@ mod jobs;
 #[path = "../../tests/oracle/mod.rs"]
 mod oracle;
 mod others;
+mod repair;
 mod routes;
 mod scan;
 mod scripts;
@@ -85,6 +86,10 @@ fn main() {
     }
     if is_chosen("writing systems") {
         text::in_each_script(&scratch);
+    }
+    if is_chosen("repairs") {
+        repair::speed(&scratch);
+        repair::accuracy(&scratch);
     }
     if is_chosen("scan") {
         scan::in_each_script(&scratch);

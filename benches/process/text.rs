@@ -35,7 +35,7 @@ fn split(words: &str) -> Vec<&str> {
     words.split_whitespace().collect()
 }
 
-fn on_one_thread(args: &str) -> Program {
+pub fn on_one_thread(args: &str) -> Program {
     Program::xlat(&["text", "--threads=1"]).args(&split(args)).on_avx2()
 }
 

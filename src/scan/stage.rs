@@ -50,8 +50,8 @@ struct CountStage {
     counts: Counts,
     accents: AccentCheck,
     is_line_beyond_ascii: bool,
-    /// The different ones in sound chunks. With too many, the text is no misread code page.
-    chars_beyond_ascii: usize,
+    /// How many different ones each scope has had.
+    chars_beyond_ascii: [usize; Scope::ALL.len()],
 }
 
 impl CountStage {
@@ -62,10 +62,9 @@ impl CountStage {
             picker: Picker::new(|byte| !counts_all && is_plain(byte)),
             damage: DamageFinder::default(),
             counts: Counts::new(),
-
             accents: AccentCheck::default(),
             is_line_beyond_ascii: false,
-            chars_beyond_ascii: 0,
+            chars_beyond_ascii: [0; _],
         }
     }
 
@@ -76,7 +75,7 @@ impl CountStage {
         text: &mut [u8],
         out: &mut Output<'_>,
     ) -> Result<(), Error> {
-        if self.chars_beyond_ascii <= misreading::MAX_CHARS {
+        if may_be_code_page(&self.chars_beyond_ascii) {
             let count =
                 kernels::count_lines_beyond_ascii(backend, text, &mut self.is_line_beyond_ascii)
                     as u32;
@@ -88,7 +87,6 @@ impl CountStage {
         } else {
             self.write_items(backend, Scope::DamagedChunk, text, out)?;
             self.damage.blank_out(text);
-
             self.write_items(backend, Scope::OutsideDamage, text, out)?;
         }
         self.accents.move_past(text);
@@ -128,10 +126,10 @@ impl CountStage {
             Record::Found { scope, item, count, first }.write(out)?;
             if !is_known
                 && scope != Scope::OutsideDamage
-                && self.chars_beyond_ascii <= misreading::MAX_CHARS
+                && may_be_code_page(&self.chars_beyond_ascii)
                 && item.as_char().is_some_and(|it| !it.is_ascii())
             {
-                self.chars_beyond_ascii += usize::from(scope == Scope::SoundChunk);
+                self.chars_beyond_ascii[scope as usize] += 1;
                 Record::write_quotation(Quotation::Word, misreading::word_at(text, offset), out)?;
             }
             if let Some(accent) = item.as_char().filter(|&c| special::is_loose_part(c))
@@ -182,6 +180,11 @@ impl Stage for CountStage {
     fn fork(&self) -> Option<Box<dyn Stage>> {
         Some(Box::new(CountStage::new(self.counts_all)))
     }
+}
+
+/// If not, the text is no misread code page, and the work for that can be spared.
+fn may_be_code_page(chars_beyond_ascii: &[usize]) -> bool {
+    chars_beyond_ascii.iter().all(|&count| count <= misreading::MAX_CHARS)
 }
 
 /// The CRs at the end of `text` that would be one line end with an LF after them.

@@ -107,6 +107,10 @@ fn right_text_stays() {
 fn damage_is_repaired_beside_right_text() {
     becomes("Kraków, MÃ¡laga, 北京", "Kraków, Málaga, 北京");
     becomes("cafÃ© crÃ¨me NESTLÉ®", "café crème NESTLÉ®");
+    becomes("cafÃ© CAFÉ… IRMÃ E AMANHÃ… PÅ VEJ", "café CAFÉ… IRMÃ E AMANHÃ… PÅ VEJ");
+    for right in ["CAFÉ…", "IRMÃ E", "JOSÉ’S", "PÅ VEJ", "Gruß…", "fermé\u{A0}»"] {
+        becomes(&format!("crÃ¨me {right}"), &format!("crème {right}"));
+    }
     becomes("«Ã©tÃ©» Ð¼Ð¸Ñ€ caf├®", "«été» мир café");
     becomes("ÐŸÑ€Ð¸Ð²ÐµÑ", "ПривеÑ");
 }
@@ -118,6 +122,7 @@ fn a_space_may_stand_for_the_byte_a0() {
     becomes("informaÃ§Ã£o Ã s mÃ£es", "informação às mães");
     becomes("phim hÃ i má»›i", "phim hài mới");
     becomes("Ð Ð¾Ð´Ð¸Ð½Ð°", "Родина");
+    becomes("\"cittÃ \", dÃ©jÃ Ã \"Rome\"", "\"città\", déjà à \"Rome\"");
     becomes("5Â km Ã  pied", "5\u{A0}km à pied");
 }
 

@@ -1,8 +1,13 @@
 //! What a few characters cost. The language model of the guess is for the characters of legacy
 //! encodings, but a repair may give any. So some are spelled its way, and some cost extra.
 
-use std::iter;
+use std::{
+    hash::{BuildHasher, Hash},
+    iter,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
 
+use foldhash::quality::FixedState;
 use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
 use icu_properties::props::{EnumeratedProperty, GeneralCategory};
 
@@ -104,4 +109,34 @@ fn with_tone_apart(character: char) -> impl Iterator<Item = char> {
         spelling = [letter, parts().find(|&part| TONES.contains(part))];
     }
     spelling.into_iter().flatten()
+}
+
+/// What `compute` gives, which must depend on nothing but `key`.
+///
+/// The model takes a microsecond or two, and a text has few different windows. So all threads share
+/// one table. Each entry has a cost in its low 16 bits, and the rest of the key's hash above them.
+pub(super) fn remembered(key: impl Hash, compute: impl FnOnce() -> Cost) -> Cost {
+    static ENTRIES: [AtomicU64; 1 << 15] = [const { AtomicU64::new(0) }; _];
+    let hash = FixedState::default().hash_one(key);
+    let entry = &ENTRIES[hash as usize % ENTRIES.len()];
+    let found = entry.load(Relaxed);
+    if found >> i16::BITS == hash >> i16::BITS {
+        return (found as i16).into();
+    }
+    let cost = compute() as i16;
+    entry.store(hash >> i16::BITS << i16::BITS | u64::from(cost as u16), Relaxed);
+    cost.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// These are more keys than the table has entries.
+    #[test]
+    fn a_cost_is_remembered_only_for_its_own_key() {
+        for key in (-20_000..20_000).chain(-20_000..20_000) {
+            assert_eq!(remembered(("test", key), || key), key);
+        }
+    }
 }

@@ -1,16 +1,10 @@
 //! What a repair *gains*: how much likelier the text is after it than before, by the language model
 //! of the guess. It is judged for a *run* of sequences, among a few characters on each side.
 
-use std::{
-    hash::{BuildHasher, Hash},
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
-};
-
 use bstr::ByteSlice;
-use foldhash::quality::FixedState;
 
 use super::{
-    cost::cost,
+    cost::{cost, remembered},
     sequence::{Sequence, first_char, is_damaged_control},
 };
 use crate::{
@@ -37,8 +31,6 @@ const NO_PROOF: Cost = 0;
 const SPACE_FOR_BYTE: Cost = nats(7.0);
 /// The same in `à` and in the no-break space, which are far commoner than the others.
 const SPACE_FOR_BYTE_AFTER_A: Cost = nats(2.0);
-/// Far more words end with `à` than go on after it, unless the next word would be one letter.
-const JOINS_WORDS: Cost = nats(3.0);
 const LOST_BYTE: Cost = nats(6.0);
 
 /// What it gains to repair `run`, whose sequences follow each other in `text`.
@@ -103,6 +95,7 @@ impl Window<'_> {
             Some('\u{A0}') if next.is_uppercase() => true,
             // Windows-1252 puts these before most signs, and few words end with them.
             _ if matches!(first_char(self.garbled).0, 'Â' | 'â') => false,
+            Some(' ') => return last.is_alphabetic() && signs().count() == 1,
             Some(sign) => sign == '’' || !next.is_alphabetic(),
         };
         let is_in_word = self.before.len() > 1 && last.is_alphabetic();
@@ -137,33 +130,6 @@ fn flaws(sequence: &Sequence) -> Cost {
     space + LOST_BYTE * Cost::from(sequence.lost_bytes).pow(2)
 }
 
-/// Whether the space of the sequence for `à` also parts two words. HTML and many a clean-up join
-/// two spaces into one, so `Ã la` is `à la`, but `Ã s` is the Portuguese `às`.
-pub(super) fn space_parts_words(text: &[u8], sequence: &Sequence) -> bool {
-    const PORTUGUESE: [&[u8]; 6] = [b"s", b"quela", b"quelas", b"quele", b"queles", b"quilo"];
-    let letters = |bytes: &mut dyn Iterator<Item = &u8>| {
-        bytes.take(8).take_while(|byte| byte.is_ascii_alphabetic()).count()
-    };
-    let (before, after) = (&text[..sequence.start], &text[sequence.end..]);
-    let before = &before[before.len() - letters(&mut before.iter().rev())..];
-    match after.first() {
-        None | Some(b' ' | b'\t' | b',' | b'.' | b';' | b':' | b'!' | b'?' | b')' | b'-') => false,
-        Some(b'"' | b'\'' | b'<' | b']' | b'/' | b'_' | b'|' | b'\\' | b'*') => false,
-        Some(next) if next.is_ascii_lowercase() => {
-            let after = &after[..letters(&mut after.iter())];
-            if PORTUGUESE.contains(&after) && !text[sequence.end..].starts_with(b"s'") {
-                return false;
-            }
-            let with =
-                |middle: &str| cost(before.chars().chain(middle.chars()).chain(after.chars()));
-            let is_lone_letter = after.len() == 1 && text.get(sequence.end + 1) != Some(&b'\'');
-            let of_joining = if is_lone_letter { 0 } else { JOINS_WORDS };
-            remembered((before, after), || with("à") - with("à ")) + of_joining > 0
-        }
-        Some(_) => true,
-    }
-}
-
 /// Whether a letter of the Latin, Greek or Cyrillic script that is not ASCII ends `text`.
 pub(super) fn is_letter_before(text: &[u8]) -> bool {
     text.last_chunk::<2>().is_some_and(|last| is_letter_after(last))
@@ -194,34 +160,4 @@ fn context_after(text: &[u8]) -> &[u8] {
         _ => text.iter().take(CONTEXT).take_while(|byte| byte.is_ascii_graphic()).count(),
     };
     &text[..len]
-}
-
-/// What `compute` gives, which must depend on nothing but `key`.
-///
-/// The model takes a microsecond or two, and a text has few different windows. So all threads share
-/// one table. Each entry has a cost in its low 16 bits, and the rest of the key's hash above them.
-fn remembered(key: impl Hash, compute: impl FnOnce() -> Cost) -> Cost {
-    static ENTRIES: [AtomicU64; 1 << 15] = [const { AtomicU64::new(0) }; _];
-    let hash = FixedState::default().hash_one(key);
-    let entry = &ENTRIES[hash as usize % ENTRIES.len()];
-    let found = entry.load(Relaxed);
-    if found >> i16::BITS == hash >> i16::BITS {
-        return (found as i16).into();
-    }
-    let cost = compute() as i16;
-    entry.store(hash >> i16::BITS << i16::BITS | u64::from(cost as u16), Relaxed);
-    cost.into()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// These are more keys than the table has entries.
-    #[test]
-    fn a_cost_is_remembered_only_for_its_own_key() {
-        for key in (-20_000..20_000).chain(-20_000..20_000) {
-            assert_eq!(remembered(("test", key), || key), key);
-        }
-    }
 }

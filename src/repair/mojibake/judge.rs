@@ -6,15 +6,16 @@
 
 use std::mem;
 
-use bstr::ByteSlice;
 use memchr::memchr_iter;
 
 use super::{
     cost::cost,
     edits::{self, Edit},
-    gain::{MAX_RUN, gain, space_parts_words},
+    gain::{MAX_RUN, gain},
+    lost_space::sequence_at,
     pages::{Page, PageSet, Pages},
-    sequence::{Sequence, first_char, is_damaged_control},
+    sequence::{Sequence, first_char},
+    survey::{Start, Survey},
 };
 use crate::{
     encoding::windows_1252_for_control,
@@ -39,20 +40,6 @@ const CLEAR: Cost = nats(10.0);
 /// The bytes of a line that decide between two pages which both explain it.
 const EXCERPT: usize = 160;
 
-/// What one pass over a line finds.
-#[derive(Clone, Copy)]
-struct Survey {
-    /// The pages in which a sequence may start somewhere.
-    possible: PageSet,
-    /// The pages in which every character beyond ASCII may be part of a sequence.
-    may_be_whole: PageSet,
-    /// The pages that read every character as Windows-1252 does, and those that do so at each start.
-    all_as_in_1252: PageSet,
-    starts_as_in_1252: PageSet,
-    bytes_beyond_ascii: usize,
-    has_controls: bool,
-}
-
 /// How one page would repair a line.
 #[derive(Clone, Copy)]
 struct Verdict {
@@ -66,8 +53,7 @@ struct Verdict {
 
 #[derive(Default)]
 pub(super) struct Judge {
-    /// Where a sequence may start, and in which pages.
-    starts: Vec<(usize, PageSet)>,
+    starts: Vec<Start>,
     /// The sequences of the page that is being tried, and the gain of each of their runs.
     sequences: Vec<Sequence>,
     gains: Vec<Cost>,
@@ -79,7 +65,7 @@ pub(super) struct Judge {
 impl Judge {
     /// The edits that take the outermost layer of damage from `line`, in order. Right text gets none.
     pub(super) fn peel(&mut self, pages: &Pages, line: &[u8]) -> &[Edit] {
-        let survey = self.survey(pages, line);
+        let survey = Survey::of(pages, line, &mut self.starts);
         self.choose_page(pages, line, survey);
         if survey.has_controls {
             self.add_controls(line);
@@ -102,71 +88,20 @@ impl Judge {
         self.layer.sort_unstable_by_key(|edit| edit.start);
     }
 
-    fn survey(&mut self, pages: &Pages, text: &[u8]) -> Survey {
-        self.starts.clear();
-        let mut survey = Survey {
-            possible: PageSet::default(),
-            may_be_whole: PageSet::ALL,
-            all_as_in_1252: PageSet::ALL,
-            starts_as_in_1252: PageSet::ALL,
-            bytes_beyond_ascii: 0,
-            has_controls: false,
-        };
-        let mut at = 0;
-        while let Some(gap) = text[at..].find_non_ascii_byte() {
-            at += gap;
-            let (mut character, mut len) = first_char(&text[at..]);
-            loop {
-                let roles = pages.roles(character);
-                let (next, next_len) = first_char(&text[at + len..]);
-                let possible = roles.as_lead.and(pages.roles(next).as_continuation);
-                if !possible.is_empty() {
-                    self.starts.push((at, possible));
-                    if possible.contains(Page::WINDOWS_1252) {
-                        survey.starts_as_in_1252 = survey.starts_as_in_1252.and(roles.as_in_1252);
-                    }
-                }
-                survey.possible = survey.possible.or(possible);
-                survey.may_be_whole = survey.may_be_whole.and(possible.or(roles.as_continuation));
-                survey.all_as_in_1252 = survey.all_as_in_1252.and(roles.as_in_1252);
-                survey.bytes_beyond_ascii += len;
-                survey.has_controls |= is_damaged_control(character);
-                at += len;
-                if next.is_ascii() {
-                    break;
-                }
-                (character, len) = (next, next_len);
-            }
-        }
-        survey
-    }
-
     /// Leaves the edits of the best reading in `layer`, if one is proven.
     fn choose_page(&mut self, pages: &Pages, text: &[u8], survey: Survey) {
         self.layer.clear();
         let mut best: Option<Verdict> = None;
-        let twins = survey.all_as_in_1252.without(PageSet::ONLY_1252);
-        let mut untried = survey.possible.without(twins);
+        let mut untried = survey.possible;
         // The pages that may explain the whole line come first. One that does rules out the rest, but
         // for Windows-1252: the end of a line that has been cut off may fit another page by chance.
         while let Some(page) = untried.and(survey.may_be_whole).chain(untried).next() {
             untried.remove(page);
             self.find_sequences(pages, page, text);
+            self.find_gains(page, text);
             let Some(verdict) = self.weigh(page, text, survey) else { continue };
             self.fill_rival(verdict);
-            let is_better = match best {
-                Some(best)
-                    if best.is_whole
-                        && verdict.is_whole
-                        && (best.gain - verdict.gain).abs() < CLEAR =>
-                {
-                    self.is_rival_likelier(text, verdict.page.rarity() - best.page.rarity())
-                }
-                Some(best) if best.is_whole && !verdict.is_whole => verdict.gain > 2 * best.gain,
-                Some(best) => verdict.gain > best.gain,
-                None => true,
-            };
-            if is_better {
+            if best.is_none_or(|best| self.beats(verdict, best, text)) {
                 best = Some(verdict);
                 mem::swap(&mut self.layer, &mut self.rival);
             }
@@ -175,7 +110,7 @@ impl Judge {
             }
             // Other pages make something of `Ã©` too, but only a close relative makes something better.
             if verdict.is_whole && page == Page::WINDOWS_1252 && verdict.least_gain >= CLEAR {
-                untried = untried.and(survey.starts_as_in_1252);
+                untried = untried.and(survey.close_to_1252);
             }
         }
     }
@@ -194,9 +129,10 @@ impl Judge {
         }
     }
 
-    fn weigh(&mut self, page: Page, text: &[u8], survey: Survey) -> Option<Verdict> {
+    fn find_gains(&mut self, page: Page, text: &[u8]) {
         self.gains.clear();
-        // Long runs are the words of other scripts. Scoring each would take most of the time.
+        // Long runs are the words of other scripts. Once one is surely damage, so are the others, and
+        // scoring each would take most of the time.
         let mut of_long_runs = None;
         for run in runs(&self.sequences) {
             let is_long = run.len() >= MAX_RUN;
@@ -206,52 +142,64 @@ impl Judge {
             }
             self.gains.push(gain);
         }
-        let gains = || self.gains.iter().copied();
-        let most = gains().max()?;
-        let covered = |it: &Sequence| match it.is_flawless() {
-            true => it.end - it.start,
-            false => text[it.start..it.end].iter().filter(|byte| !byte.is_ascii()).count(),
-        };
-        let left_over =
-            survey.bytes_beyond_ascii - self.sequences.iter().map(covered).sum::<usize>();
-        // A long line, or a piece of one, may have been cut off inside a sequence.
-        let is_covered = left_over * 100 <= survey.bytes_beyond_ascii;
-        let all: Cost = gains().sum();
-        let proven = || gains().filter(|&gain| gain >= PROOF_BESIDE_DAMAGE);
-        let as_mixed = proven().sum::<Cost>() - MIXED;
-        // The model's errors repeat within a line, so all runs but the best count by half.
-        let least = gains().min()?;
-        let is_whole = is_covered && least > -SURELY_RIGHT;
-        let (gain, proof, least_gain) = if is_whole {
-            let support =
-                |gain: Cost| if gain > 0 { (gain - PROOF_BESIDE_DAMAGE).max(0) } else { gain };
-            (all, most + (gains().map(support).sum::<Cost>() - support(most)) / 2, least)
-        } else {
-            (as_mixed, most - MIXED, PROOF_BESIDE_DAMAGE)
-        };
-
-        (proof >= PROOF + page.rarity()).then_some(Verdict {
-            page,
-            gain: gain - page.rarity(),
-            is_whole,
-            least_gain,
-        })
     }
 
-    /// Whether `rival` gives a likelier text than `layer`, by more than `handicap`.
+    /// Whether the sequences cover what is beyond ASCII. A long line, or a piece of one, may have been
+    /// cut off inside a sequence, so one byte in a hundred may be left.
+    fn cover(&self, text: &[u8], survey: Survey) -> bool {
+        let beyond_ascii = |sequence: &Sequence| {
+            let bytes = &text[sequence.start..sequence.end];
+            if sequence.is_flawless() {
+                bytes.len()
+            } else {
+                bytes.iter().filter(|byte| !byte.is_ascii()).count()
+            }
+        };
+        let covered: usize = self.sequences.iter().map(beyond_ascii).sum();
+        100 * covered >= 99 * survey.bytes_beyond_ascii
+    }
+
+    /// The verdict on the sequences of `page`, if their gains prove damage.
+    fn weigh(&self, page: Page, text: &[u8], survey: Survey) -> Option<Verdict> {
+        let gains = || self.gains.iter().copied();
+        let (least, most) = (gains().min()?, gains().max()?);
+        let is_whole = least > -SURELY_RIGHT && self.cover(text, survey);
+        let (least_gain, proof, penalty) = if is_whole {
+            // The model's errors repeat within a line, so the runs but the best count for less.
+            let support = |gain: Cost| gain.min(0).max(gain - PROOF_BESIDE_DAMAGE);
+            (least, most + (gains().map(support).sum::<Cost>() - support(most)) / 2, page.rarity())
+        } else {
+            (PROOF_BESIDE_DAMAGE, most, MIXED + page.rarity())
+        };
+        let gain = gains().filter(|&gain| gain >= least_gain).sum::<Cost>() - penalty;
+        (proof - penalty >= PROOF).then_some(Verdict { page, gain, is_whole, least_gain })
+    }
+
+    /// Whether the verdict for `rival` is better than that for `layer`.
+    fn beats(&self, verdict: Verdict, best: Verdict, text: &[u8]) -> bool {
+        match (verdict.is_whole, best.is_whole) {
+            (true, true) if (verdict.gain - best.gain).abs() < CLEAR => {
+                self.lead_of_rival(text) > verdict.page.rarity() - best.page.rarity()
+            }
+            (false, true) => verdict.gain > 2 * best.gain,
+            _ => verdict.gain > best.gain,
+        }
+    }
+
+    /// How much likelier a text `rival` gives than `layer`, around the first place where they differ.
     ///
     /// `Ă¤` is `ä` by two pages, but `ĂĽ` is `ü` by one and `å` by the other. Only the language of the
     /// words around it can tell.
-    fn is_rival_likelier(&mut self, text: &[u8], handicap: Cost) -> bool {
+    fn lead_of_rival(&self, text: &[u8]) -> Cost {
         let mut pairs = self.layer.iter().zip(&self.rival);
         let Some((first_to_differ, _)) = pairs.find(|(ours, theirs)| ours != theirs) else {
-            return false;
+            return 0;
         };
-        let around = first_to_differ.start.saturating_sub(EXCERPT / 2);
-        let cost_with = |edits: &[Edit]| {
-            cost(edits::repaired_chars(text, edits, around..text.len().min(around + EXCERPT)))
+        let start = first_to_differ.start.saturating_sub(EXCERPT / 2);
+        let cost_with = |edits| {
+            cost(edits::repaired_chars(text, edits, start..text.len().min(start + EXCERPT)))
         };
-        cost_with(&self.rival) + handicap < cost_with(&self.layer)
+        cost_with(&self.layer) - cost_with(&self.rival)
     }
 
     fn fill_rival(&mut self, verdict: Verdict) {
@@ -267,18 +215,4 @@ impl Judge {
 
 fn runs(sequences: &[Sequence]) -> impl Iterator<Item = &[Sequence]> {
     sequences.chunk_by(|first, second| first.end == second.start)
-}
-
-/// As [`Sequence::at`], but a space that also parts two words is left out of the sequence.
-#[inline(always)]
-pub(super) fn sequence_at(
-    pages: &Pages,
-    page: Page,
-    text: &[u8],
-    start: usize,
-) -> Option<Sequence> {
-    let sequence = Sequence::at(pages, page, text, start)?;
-    let keeps_space =
-        sequence.has_space && sequence.character == 'à' && space_parts_words(text, &sequence);
-    Some(Sequence { end: sequence.end - usize::from(keeps_space), ..sequence })
 }

@@ -4,9 +4,9 @@
 //! |---|---|
 //! | `finder` | Cuts a stream into blocks, and gives the edits of each. |
 //! | `suspects` | Picks the few lines that may be garbled. |
-//! | `judge` | Decides which page has garbled such a line, and where. |
+//! | `survey`, `judge` | Decide which page has garbled such a line, and where. |
 //! | `gain`, `cost` | Say how much likelier one word is after its repair. |
-//! | `sequence`, `pages` | Turn characters back into UTF-8. |
+//! | `pages`, `sequence`, `lost_space` | Turn characters back into UTF-8. |
 //! | `edits` | Joins the layers of a repair, and applies them. |
 
 mod cost;
@@ -14,8 +14,10 @@ mod edits;
 mod finder;
 mod gain;
 mod judge;
+mod lost_space;
 mod pages;
 mod sequence;
+mod survey;
 mod suspects;
 
 use std::sync::Arc;

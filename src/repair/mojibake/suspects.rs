@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::{
     gain::{MAX_RUN, gain, is_letter_after, is_letter_before},
-    judge::sequence_at,
+    lost_space::sequence_at,
     pages::{Page, Pages},
     sequence::{Sequence, first_char, is_damaged_control},
 };
