@@ -69,7 +69,7 @@ impl CharPairs {
 
     fn test(&self, bytes: &[u8]) -> bool {
         let allowing = |place: usize| {
-            let by_low = if place % 2 == 0 {
+            let by_low = if place.is_multiple_of(2) {
                 self.low[place / 2][usize::from(bytes[place] & 15)]
             } else {
                 !0

@@ -66,8 +66,8 @@ impl Judge {
     /// The edits that take the outermost layer of damage from `line`, in order. Right text gets none.
     pub(super) fn peel(&mut self, pages: &Pages, line: &[u8]) -> &[Edit] {
         let survey = Survey::of(pages, line, &mut self.starts);
-        self.choose_page(pages, line, survey);
-        if survey.has_controls {
+        let best = self.choose_page(pages, line, survey);
+        if survey.has_controls && !best.is_some_and(|best| best.is_whole) {
             self.add_controls(line);
         }
         &self.layer
@@ -89,7 +89,7 @@ impl Judge {
     }
 
     /// Leaves the edits of the best reading in `layer`, if one is proven.
-    fn choose_page(&mut self, pages: &Pages, text: &[u8], survey: Survey) {
+    fn choose_page(&mut self, pages: &Pages, text: &[u8], survey: Survey) -> Option<Verdict> {
         self.layer.clear();
         let mut best: Option<Verdict> = None;
         let mut untried = survey.possible;
@@ -113,6 +113,7 @@ impl Judge {
                 untried = untried.and(survey.close_to_1252);
             }
         }
+        best
     }
 
     fn find_sequences(&mut self, pages: &Pages, page: Page, text: &[u8]) {

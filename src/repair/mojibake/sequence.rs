@@ -33,15 +33,18 @@ const ANY_BYTE: u8 = 0x90;
 
 /// The character at the start of `text` and its length. A stray byte reads as NUL, which no
 /// sequence has, and so does the end of the text.
+///
+/// Most characters of mojibake have two bytes. A branch on that lets the CPU start on the next one.
 #[inline(always)]
 pub(super) fn first_char(text: &[u8]) -> (char, usize) {
-    match *text {
+    let bits = |byte: u8, count: u32| u32::from(byte) & ((1 << count) - 1);
+    let (code, len) = match *text {
         [ascii @ ..0x80, ..] => (ascii.into(), 1),
-        _ => match utf8::decode_unit(text) {
-            Some((unit, len)) => (char::from_u32(unit.into()).unwrap_or('\0'), len),
-            None => bstr::decode_utf8(text).0.map_or(('\0', 1), |it| (it, it.len_utf8())),
-        },
-    }
+        [a @ 0xC2..=0xDF, b @ 0x80..=0xBF, ..] => (bits(a, 5) << 6 | bits(b, 6), 2),
+        [0xE2, b @ 0x80..=0xBF, c @ 0x80..=0xBF, ..] => (0x2000 | bits(b, 6) << 6 | bits(c, 6), 3),
+        _ => return utf8::decode(text).map_or(('\0', 1), |other| (other, other.len_utf8())),
+    };
+    (char::from_u32(code).unwrap_or('\0'), len)
 }
 
 impl Sequence {
