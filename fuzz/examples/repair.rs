@@ -1,5 +1,5 @@
-//! The repairs against their oracles, and `scan` against the repairs. A byte each chooses the cut, the
-//! step, a page to garble the text in, and how often the text is repeated. Then comes the text.
+//! The repairs against their oracles, and `scan` against the repairs. A byte each chooses the cut,
+//! the step, a page to garble the text in, and how often the text is repeated. Then comes the text.
 
 #![no_main]
 

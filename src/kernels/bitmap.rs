@@ -168,7 +168,8 @@ impl Bitmap {
         )
     }
 
-    /// The first offset from `start` on whose bit is set. Where few are, this is faster than a list.
+    /// The first offset from `start` on whose bit is set. Where few are, this is faster than a
+    /// list.
     #[inline]
     pub fn first_from(&self, start: usize) -> Option<usize> {
         let mut wanted = u64::MAX << (start % MASK_LEN);

@@ -23,8 +23,8 @@ pub(super) struct Counts {
     rare: HashMap<Item, u32, RandomState>,
     /// The items whose count is not 0, in the order in which they came.
     order: Vec<Item>,
-    /// Whether an earlier chunk has had each item, by its number, in each scope.
-    is_known: Vec<[bool; Scope::ALL.len()]>,
+    /// For each item by its number, a bit for each scope in which an earlier chunk has had it.
+    known_scopes: Vec<u8>,
 }
 
 /// An item of the chunk.
@@ -41,7 +41,7 @@ impl Counts {
             common: bytemuck::zeroed_box(),
             rare: HashMap::default(),
             order: Vec::new(),
-            is_known: vec![[false; _]; Item::COMMON],
+            known_scopes: vec![0; Item::COMMON],
         }
     }
 
@@ -98,13 +98,15 @@ impl Counts {
 
     /// Takes the items in the order in which they came, and so gets ready for the next chunk.
     pub(super) fn drain(&mut self, scope: Scope) -> impl Iterator<Item = Counted> {
-        let Counts { common, rare, order, is_known } = self;
+        let Counts { common, rare, order, known_scopes } = self;
+        let bit = 1 << scope as u8;
         order.drain(..).map(move |item| {
             let Some(count) = common.get_mut(item.number()) else {
                 let count = rare.remove(&item).expect("it has been counted");
                 return Counted { item, count, is_known: false };
             };
-            let is_known = mem::replace(&mut is_known[item.number()][scope as usize], true);
+            let is_known = known_scopes[item.number()] & bit != 0;
+            known_scopes[item.number()] |= bit;
             Counted { item, count: mem::take(count), is_known }
         })
     }

@@ -226,8 +226,8 @@ fn reveals_composable_accent(block: &Block<'_>) -> bool {
         && !block.repaired.utf8_chunks().all(|part| Form::Composed.is_normal(part.valid()))
 }
 
-/// Quotes the word of `text` that has the first of `edits`, or the start of a long one. It starts no
-/// earlier than `from`.
+/// Quotes the word of `text` that has the first of `edits`, or the start of a long one. It starts
+/// no earlier than `from`.
 fn write_example(
     text: &[u8],
     from: usize,

@@ -25,9 +25,9 @@ const WRONG_PAGES: [Encoding; 9] = [
 /// A page has at most so many characters beyond ASCII.
 pub(super) const MAX_CHARS: usize = 128;
 
-/// How many characters a misreading must have changed. The guess lacks many languages, and takes a few
-/// right words of Turkmen or Kurdish for misread Turkish or Latvian. So where the words are well
-/// formed, it must have changed many, and several different small letters.
+/// How many characters a misreading must have changed. The guess lacks many languages, and takes a
+/// few right words of Turkmen or Kurdish for misread Turkish or Latvian. So where the words are
+/// well formed, it must have changed many, and several different small letters.
 const ENOUGH_IF_MALFORMED: u64 = 3;
 const ENOUGH: u64 = 8;
 const ENOUGH_LETTERS: usize = 3;
@@ -120,8 +120,8 @@ fn has_malformed(words: &str) -> bool {
     words.split(' ').any(is_malformed)
 }
 
-/// Whether no language that has ASCII's letters would spell `word`: it has hardly any of them, or has
-/// a sign, a capital or another script inside it.
+/// Whether no language that has ASCII's letters would spell `word`: it has hardly any of them, or
+/// has a sign, a capital or another script inside it.
 fn is_malformed(word: &str) -> bool {
     let beyond_ascii = word.chars().filter(|character| !character.is_ascii()).count();
     let is_foreign = |it: char| {

@@ -158,7 +158,8 @@ impl Report {
         Some(self.damage.garbled()?.1)
     }
 
-    /// The lines from which [`Step::AnsiCodes`](crate::text::Step::AnsiCodes) would delete something.
+    /// The lines from which [`Step::AnsiCodes`](crate::text::Step::AnsiCodes) would delete
+    /// something.
     ///
     /// ```
     /// let report = xlat::scan::Scanner::new().scan(&b"\x1B[32mok\x1B[0m\n"[..])?;

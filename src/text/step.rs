@@ -72,8 +72,8 @@ listed_enum! {
         /// Spells every character in ASCII. After a digit, a fraction gets a space before it and an
         /// exponent a `^`, as in `1 1/2` and `10^3`.
         Ascii,
-        /// Repairs UTF-8 that was read in a code page and saved again, so `Ã©` becomes `é`. Each line
-        /// is judged on its own, and right text such as `NESTLÉ®` stays.
+        /// Repairs UTF-8 that was read in a code page and saved again, so `Ã©` becomes `é`. Each
+        /// line is judged on its own, and right text such as `NESTLÉ®` stays.
         Mojibake,
         /// Deletes a terminal's escape sequences, such as those for colours, titles and links. One
         /// that is not finished within its line, or within 4 KiB, stays.

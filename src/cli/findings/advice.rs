@@ -221,8 +221,8 @@ impl Advisor<'_> {
         self.run_text(&["--invalid replace"]);
     }
 
-    /// Each candidate gets its words and its command. Only codes and line ends are mended, since the other
-    /// findings depend on the encoding.
+    /// Each candidate gets its words and its command. Only codes and line ends are mended, since
+    /// the other findings depend on the encoding.
     fn choose_encoding(&mut self) {
         let again = if self.commands.read_stdin() { ", and give it the same input" } else { "" };
         self.say(format!(

@@ -57,7 +57,8 @@ pub(crate) fn repaired_chars(
     })
 }
 
-/// Fills `both` with the edits that do what `first` does, and then what `second` does to its result.
+/// Fills `both` with the edits that do what `first` does, and then what `second` does to its
+/// result.
 ///
 /// If `first` makes `Ã©` of `ÃƒÂ©`, and `second` makes `é` of that, one edit makes `é` of `ÃƒÂ©`.
 pub(super) fn compose(first: &[Edit], second: &[Edit], both: &mut Vec<Edit>) {

@@ -22,11 +22,11 @@ const CONTEXT: usize = 2;
 const TOUCHES_LETTER: Cost = nats(6.0);
 /// The model finds a word of a small language costly, and any word before a sign such as `®`.
 const ENDS_WORD: Cost = nats(5.0);
-/// A lone C1 control as the result takes two mishaps, one after the other. Only those that give `Â’`
-/// for `’` are common.
+/// A lone C1 control as the result takes two mishaps, one after the other. Only those that give
+/// `Â’` for `’` are common.
 const GIVES_CONTROL: Cost = nats(10.0);
-/// The most that a run gains if it proves nothing. It is then repaired only in a line that is wholly
-/// garbled.
+/// The most that a run gains if it proves nothing. It is then repaired only in a line that is
+/// wholly garbled.
 const NO_PROOF: Cost = 0;
 const SPACE_FOR_BYTE: Cost = nats(7.0);
 /// The same in `à` and in the no-break space, which are far commoner than the others.

@@ -63,7 +63,8 @@ pub(super) struct Judge {
 }
 
 impl Judge {
-    /// The edits that take the outermost layer of damage from `line`, in order. Right text gets none.
+    /// The edits that take the outermost layer of damage from `line`, in order. Right text gets
+    /// none.
     pub(super) fn peel(&mut self, pages: &Pages, line: &[u8]) -> &[Edit] {
         let survey = Survey::of(pages, line, &mut self.starts);
         let best = self.choose_page(pages, line, survey);
@@ -93,8 +94,9 @@ impl Judge {
         self.layer.clear();
         let mut best: Option<Verdict> = None;
         let mut untried = survey.possible;
-        // The pages that may explain the whole line come first. One that does rules out the rest, but
-        // for Windows-1252: the end of a line that has been cut off may fit another page by chance.
+        // The pages that may explain the whole line come first. One that does rules out the rest,
+        // but for Windows-1252: the end of a line that has been cut off may fit another page by
+        // chance.
         while let Some(page) = untried.and(survey.may_be_whole).chain(untried).next() {
             untried.remove(page);
             self.find_sequences(pages, page, text);
@@ -108,7 +110,8 @@ impl Judge {
             if verdict.is_whole {
                 untried = untried.and(survey.may_be_whole.or(PageSet::ONLY_1252));
             }
-            // Other pages make something of `Ã©` too, but only a close relative makes something better.
+            // Other pages make something of `Ã©` too, but only a close relative makes something
+            // better.
             if verdict.is_whole && page == Page::WINDOWS_1252 && verdict.least_gain >= CLEAR {
                 untried = untried.and(survey.close_to_1252);
             }
@@ -132,8 +135,8 @@ impl Judge {
 
     fn find_gains(&mut self, page: Page, text: &[u8]) {
         self.gains.clear();
-        // Long runs are the words of other scripts. Once one is surely damage, so are the others, and
-        // scoring each would take most of the time.
+        // Long runs are the words of other scripts. Once one is surely damage, so are the others,
+        // and scoring each would take most of the time.
         let mut of_long_runs = None;
         for run in runs(&self.sequences) {
             let is_long = run.len() >= MAX_RUN;
@@ -145,8 +148,8 @@ impl Judge {
         }
     }
 
-    /// Whether the sequences cover what is beyond ASCII. A long line, or a piece of one, may have been
-    /// cut off inside a sequence, so one byte in a hundred may be left.
+    /// Whether the sequences cover what is beyond ASCII. A long line, or a piece of one, may have
+    /// been cut off inside a sequence, so one byte in a hundred may be left.
     fn cover(&self, text: &[u8], survey: Survey) -> bool {
         let beyond_ascii = |sequence: &Sequence| {
             let bytes = &text[sequence.start..sequence.end];
@@ -187,7 +190,8 @@ impl Judge {
         }
     }
 
-    /// How much likelier a text `rival` gives than `layer`, around the first place where they differ.
+    /// How much likelier a text `rival` gives than `layer`, around the first place where they
+    /// differ.
     ///
     /// `Ă¤` is `ä` by two pages, but `ĂĽ` is `ü` by one and `å` by the other. Only the language of the
     /// words around it can tell.

@@ -21,8 +21,9 @@ const SUSPICIOUS: Cost = nats(2.0);
 const LAST: PairBytes = &[0x80..=0xBF];
 const NOT_GREEK: PairBytes = &[0xC2..=0xC6, 0x80..=0x89, 0x97..=0x97, 0xA3..=0xA3, 0xAC..=0xAC];
 
-/// These let through the first two characters of each sequence, or in Cyrillic its second and third:
-/// a small letter before `і` is everywhere in Ukrainian, but a sequence needs two such after it.
+/// These let through the first two characters of each sequence, or in Cyrillic its second and
+/// third: a small letter before `і` is everywhere in Ukrainian, but a sequence needs two such after
+/// it.
 pub(crate) const PATTERNS: [[PairBytes; 4]; 6] = [
     // The second character is Latin, or a sign.
     [ANY_BYTE, LAST, &[0xC2..=0xCB], ANY_BYTE],
