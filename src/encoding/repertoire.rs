@@ -6,12 +6,14 @@
 use std::sync::OnceLock;
 
 use encoding_rs::{BIG5, EUC_JP, EncoderResult, ISO_2022_JP, SHIFT_JIS};
-use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
 
 use super::code_page::CodePage;
-use crate::unicode::symbol;
+use crate::unicode::{
+    normal::{TONES, without_tone},
+    symbol,
+};
 
-pub(super) enum Repertoire {
+pub(crate) enum Repertoire {
     /// Each character of a code page with its byte, sorted by the character.
     CodePage(Vec<(char, u8)>),
     /// `only_read` is filled when a character is first missed.
@@ -40,11 +42,8 @@ const BIG5_CURRENT_CODES: [(char, u16); 13] = [
     ('鍮', 0xA05F), ('隶', 0x90C4), ('靝', 0x9CE4),
 ];
 
-/// The tone marks of Vietnamese, which Windows-1258 has as characters of their own.
-const TONES: [char; 5] = ['\u{300}', '\u{301}', '\u{303}', '\u{309}', '\u{323}'];
-
 impl Repertoire {
-    pub(super) fn of_page(page: CodePage) -> Repertoire {
+    pub(crate) fn of_page(page: CodePage) -> Repertoire {
         let characters = page.characters().into_iter().zip(0..=u8::MAX);
         let mut bytes: Vec<(char, u8)> =
             characters.filter_map(|(character, byte)| Some((character?, byte))).collect();
@@ -61,7 +60,7 @@ impl Repertoire {
     }
 
     /// Appends the bytes of `character`, if it has any.
-    pub(super) fn write(&self, character: char, out: &mut Vec<u8>) -> Option<()> {
+    pub(crate) fn write(&self, character: char, out: &mut Vec<u8>) -> Option<()> {
         let mut buffer = [0; 16];
         match self {
             Repertoire::CodePage(bytes) => match look_up(bytes, character) {
@@ -140,15 +139,4 @@ fn as_on_windows(character: char) -> char {
         '¬' => '￢',
         _ => character,
     }
-}
-
-/// `ế` gives `ê` and the acute accent.
-fn without_tone(character: char) -> Option<(char, char)> {
-    let parts = || DecomposingNormalizerBorrowed::new_nfd().normalize_iter([character].into_iter());
-    let tone = parts().last().filter(|last| TONES.contains(last));
-    // The dot below is sorted before the circumflex and the breve.
-    let tone = tone.or_else(|| parts().find(|&part| part == '\u{323}'))?;
-    let others = parts().filter(|&part| part != tone);
-    let letter = String::from_iter(ComposingNormalizerBorrowed::new_nfc().normalize_iter(others));
-    Some((letter.parse().ok()?, tone))
 }

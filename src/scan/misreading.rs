@@ -4,7 +4,7 @@
 use super::damage::Example;
 use crate::{
     decode::{Decoding, OnInvalid},
-    encoding::{Encoding, Scheme},
+    encoding::{Encoding, Repertoire, Scheme},
     probe::guess::{Guesser, Reading, is_ordinary, words},
     unicode::special::is_punctuation,
 };
@@ -140,10 +140,10 @@ fn is_malformed(word: &str) -> bool {
 
 fn encoded(text: &str, page: Encoding) -> Option<Vec<u8>> {
     let Scheme::CodePage(page) = page.scheme() else { return None };
-    let by_byte = page.characters();
-    text.chars()
-        .map(|character| (0..=u8::MAX).find(|&byte| by_byte[usize::from(byte)] == Some(character)))
-        .collect()
+    let repertoire = Repertoire::of_page(page);
+    let mut bytes = Vec::new();
+    text.chars().try_for_each(|character| repertoire.write(character, &mut bytes))?;
+    Some(bytes)
 }
 
 /// The end of a long word may be half a character, so that is left out.

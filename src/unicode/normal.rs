@@ -3,7 +3,8 @@
 use std::{collections::BTreeSet, fmt, num::NonZeroU64, ops::RangeInclusive, sync::OnceLock};
 
 use icu_normalizer::{
-    ComposingNormalizer, DecomposingNormalizer,
+    ComposingNormalizer, ComposingNormalizerBorrowed, DecomposingNormalizer,
+    DecomposingNormalizerBorrowed,
     properties::{
         CanonicalCombiningClassMap, CanonicalComposition, CanonicalDecomposition, Decomposed,
     },
@@ -163,6 +164,21 @@ impl fmt::Write for Appender<'_> {
         self.0.extend_from_slice(text.as_bytes());
         Ok(())
     }
+}
+
+/// The tone marks of Vietnamese, which Windows-1258 has as characters of their own.
+pub(crate) const TONES: [char; 5] = ['\u{300}', '\u{301}', '\u{303}', '\u{309}', '\u{323}'];
+
+/// `ế` gives `ê` and the acute accent.
+pub(crate) fn without_tone(character: char) -> Option<(char, char)> {
+    let parts = || DecomposingNormalizerBorrowed::new_nfd().normalize_iter([character].into_iter());
+    let tone = parts().last().filter(|last| TONES.contains(last));
+    // The dot below is sorted before the circumflex and the breve.
+    let tone = tone.or_else(|| parts().find(|&part| part == '\u{323}'))?;
+    let others = parts().filter(|&part| part != tone);
+    let mut composed = ComposingNormalizerBorrowed::new_nfc().normalize_iter(others);
+    let letter = composed.next()?;
+    composed.next().is_none().then_some((letter, tone))
 }
 
 #[cfg(test)]

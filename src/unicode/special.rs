@@ -43,3 +43,8 @@ pub(crate) fn is_loose_part(character: char) -> bool {
 pub(crate) fn is_punctuation(character: char) -> bool {
     "…’”“‘»«„–—\u{A0}®™\u{85}".contains(character)
 }
+
+/// Whether it is a line or a block, of which DOS drew its frames.
+pub(crate) fn is_frame(sign: char) -> bool {
+    matches!(sign, '─'..='▓')
+}

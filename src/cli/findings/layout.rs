@@ -94,7 +94,7 @@ impl<'a> Layout<'a> {
         // A character that is only part of damage is no trouble of its own.
         let listed = HashSet::<char>::from_iter(summary.listed_chars());
         let others = summary.report.chars().filter(|(c, _)| !listed.contains(c));
-        self.table.rows.extend(summary.troubles.iter().map(|it| GridRow::of_trouble(summary, it)));
+        self.table.rows.extend(summary.troubles.iter().map(GridRow::of_trouble));
         self.table.rows.extend(others.map(GridRow::of_char));
         self.add_remarks(summary, usize::MAX);
     }
@@ -110,7 +110,7 @@ impl<'a> Layout<'a> {
         let shown = most_telling(&summary.troubles, if is_text { room } else { 0 });
         self.left_out = summary.troubles.len() - shown.len();
         room = room.saturating_sub(shown.len() + self.left_out.min(1));
-        self.table.rows.extend(shown.into_iter().map(|it| GridRow::of_trouble(summary, it)));
+        self.table.rows.extend(shown.into_iter().map(GridRow::of_trouble));
 
         self.has_blank_rows = room >= BLANK_ROWS;
         room = room.saturating_sub(BLANK_ROWS);
@@ -248,7 +248,7 @@ fn line_ends(summary: &Summary<'_>) -> String {
 
 /// The troubles to show in `room` rows, of which one says if more are left out. Each kind gets a
 /// row even if there is no room, and then the kinds take turns.
-fn most_telling(troubles: &[Finding], room: usize) -> Vec<&Finding> {
+fn most_telling<'a>(troubles: &'a [Finding<'a>], room: usize) -> Vec<&'a Finding<'a>> {
     if troubles.len() <= room {
         return troubles.iter().collect();
     }
@@ -283,34 +283,21 @@ struct GridRow<'a> {
 }
 
 enum Subject<'a> {
-    InvalidByte(u8),
-    Char(char),
-    GarbledLines(&'a Example),
-    LinesWithCodes,
+    One(Culprit<'a>),
     Script(&'a ScriptSum),
     Scripts(&'a [ScriptSum]),
 }
 
 impl<'a> GridRow<'a> {
-    fn of_trouble(
-        summary: &Summary<'a>,
-        &Finding { trouble, what, found }: &Finding,
-    ) -> GridRow<'a> {
+    fn of_trouble(&Finding { trouble, what, found }: &Finding<'a>) -> GridRow<'a> {
         let style =
             if matches!(trouble, Trouble::Invalid | Trouble::Garbled) { BAD } else { DOUBTFUL };
-        let subject = match what {
-            Culprit::InvalidByte(byte) => Subject::InvalidByte(byte),
-            Culprit::Char(character) => Subject::Char(character),
-            Culprit::GarbledLines => {
-                Subject::GarbledLines(summary.report.damage.garbled().expect("it is garbled").0)
-            }
-            Culprit::LinesWithCodes => Subject::LinesWithCodes,
-        };
-        GridRow { kind: trouble.label(), style, found, subject }
+
+        GridRow { kind: trouble.label(), style, found, subject: Subject::One(what) }
     }
 
     fn of_char((character, found): (char, Occurrences)) -> GridRow<'a> {
-        let subject = Subject::Char(character);
+        let subject = Subject::One(Culprit::Char(character));
         GridRow { kind: character::script(character), style: Style::new(), found, subject }
     }
 
@@ -334,8 +321,8 @@ impl<'a> GridRow<'a> {
 
     fn code(&self) -> Option<String> {
         match self.subject {
-            Subject::InvalidByte(byte) => Some(format!("{byte:#04X}")),
-            Subject::Char(character) => Some(character::code(character)),
+            Subject::One(Culprit::InvalidByte(byte)) => Some(format!("{byte:#04X}")),
+            Subject::One(Culprit::Char(character)) => Some(character::code(character)),
             _ => None,
         }
     }
@@ -402,16 +389,18 @@ impl Widths {
         };
         let lines = if row.found.count == 1 { "line" } else { "lines" };
         match row.subject {
-            Subject::InvalidByte(_) => with_glyph("", "(invalid byte)"),
-            Subject::GarbledLines(Example { garbled, repaired }) => {
+            Subject::One(Culprit::InvalidByte(_)) => with_glyph("", "(invalid byte)"),
+            Subject::One(Culprit::GarbledLines(Example { garbled, repaired })) => {
                 format!(
                     "{lines} with {} for {}",
                     character::shown(garbled),
                     character::shown(repaired)
                 )
             }
-            Subject::LinesWithCodes => format!("{lines} with a terminal's colours or other codes"),
-            Subject::Char(character) => {
+            Subject::One(Culprit::LinesWithCodes) => {
+                format!("{lines} with a terminal's colours or other codes")
+            }
+            Subject::One(Culprit::Char(character)) => {
                 let glyph = character::glyph(character).unwrap_or_default();
                 with_glyph(&glyph, &character::description(character))
             }

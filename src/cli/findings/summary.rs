@@ -14,7 +14,7 @@ use crate::{
         Content, Controls, Format,
         guess::{Candidate, Guess, Reading, Stray},
     },
-    scan::{Occurrences, Report, misreading::Misreading},
+    scan::{Occurrences, Report, damage::Example, misreading::Misreading},
     unicode::special,
 };
 
@@ -30,7 +30,7 @@ pub(crate) struct Summary<'a> {
     pub(super) misread: Option<Content>,
     pub(super) needs: InvisibleNeeds,
     /// The findings, sorted by their kind, and then with the most frequent first.
-    pub(super) troubles: Vec<Finding>,
+    pub(super) troubles: Vec<Finding<'a>>,
     /// The characters that may cause trouble once the text is no longer garbled.
     revealed: Vec<char>,
     /// The other characters beyond ASCII, the most frequent script first.
@@ -38,18 +38,17 @@ pub(crate) struct Summary<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Culprit {
+pub(super) enum Culprit<'a> {
     InvalidByte(u8),
     Char(char),
-    /// The report has the example.
-    GarbledLines,
+    GarbledLines(&'a Example),
     LinesWithCodes,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Finding {
+pub(super) struct Finding<'a> {
     pub(super) trouble: Trouble,
-    pub(super) what: Culprit,
+    pub(super) what: Culprit<'a>,
     pub(super) found: Occurrences,
 }
 
@@ -94,22 +93,27 @@ impl<'a> Summary<'a> {
             }
             None => (damage.chars_outside.clone(), damage.revealed.clone()),
         };
-        let damaged_lines = [
-            (Trouble::Garbled, Culprit::GarbledLines, report.garbled()),
-            (Trouble::EscapeCodes, Culprit::LinesWithCodes, report.escape_codes()),
-        ];
-        for (trouble, what, lines) in damaged_lines.into_iter().filter(|_| misread.is_none()) {
-            troubles.extend(lines.map(|found| Finding { trouble, what, found }));
+        if misread.is_none() {
+            if let Some((example, found)) = damage.garbled() {
+                troubles.push(Finding {
+                    trouble: Trouble::Garbled,
+                    what: Culprit::GarbledLines(example),
+                    found,
+                });
+            }
+            if let Some(found) = damage.escape_codes {
+                troubles.push(Finding {
+                    trouble: Trouble::EscapeCodes,
+                    what: Culprit::LinesWithCodes,
+                    found,
+                });
+            }
         }
-        chars
-            .iter()
-            .map(|&(character, _)| character)
-            .chain(revealed.iter().copied())
-            .for_each(|it| needs.add(it));
+        revealed.iter().for_each(|&character| needs.add(character, Trouble::of(character)));
         revealed.retain(|&character| Trouble::of(character).is_some());
         for (character, found) in chars {
             let trouble = Trouble::of(character);
-
+            needs.add(character, trouble);
             if let Some(trouble) = trouble {
                 troubles.push(Finding { trouble, what: Culprit::Char(character), found });
             } else if !character.is_ascii() {
@@ -169,7 +173,7 @@ impl<'a> Summary<'a> {
         self.misread?.format()
     }
 
-    fn of_kind(&self, trouble: Trouble) -> impl Iterator<Item = &Finding> {
+    fn of_kind(&self, trouble: Trouble) -> impl Iterator<Item = &Finding<'a>> {
         self.troubles.iter().filter(move |finding| finding.trouble == trouble)
     }
 
@@ -237,7 +241,7 @@ impl<'a> Summary<'a> {
     }
 
     /// Whether it makes a file unclean. The other findings are right in many texts.
-    fn is_fault(&self, finding: &Finding) -> bool {
+    fn is_fault(&self, finding: &Finding<'_>) -> bool {
         match (finding.trouble, finding.what) {
             (Trouble::Quote | Trouble::Dash, _) => false,
             (Trouble::Combining, _) => self.report.has_composable_accent,
@@ -356,10 +360,10 @@ pub(super) struct InvisibleNeeds {
 }
 
 impl InvisibleNeeds {
-    fn add(&mut self, character: char) {
+    fn add(&mut self, character: char, trouble: Option<Trouble>) {
         use Script as S;
         const KEYCAP: char = '\u{20E3}';
-        if character.is_ascii() || Trouble::of(character) == Some(Trouble::Invisible) {
+        if character.is_ascii() || trouble == Some(Trouble::Invisible) {
             return;
         }
         let script = Script::for_char(character);

@@ -7,6 +7,7 @@ use icu_normalizer::DecomposingNormalizerBorrowed;
 use icu_properties::props::{EnumeratedProperty, GeneralCategory, GeneralCategoryGroup, Script};
 
 use super::model::{Cost, Letter, class_of, nats};
+use crate::unicode::special::is_frame;
 
 #[derive(Clone, Copy)]
 pub(super) enum Glyph {
@@ -198,11 +199,6 @@ fn sign_costs(sign: char) -> [f32; 5] {
         _ if sign.is_alphabetic()                 => [13.0, 15.0, 15.0, 18.0, 13.0],
         _                                         => [10.5, 13.5, 13.5, 17.0, 10.5],
     }
-}
-
-/// Whether it is a line or a block, of which DOS drew its frames.
-fn is_frame(sign: char) -> bool {
-    matches!(sign, '─'..='▓')
 }
 
 /// The frames with a thin line to one side, and those with a double one.

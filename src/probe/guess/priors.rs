@@ -1,6 +1,8 @@
 //! What is likely before a byte has been seen: how common each language is in old files, and in
 //! which encodings it was written. The figures are estimates, in nats.
 
+use std::sync::LazyLock;
+
 use super::model::{self, Cost, Costs, Language, nats};
 use crate::encoding::Encoding as E;
 
@@ -102,7 +104,12 @@ pub(super) struct Rarities {
 impl Rarities {
     pub(super) const NONE: Rarities = Rarities { costs: [0; _], is_western: [false; _] };
 
-    pub(super) fn new() -> Rarities {
+    pub(super) fn get() -> &'static Rarities {
+        static SHARED: LazyLock<Rarities> = LazyLock::new(Rarities::new);
+        &SHARED
+    }
+
+    fn new() -> Rarities {
         let locales = Vec::from_iter(model::names().map(|(locale, _)| locale));
         let costs = std::array::from_fn(|id| {
             let listed = RARITIES.iter().find(|(_, list)| is_listed(locales[id], list));
@@ -126,7 +133,7 @@ pub(super) struct Priors {
 impl Priors {
     pub(super) fn new(is_ebcdic: bool, hint: Option<Language>, declared: Option<E>) -> Priors {
         let names = Vec::from_iter(model::names());
-        let rarities = Rarities::new();
+        let rarities = *Rarities::get();
         let languages: Costs = std::array::from_fn(|id| match hint {
             Some(hint) if hint.codes == names[id].1 => 0,
             Some(_) => rarities.costs[id] + NOT_THE_NAMED_LANGUAGE,

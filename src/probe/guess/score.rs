@@ -3,7 +3,7 @@
 //! A word is cut into *runs* of letters, and the signs and digits between them. A run costs what
 //! its pairs of letters do. Any run may be a foreign one, at a price.
 
-use std::{mem, sync::LazyLock};
+use std::mem;
 
 use super::{
     glyph::{Case, Glyph, Writing, joins_next, sign_cost},
@@ -253,9 +253,9 @@ impl Scorer<'_> {
 /// What `text` costs in the language in which it is likeliest, with `if_odd` more if it has what
 /// people hardly write.
 pub(crate) fn least_cost(text: impl Iterator<Item = char>, if_odd: Cost) -> Cost {
-    static RARITIES: LazyLock<Rarities> = LazyLock::new(Rarities::new);
-    let Score { costs, is_odd, .. } = score(text, false, &RARITIES);
-    let least = (0..LANGUAGES).map(|id| costs[id] + RARITIES.costs[id]).min();
+    let rarities = Rarities::get();
+    let Score { costs, is_odd, .. } = score(text, false, rarities);
+    let least = (0..LANGUAGES).map(|id| costs[id] + rarities.costs[id]).min();
     least.unwrap_or_default() + if_odd * Cost::from(is_odd)
 }
 

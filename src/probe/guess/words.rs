@@ -110,8 +110,8 @@ pub(crate) fn word_at(text: &[u8], at: usize) -> Range<usize> {
     }
 }
 
-/// How many bytes from `start` on are the end of a terminal's code, as `32m` is of `ESC [ 1 ; 32
-/// m`. They would run into the word that the code colours.
+/// How many bytes from `start` on are the end of a terminal's code, as `32m` is of
+/// `ESC [ 1 ; 32 m`. They would run into the word that the code colours.
 fn rest_of_colour_code(text: &[u8], start: usize) -> usize {
     const MAX_LEN: usize = 24;
     let is_inside = |byte: &&u8| matches!(byte, b'[' | b';' | b'0'..=b'9');

@@ -8,13 +8,15 @@ use std::{
 };
 
 use foldhash::quality::FixedState;
-use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
 use icu_properties::props::{EnumeratedProperty, GeneralCategory};
 
 use crate::{
     encoding::windows_1252_for_control,
     probe::guess::{Cost, least_cost, nats},
-    unicode::special::is_punctuation,
+    unicode::{
+        normal::without_tone,
+        special::{is_frame, is_punctuation},
+    },
 };
 
 /// For what people hardly write, such as a capital or a sign inside a word.
@@ -75,7 +77,6 @@ fn for_the_model(character: char, neighbours: [char; 2]) -> (char, Cost) {
 }
 
 fn is_jumble(first: char, second: char) -> bool {
-    let is_frame = |sign| matches!(sign, '─'..='▓');
     let is_sign = |it: char| !it.is_ascii() && !it.is_alphabetic() && !is_frame(it);
     first != second
         && is_sign(first)
@@ -99,16 +100,10 @@ fn is_rare(character: char) -> bool {
 
 /// The model has Vietnamese as Windows-1258 writes it: `ệ` is `ê` and a dot below.
 fn with_tone_apart(character: char) -> impl Iterator<Item = char> {
-    const TONES: &str = "\u{300}\u{301}\u{303}\u{309}\u{323}";
-    let mut spelling = [Some(character), None];
-    if matches!(character, 'Ạ'..='ỹ' | 'Ĩ' | 'ĩ' | 'Ũ' | 'ũ') {
-        let parts =
-            || DecomposingNormalizerBorrowed::new_nfd().normalize_iter(iter::once(character));
-        let toneless = parts().filter(|&part| !TONES.contains(part));
-        let letter = ComposingNormalizerBorrowed::new_nfc().normalize_iter(toneless).next();
-        spelling = [letter, parts().find(|&part| TONES.contains(part))];
-    }
-    spelling.into_iter().flatten()
+    let is_vietnamese = matches!(character, 'Ạ'..='ỹ' | 'Ĩ' | 'ĩ' | 'Ũ' | 'ũ');
+    let parts = if is_vietnamese { without_tone(character) } else { None };
+    let (letter, tone) = parts.unzip();
+    iter::once(letter.unwrap_or(character)).chain(tone)
 }
 
 /// What `compute` gives, which must depend on nothing but `key`.
