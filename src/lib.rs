@@ -20,10 +20,11 @@
 //! | [`guess`] | Says which encoding it has. |
 //! | [`text`] | Converts between encodings, and cleans up Unicode. |
 //! | [`map`] | Replaces strings by strings. |
+//! | [`fields`] | Has those two work on the fields of CSV and JSON. |
 //! | [`tr`] | Translates, deletes and squeezes bytes or characters. |
 //! | [`digits`], [`keypad`], [`letters`] | Are three substitution codecs. |
 //!
-//! All but the first two make a [`Filter`]. A filter transforms a string, a file, a reader or a
+//! `text`, `map`, `tr` and the codecs make a [`Filter`]. A filter transforms a string, a file, a reader or a
 //! writer, in linear time and constant memory, and [`Filter::then`] joins two into one. Vector
 //! kernels are chosen for the CPU at run time.
 //!
@@ -39,6 +40,7 @@ mod codecs;
 mod decode;
 mod encoding;
 mod engine;
+pub mod fields;
 pub mod map;
 mod probe;
 mod repair;

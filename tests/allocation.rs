@@ -6,7 +6,9 @@ mod volume;
 use std::io::{self, Write};
 
 use xlat::{
-    Filter, digits, keypad, letters,
+    Filter, digits,
+    fields::{Fields, Format},
+    keypad, letters,
     map::{CsvOptions, Map, Table},
     scan::Scanner,
     text::{Invalid, Step, Text, Unmappable},
@@ -96,6 +98,21 @@ fn repairs() {
     // The first input of a process makes the tables.
     filter.apply_str(line).unwrap();
     assert_constant(&filter, |n| line.repeat(n / 10));
+}
+
+#[test]
+fn fields() {
+    let records = [
+        (Format::Csv, "1", "a,\"“b\"\"\",“c\n"),
+        (Format::Json, "a", "{\"a\": [\"\\u201C\\/\", 1]}\n"),
+    ];
+    for (format, name, record) in records {
+        for fields in [Fields::new(format), Fields::new(format).field(name)] {
+            let filter = Text::new().step(Step::Quotes).fields(fields).compile().unwrap();
+            filter.apply_str(record).unwrap();
+            assert_constant(&filter, |n| record.repeat(n));
+        }
+    }
 }
 
 #[test]

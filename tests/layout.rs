@@ -9,13 +9,14 @@ use std::{
 use syn::{Item, UseTree, visit::Visit};
 
 /// From the bottom up. The folders of one layer do not know each other.
-const LAYERS: [&[&str]; 10] = [
+const LAYERS: [&[&str]; 11] = [
     &["kernels", "unicode"],
     &["stream"],
     &["engine"],
     &["encoding"],
     &["probe"],
     &["decode", "repair"],
+    &["fields"],
     &["codecs", "map", "scan", "tr"],
     &["text"],
     &["cli"],

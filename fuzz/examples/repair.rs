@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let step = STEPS[usize::from(step) % STEPS.len()];
     let output = steps::run(step, "", &input);
 
-    let report = Scanner::new().scan(&input[..]).unwrap();
+    let report = Scanner::new().json(false).scan(&input[..]).unwrap();
     if step == Step::AnsiCodes && str::from_utf8(&input).is_ok() {
         assert_eq!(report.escape_codes().is_some(), output != input);
     } else if step == Step::Mojibake && input.len() < 1000 {

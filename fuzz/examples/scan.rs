@@ -6,7 +6,7 @@
 use std::io::Read;
 
 use xlat::{Backend, scan::Scanner};
-use xlat_fuzz::oracle::scan::{Findings, scan};
+use xlat_fuzz::oracle::scan::{Findings, scan_as};
 
 const ENCODINGS: [&str; 8] =
     ["utf-8", "utf-16le", "utf-16be", "windows-1253", "gb18030", "big5", "euc-jp", "iso-2022-jp"];
@@ -17,8 +17,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let input = text.repeat(if repeats < 240 { 1 } else { 20_000 / text.len().max(1) });
     let name = *ENCODINGS.get(usize::from(encoding % 16)).unwrap_or(&"utf-8");
     let all = encoding >= 128;
-    let expected = scan(encoding_rs::Encoding::for_label(name.as_bytes()).unwrap(), all, &input);
-    let scanner = Scanner::new().decode_from(name.parse().unwrap()).all(all);
+    let is_json = encoding & 64 != 0;
+    let library = encoding_rs::Encoding::for_label(name.as_bytes()).unwrap();
+    let expected = scan_as(library, all, is_json, &input);
+    let scanner = Scanner::new().decode_from(name.parse().unwrap()).all(all).json(is_json);
     for (turn, backend) in Backend::available().enumerate() {
         let (head, tail) = input.split_at(turn * usize::from(cut) % (input.len() + 1));
         let report = scanner.clone().with_backend(backend).scan(head.chain(tail)).unwrap();

@@ -9,6 +9,7 @@ mod commands;
 pub(crate) mod driver;
 pub(crate) mod files;
 mod findings;
+mod formats;
 mod progress;
 mod report;
 mod run;

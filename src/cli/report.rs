@@ -22,6 +22,7 @@ use crate::{
         invalid::NameEncoding,
         stage::{ConvertFromWide, Unpack},
     },
+    fields::stage::ReadAsText,
     map::{TableError, error::TableRemedy},
     probe::guess::Reading,
     stream::{DataError, DataErrorKind},
@@ -178,6 +179,7 @@ fn advice_for_data(error: &DataError) -> &'static str {
         _ if is(TypeId::of::<UseEncoder>()) => "; `xlat keypad encode` types spaces too",
         _ if is(TypeId::of::<ConvertFromWide>()) => "; convert the input with `xlat text`",
         _ if is(TypeId::of::<Unpack>()) => "; unpack it first, or read it as text with --force",
+        _ if is(TypeId::of::<ReadAsText>()) => "; --format text takes the input as plain text",
         _ if is(TypeId::of::<GiveUpInvalid>()) => {
             "; the text is damaged there, and --invalid drop or replace goes on"
         }

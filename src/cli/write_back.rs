@@ -16,7 +16,7 @@ pub(super) fn encoded(to_utf8: Filter, encoding: Encoding) -> Filter {
 }
 
 /// Writes the output of `to_utf8` after `bom`, and in the encoding of that BOM.
-pub(super) fn with_bom_kept(to_utf8: Filter, bom: Bom) -> Filter {
+fn with_bom_kept(to_utf8: Filter, bom: Bom) -> Filter {
     with_bom(encoded(to_utf8, bom.encoding()), bom)
 }
 

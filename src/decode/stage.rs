@@ -1,6 +1,6 @@
 //! Choosing the decoder for each source, by its byte order mark (BOM) or its named encoding.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use bytecount::num_chars;
 
@@ -116,6 +116,17 @@ impl Decoding {
             (Scheme::EastAsian(encoding), _) => Decoder::EastAsian(encoding),
         }
     }
+}
+
+/// The `start` of a source in a form in which the bytes of ASCII are its characters, and no parts
+/// of others. `named` is its encoding if it has no BOM.
+pub(crate) fn readable_as_ascii(start: &[u8], named: Encoding) -> Cow<'_, [u8]> {
+    let encoding = probe::bom(start, named).map_or(named, Bom::encoding);
+    if encoding.is_utf8() || encoding.is_single_byte() && encoding.reads_ascii() {
+        return start.into();
+    }
+    let decoding = Decoding { encoding, invalid: OnInvalid::Drop, ..Decoding::SAVED_TABLE };
+    decoding.compile().apply(start).expect("no byte is a fault").into()
 }
 
 /// A [`Scheme`] with its tables.

@@ -31,28 +31,33 @@ use crate::{
 /// read as CESU-8 is written back as UTF-8.
 pub(crate) fn encoder(encoding: Encoding, unmappable: Unmappable) -> Option<Filter> {
     let by_table = |repertoire: Repertoire| {
-        let quantities = (unmappable == Unmappable::Ascii)
-            .then(|| QuantityPlan::new(|character| !repertoire.contains(character)));
-        let mut table =
-            Filter::new(CharPlan::new(EncodingMap { encoding, repertoire, unmappable }));
-        if encoding == Encoding::BIG5 {
-            table = big5_pairs().then(table);
-        }
-        match quantities {
-            Some(quantities) => Filter::new(quantities).then(table),
-            None => table,
-        }
+        let quantities = quantities(&repertoire, unmappable);
+        let table = Filter::new(CharPlan::new(EncodingMap { encoding, repertoire, unmappable }));
+        table.after((encoding == Encoding::BIG5).then(big5_pairs)).after(quantities)
     };
     Some(match encoding.scheme() {
         Scheme::Utf8 | Scheme::Cesu8 => return None,
         Scheme::Utf16(order) => Filter::new(Utf16Encoder(order)),
         Scheme::Utf32(order) => Filter::new(Utf32Encoder(order)),
-        Scheme::CodePage(page) => by_table(Repertoire::of_page(page)),
         Scheme::EastAsian(_) if encoding == Encoding::ISO_2022_JP => {
-            by_table(Repertoire::Iso2022Jp).then(Filter::new(Iso2022JpPlan))
+            by_table(Repertoire::of(encoding)?).then(Filter::new(Iso2022JpPlan))
         }
-        Scheme::EastAsian(library) => by_table(Repertoire::east_asian(library)),
+        Scheme::CodePage(_) | Scheme::EastAsian(_) => by_table(Repertoire::of(encoding)?),
     })
+}
+
+/// The filter that does to UTF-8 what the encoder would do to the characters that `encoding` lacks.
+/// There is none if it lacks none, or if those are faults.
+pub(crate) fn substituter(encoding: Encoding, unmappable: Unmappable) -> Option<Filter> {
+    let repertoire = Repertoire::of(encoding).filter(|_| unmappable != Unmappable::Error)?;
+    let quantities = quantities(&repertoire, unmappable);
+    let map = SubstituteMap(EncodingMap { encoding, repertoire, unmappable });
+    Some(Filter::new(CharPlan::new(map)).after(quantities))
+}
+
+fn quantities(repertoire: &Repertoire, unmappable: Unmappable) -> Option<Filter> {
+    let plan = || QuantityPlan::new(|character| !repertoire.contains(character));
+    (unmappable == Unmappable::Ascii).then(|| Filter::new(plan()))
 }
 
 /// Writes the codes that stand for two characters. Those are stray bytes and ASCII, which the table
@@ -98,6 +103,29 @@ impl CharMap for EncodingMap {
 
     fn can_fail(&self) -> bool {
         self.unmappable == Unmappable::Error
+    }
+}
+
+struct SubstituteMap(EncodingMap);
+
+impl CharMap for SubstituteMap {
+    fn write(&self, symbol: Symbol, out: &mut Vec<u8>) -> Result<(), Problem> {
+        let EncodingMap { encoding, ref repertoire, unmappable } = self.0;
+        let is_part_of_pair = |accent: char| {
+            encoding == Encoding::BIG5 && BIG5_PAIRS.iter().any(|(text, _)| text.ends_with(accent))
+        };
+        let is_lacking = |&character: &char| {
+            !character.is_ascii() && !repertoire.contains(character) && !is_part_of_pair(character)
+        };
+        match char::from_u32(symbol).filter(is_lacking) {
+            Some(character) => out.extend(unmappable.substitute(character, encoding)?.bytes()),
+            None => symbol::push(symbol, out),
+        }
+        Ok(())
+    }
+
+    fn max_growth(&self) -> usize {
+        self.0.max_growth()
     }
 }
 

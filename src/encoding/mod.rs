@@ -8,7 +8,7 @@ mod table;
 
 pub(crate) use self::{
     code_page::{CodePage, windows_1252_for_control},
-    encode::{encoder, with_bom},
+    encode::{encoder, substituter, with_bom},
     repertoire::Repertoire,
     table::{Bom, Scheme},
 };

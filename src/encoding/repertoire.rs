@@ -7,7 +7,10 @@ use std::sync::OnceLock;
 
 use encoding_rs::{BIG5, EUC_JP, EncoderResult, ISO_2022_JP, SHIFT_JIS};
 
-use super::code_page::CodePage;
+use super::{
+    code_page::CodePage,
+    table::{Encoding, Scheme},
+};
 use crate::unicode::{
     normal::{TONES, without_tone},
     symbol,
@@ -43,6 +46,18 @@ const BIG5_CURRENT_CODES: [(char, u16); 13] = [
 ];
 
 impl Repertoire {
+    /// `None` for an encoding that has all of Unicode by its design.
+    pub(super) fn of(encoding: Encoding) -> Option<Repertoire> {
+        match encoding.scheme() {
+            Scheme::Utf8 | Scheme::Cesu8 | Scheme::Utf16(_) | Scheme::Utf32(_) => None,
+            Scheme::CodePage(page) => Some(Repertoire::of_page(page)),
+            Scheme::EastAsian(_) if encoding == Encoding::ISO_2022_JP => {
+                Some(Repertoire::Iso2022Jp)
+            }
+            Scheme::EastAsian(library) => Some(Repertoire::east_asian(library)),
+        }
+    }
+
     pub(crate) fn of_page(page: CodePage) -> Repertoire {
         let characters = page.characters().into_iter().zip(0..=u8::MAX);
         let mut bytes: Vec<(char, u8)> =

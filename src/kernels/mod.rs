@@ -15,6 +15,7 @@ mod line_ends;
 mod map;
 mod offsets;
 mod prefilters;
+mod quotes;
 mod runs;
 mod sequences;
 mod set;
@@ -37,6 +38,7 @@ pub use self::{
     map::ByteMap,
     offsets::{Offsets, Pattern, Patterns},
     prefilters::{Fingerprints, Grams, Needle},
+    quotes::{CsvLexer, JsonLexer, JsonStops},
     runs::{Collapse, Repeat, RunRule},
     sequences::{Sequences, find_sequence},
     set::{ByteSet, delete, squeeze},

@@ -69,6 +69,14 @@ impl<'a, const SHORT_GAP: usize> Splicer<'a, SHORT_GAP> {
         self.written += len;
     }
 
+    /// The same, where `len` is often up to 32.
+    #[inline(always)]
+    pub fn replace_by_long_prefix(&mut self, match_len: usize, bytes: &[u8], len: usize) {
+        copy_prefix::<32>(bytes, len, &mut self.output[self.written..]);
+        self.read += match_len;
+        self.written += len;
+    }
+
     /// Copies the last gap, up to `end`. There is none if a match has reached past that.
     #[inline(always)]
     pub fn finish(&mut self, end: usize) -> usize {

@@ -15,8 +15,9 @@ use super::{
     table::Table,
 };
 use crate::{
-    decode::{BomRule, Decoding},
+    decode::{BomRule, Decoding, OnInvalid},
     engine::strings::{self, Aliases, Edges, Matcher, Pair, PairId, Pairs, Strays, Substitute},
+    fields::{FieldFilter, Fields, Format, JsonRules, filter_fields, json},
     stream::{Error, Filter},
     unicode::display::Excerpt,
 };
@@ -42,6 +43,7 @@ pub struct Map {
     ignores_case: bool,
     keeps_case: bool,
     keeps_invalid: bool,
+    fields: Option<Fields>,
 }
 
 impl Map {
@@ -59,6 +61,7 @@ impl Map {
             ignores_case: false,
             keeps_case: false,
             keeps_invalid: false,
+            fields: None,
         }
     }
 
@@ -132,6 +135,22 @@ impl Map {
         Map { keeps_invalid: keep_invalid, ..self }
     }
 
+    /// `--format` and `--field`: the keys match in what each of these fields says, and the values
+    /// are quoted or escaped. With [`words`](Map::words), each number of JSON is a field too.
+    ///
+    /// ```
+    /// use xlat::{fields::{Fields, Format}, map::{Map, Table}};
+    ///
+    /// let mut names = Table::new();
+    /// names.insert("José", "P1")?;
+    /// let filter = Map::new(names).words(true).fields(Fields::new(Format::Json)).compile()?;
+    /// assert_eq!(filter.apply(br#"["Hi\nJos\u00e9"]"#)?, br#"["Hi\nP1"]"#);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn fields(self, fields: Fields) -> Map {
+        Map { fields: Some(fields), ..self }
+    }
+
     /// Builds the filter. Its time is linear in the input, whatever the keys.
     ///
     /// ```
@@ -146,14 +165,32 @@ impl Map {
     /// # Errors
     ///
     /// If a key must be UTF-8 and is not, or two keys are equal but for case and may not be.
-    pub fn compile(self) -> Result<Filter, TableError> {
+    pub fn compile(mut self) -> Result<Filter, TableError> {
+        let fields = self.fields.take();
+        Ok(self.into_replacer()?.filter(fields.as_ref(), OnInvalid::Keep))
+    }
+
+    pub(crate) fn into_replacer(self) -> Result<Compiled, TableError> {
         if !self.reads_text() {
-            return Ok(self.table.compile());
+            return Ok(Compiled {
+                utf8_check: None,
+                matcher: self.table.compile(),
+                pairs: self.table.dictionary.into_pairs(),
+                matches_words: false,
+                counts: false,
+            });
         }
         let replacement =
             if self.keeps_case { Substitute::ValueInItsCase } else { Substitute::Value };
-        let Matching { matcher, utf8_check, .. } = self.into_matching()?;
-        Ok(after(utf8_check, strings::compile_matcher(matcher, replacement)))
+        Ok(self.into_compiled(replacement)?.0)
+    }
+
+    fn into_compiled(self, substitute: Substitute) -> Result<(Compiled, Aliases), TableError> {
+        let matches_words = self.matches_words;
+        let Matching { matcher, aliases, utf8_check } = self.into_matching()?;
+        let (pairs, counts) = (Arc::clone(&matcher.pairs), substitute == Substitute::IdAlone);
+        let matcher = strings::compile_matcher(matcher, substitute);
+        Ok((Compiled { utf8_check, matcher, pairs, matches_words, counts }, aliases))
     }
 
     /// Builds what counts the matches, in place of replacing them.
@@ -168,11 +205,12 @@ impl Map {
     /// # Errors
     ///
     /// Those of [`Map::compile`].
-    pub fn counter(self) -> Result<Counter, TableError> {
-        let Matching { matcher, aliases, utf8_check } = self.into_matching()?;
-        let pairs = Arc::clone(&matcher.pairs);
-        let filter = after(utf8_check, strings::compile_matcher(matcher, Substitute::IdAlone));
-        Ok(Counter::new(filter, pairs, aliases))
+    pub fn counter(mut self) -> Result<Counter, TableError> {
+        let fields = self.fields.take();
+        let (compiled, aliases) = self.into_compiled(Substitute::IdAlone)?;
+        let filter = compiled.filter(fields.as_ref(), OnInvalid::Keep);
+        let tally = Tally { counts: HashMap::default(), aliases: Arc::new(aliases) };
+        Ok(Counter { filter, compiled, tally })
     }
 
     fn folds_case(&self) -> bool {
@@ -239,10 +277,36 @@ struct Matching {
     utf8_check: Option<Filter>,
 }
 
-fn after(first: Option<Filter>, next: Filter) -> Filter {
-    match first {
-        Some(first) => first.then(next),
-        None => next,
+/// The keys of a [`Map`], ready to match in a text or in any fields.
+#[derive(Clone)]
+pub(crate) struct Compiled {
+    utf8_check: Option<Filter>,
+    matcher: Filter,
+    pub(crate) pairs: Arc<Pairs>,
+    matches_words: bool,
+    counts: bool,
+}
+
+impl Compiled {
+    /// `invalid` is for the lone surrogates of JSON.
+    pub(crate) fn filter(&self, fields: Option<&Fields>, invalid: OnInvalid) -> Filter {
+        let mut filter = self.matcher.clone();
+        if let Some(fields) = fields {
+            let is_in_a_key = |byte| self.pairs.iter().any(|pair| pair.key.contains(&byte));
+            let inner = match self.counts {
+                true => FieldFilter::counting(filter, is_in_a_key),
+                false => FieldFilter::replacing(filter),
+            };
+            let mut rules = JsonRules::new(invalid);
+            if fields.format == Format::Json && fields.names.is_empty() {
+                // A whole word that overlaps a number has one of its digits.
+                let has_digit = |pair: Pair<'_>| pair.key.iter().any(u8::is_ascii_digit);
+                rules.has_number_fields = self.matches_words && self.pairs.iter().any(has_digit);
+                rules.ignores_strings = json::ignores_strings(&self.pairs);
+            }
+            filter = filter_fields(inner, fields, rules);
+        }
+        filter.after(self.utf8_check.clone())
     }
 }
 
@@ -267,20 +331,11 @@ fn after(first: Option<Filter>, next: Filter) -> Filter {
 pub struct Counter {
     /// This filter writes the id of each match, and its output goes to the `tally`.
     pub(crate) filter: Filter,
-    pairs: Arc<Pairs>,
+    pub(crate) compiled: Compiled,
     pub(crate) tally: Tally,
 }
 
 impl Counter {
-    /// `filter` writes the id of each match, which is one of `pairs`.
-    fn new(filter: Filter, pairs: Arc<Pairs>, aliases: Aliases) -> Counter {
-        Counter {
-            filter,
-            pairs,
-            tally: Tally { counts: HashMap::default(), aliases: Arc::new(aliases) },
-        }
-    }
-
     /// Counts the matches in all of `reader`. None reaches from one reader into the next.
     ///
     /// ```
@@ -313,14 +368,15 @@ impl Counter {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn counts(&self) -> impl Iterator<Item = (u64, &[u8], &[u8])> {
-        let key = |id| self.pairs.get(id).key;
-        let entry = |(&id, &count)| ((Reverse(count), self.pairs.get(id).sort_prefix()), id);
+        let key = |id| self.compiled.pairs.get(id).key;
+        let entry =
+            |(&id, &count)| ((Reverse(count), self.compiled.pairs.get(id).sort_prefix()), id);
         let mut entries: Vec<_> = self.tally.counts.iter().map(entry).collect();
         entries.sort_unstable_by(|&(rank, id), &(other_rank, other_id)| {
             rank.cmp(&other_rank).then_with(|| key(id).cmp(key(other_id)))
         });
         entries.into_iter().map(|((Reverse(count), _), id)| {
-            let pair = self.pairs.get(id);
+            let pair = self.compiled.pairs.get(id);
             (count, pair.key, pair.value)
         })
     }

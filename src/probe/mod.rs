@@ -34,16 +34,20 @@ pub(crate) enum Opening {
     Markup,
     Json,
     Other,
+    /// The text is blank so far, or may yet prove to be JSON.
+    Undecided,
 }
 
 impl Opening {
     /// Leaving out NULs lets it read UTF-16 and UTF-32 too.
-    fn of(sample: &[u8]) -> Opening {
+    pub(crate) fn of(start: &[u8]) -> Opening {
+        let text = &start[bom(start, Encoding::UTF_8).map_or(0, |bom| bom.bytes().len())..];
         let mut printable =
-            sample.iter().copied().filter(|&byte| byte != 0 && !byte.is_ascii_whitespace());
+            text.iter().copied().filter(|&byte| byte != 0 && !byte.is_ascii_whitespace());
         match [(); 3].map(|()| printable.next().unwrap_or(0)) {
             [b'<', ..] => Opening::Markup,
             [b'{' | b'[', b'"', _] | [b'[', b'{', b'"'] => Opening::Json,
+            [0, ..] | [b'{' | b'[', 0, _] | [b'[', b'{', 0] => Opening::Undecided,
             _ => Opening::Other,
         }
     }
@@ -98,7 +102,7 @@ impl Probe {
         let sample = &start[..start.len().min(SAMPLE_LEN)];
         let controls = Controls::of_bytes(sample);
         let bom = bom(sample, named);
-        let opening = Opening::of(&sample[bom.map_or(0, |bom| bom.bytes().len())..]);
+        let opening = Opening::of(sample);
         Probe { content: content(sample, bom, controls), bom, has_nul: controls.has_nul(), opening }
     }
 }

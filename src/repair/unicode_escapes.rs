@@ -11,6 +11,12 @@ const FIRST_DECODED: char = '\u{A0}';
 
 pub(crate) struct UnicodeEscapes;
 
+impl UnicodeEscapes {
+    pub(crate) fn decodes(character: char) -> bool {
+        character >= FIRST_DECODED
+    }
+}
+
 impl Syntax for UnicodeEscapes {
     const INTRODUCER: u8 = b'\\';
     const MAX_LEN: usize = 2 * LEN;

@@ -6,7 +6,10 @@ use std::{collections::HashSet, iter, ops::Range, sync::LazyLock};
 use foldhash::fast::RandomState;
 use memchr::memchr;
 
-use super::record::{Distance, LineKind, Quotation, Record, Sighting};
+use super::{
+    json::Escapes,
+    record::{Distance, LineKind, Quotation, Record, Sighting},
+};
 use crate::{
     kernels::{ANY_BYTE, Backend, Bitmap, CharPairs, Offsets, PairBytes},
     repair::{
@@ -59,6 +62,7 @@ impl DamageFinder {
         &mut self,
         backend: Backend,
         text: &[u8],
+        escapes: Escapes<'_>,
         may_continue: bool,
         out: &mut Output<'_>,
     ) -> Result<usize, Error> {
@@ -92,8 +96,16 @@ impl DamageFinder {
             last.end = last.end.min(len);
         }
         let text = &text[..len];
-        write_lines(LineKind::Garbled, text, &self.garbled, &mut self.is_line_garbled, out)?;
-        write_lines(LineKind::WithEscapeCodes, text, &self.codes, &mut self.has_line_codes, out)?;
+        let (garbled, codes) = (starts(&self.garbled), starts(&self.codes));
+        write_lines(LineKind::Garbled, text, escapes, garbled, &mut self.is_line_garbled, out)?;
+        write_lines(
+            LineKind::WithEscapeCodes,
+            text,
+            escapes,
+            codes,
+            &mut self.has_line_codes,
+            out,
+        )?;
         self.look_for::<Entities>(Sighting::Entity, whole_codes, len, out)?;
         self.look_for::<UnicodeEscapes>(Sighting::UnicodeEscape, whole_codes, len, out)?;
         Ok(len)
@@ -105,10 +117,11 @@ impl DamageFinder {
         &mut self,
         backend: Backend,
         lines: &[u8],
+        escapes: Escapes<'_>,
         out: &mut Output<'_>,
     ) -> Result<(), Error> {
         if self.rest_of_code > 0 || self.has_suspect(backend, lines) {
-            return self.find(backend, lines, false, out).map(drop);
+            return self.find(backend, lines, escapes, false, out).map(drop);
         }
         self.garbled.clear();
         self.codes.clear();
@@ -199,10 +212,11 @@ impl DamageFinder {
 
 /// Writes how many lines of `text` have one of the `places`. `is_counted` is for the unfinished
 /// line: before `text` on entry, and after it on return.
-fn write_lines(
+pub(super) fn write_lines(
     kind: LineKind,
     text: &[u8],
-    places: &[Range<usize>],
+    escapes: Escapes<'_>,
+    places: impl Iterator<Item = usize>,
     is_counted: &mut bool,
     out: &mut Output<'_>,
 ) -> Result<(), Error> {
@@ -210,15 +224,25 @@ fn write_lines(
     let mut uncounted = if *is_counted { next_line(0) } else { 0 };
     let (mut count, mut first) = (0, None);
     for place in places {
-        if place.start >= uncounted {
+        if place >= uncounted {
             count += 1;
-            first.get_or_insert(place.start);
-            uncounted = next_line(place.start);
+            first.get_or_insert(place);
+            uncounted = next_line(place);
         }
     }
     *is_counted = uncounted == usize::MAX;
     let Some(first) = first else { return Ok(()) };
-    Record::Lines { kind, count, first: Distance::default().after(&text[..first]) }.write(out)
+    let before = &text[..first];
+    Record::Lines {
+        kind,
+        count,
+        first: escapes.in_input(Distance::default().after(before), before),
+    }
+    .write(out)
+}
+
+fn starts(places: &[Range<usize>]) -> impl Iterator<Item = usize> {
+    places.iter().map(|place| place.start)
 }
 
 fn reveals_composable_accent(block: &Block<'_>) -> bool {

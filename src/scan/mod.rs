@@ -12,6 +12,7 @@
 
 mod counts;
 pub(crate) mod damage;
+mod json;
 pub(crate) mod misreading;
 mod record;
 mod report;

@@ -105,7 +105,8 @@ listed_enum! {
     pub enum LineKind {
         Garbled,
         WithEscapeCodes,
-        BeyondAscii,
+WithLoneSurrogates,
+BeyondAscii,
     }
 }
 
@@ -116,7 +117,9 @@ listed_enum! {
         /// An accent that NFC would change.
         ComposableAccent,
         Entity,
-        UnicodeEscape,
+UnicodeEscape,
+/// JSON has a byte beyond ASCII, and not only escapes.
+UnescapedBeyondAscii,
     }
 }
 

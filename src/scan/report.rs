@@ -21,6 +21,9 @@ pub struct Report {
     pub(crate) long_line_ends: LongLineEnds,
     /// Whether NFC would change an accent that follows its letter.
     pub(crate) has_composable_accent: bool,
+    /// Whether escapes have counted as their characters, and whether all else is then ASCII.
+    pub(crate) is_json: bool,
+    pub(crate) is_ascii_json: bool,
     pub(crate) has_entities: bool,
     pub(crate) has_unicode_escapes: bool,
     /// The items, sorted.
@@ -35,6 +38,7 @@ pub(crate) struct Damage {
     /// If there is one, what seems to be mojibake is part of it.
     pub(crate) misreading: Option<(Misreading, Occurrences)>,
     pub(crate) escape_codes: Option<Occurrences>,
+    pub(crate) lone_surrogates: Option<Occurrences>,
     /// The characters that are part of neither mojibake nor an escape code, in order.
     pub(crate) chars_outside: Vec<(char, Occurrences)>,
     /// The characters that a repair of the mojibake gives.
@@ -169,6 +173,19 @@ impl Report {
     #[must_use]
     pub fn escape_codes(&self) -> Option<Occurrences> {
         self.damage.escape_codes
+    }
+
+    /// The lines of JSON with an escape that is only half of a pair of UTF-16, as a cut emoji
+    /// leaves.
+    ///
+    /// ```
+    /// let report = xlat::scan::Scanner::new().scan(&br#"["cut \ud83d"]"#[..])?;
+    /// assert_eq!(report.lone_surrogates().map(|lines| lines.column), Some(7));
+    /// # Ok::<(), xlat::Error>(())
+    /// ```
+    #[must_use]
+    pub fn lone_surrogates(&self) -> Option<Occurrences> {
+        self.damage.lone_surrogates
     }
 
     /// Each byte that is part of no valid character, in order of value.

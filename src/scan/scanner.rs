@@ -4,11 +4,11 @@ use std::io::{self, Read};
 
 use super::{report::Report, stage::CountPlan, totals::Totals};
 use crate::{
-    decode::{Decoding, OnInvalid},
+    decode::{Decoding, OnInvalid, stage::readable_as_ascii},
     encoding::Encoding,
     kernels::Backend,
-    probe::{Probe, SAMPLE_LEN, guess::Reading},
-    stream::{Error, Filter},
+    probe::{self, Opening, Probe, SAMPLE_LEN, guess::Reading},
+    stream::{Error, Filter, io::ReadSome},
 };
 
 /// One command line of `xlat scan`.
@@ -28,6 +28,8 @@ use crate::{
 pub struct Scanner {
     pub(crate) reading: Reading,
     counts_all: bool,
+    /// `None` leaves it to the start of each input.
+    pub(crate) is_json: Option<bool>,
     backend: Backend,
 }
 
@@ -45,7 +47,12 @@ impl Scanner {
     /// # Ok::<(), xlat::Error>(())
     /// ```
     pub fn new() -> Scanner {
-        Scanner { reading: Reading::UTF_8, counts_all: false, backend: Backend::best() }
+        Scanner {
+            reading: Reading::UTF_8,
+            counts_all: false,
+            is_json: None,
+            backend: Backend::best(),
+        }
     }
 
     /// `--from`: the encoding of an input that has no byte order mark.
@@ -67,6 +74,21 @@ impl Scanner {
     /// ```
     pub fn all(self, all: bool) -> Scanner {
         Scanner { counts_all: all, ..self }
+    }
+
+    /// Says whether the input is JSON. Without this, it is if it starts as JSON does.
+    ///
+    /// There, the escape of a character beyond ASCII, or of a control other than tab, LF and CR,
+    /// counts as that character, at the place of its backslash.
+    ///
+    /// ```
+    /// let (scanner, input) = (xlat::scan::Scanner::new(), br#"["\u200b"]"#);
+    /// assert_eq!(scanner.scan(&input[..])?.chars().count(), 1);
+    /// assert_eq!(scanner.json(false).scan(&input[..])?.chars().count(), 0);
+    /// # Ok::<(), xlat::Error>(())
+    /// ```
+    pub fn json(self, is_json: bool) -> Scanner {
+        Scanner { is_json: Some(is_json), ..self }
     }
 
     /// Runs on `backend` in place of the best one. The report is the same.
@@ -91,10 +113,25 @@ impl Scanner {
     ///
     /// [`Error::Read`] if the reader fails.
     pub fn scan(&self, reader: impl Read) -> Result<Report, Error> {
-        let mut sampled = Sampled { reader, sample: Vec::new(), len: 0 };
+        let mut sampled = Sampled { reader, sample: Vec::new(), len: 0, has_ended: false };
+        let mut buffer = [0; SAMPLE_LEN];
+        while self.opening(&sampled.sample) == Opening::Undecided
+            && let room @ [_, ..] = &mut buffer[sampled.sample.len()..]
+            && sampled.read_some(room)? > 0
+        {}
+        let start = sampled.sample.clone();
+        let is_json = self.is_json.unwrap_or_else(|| self.opening(&start) == Opening::Json);
         let mut totals = Totals::default();
-        self.filter().copy(&mut sampled, &mut totals)?;
-        Ok(totals.into_report(sampled.len, Probe::of(&sampled.sample, self.reading.encoding)))
+        self.clone().json(is_json).filter().copy(start.chain(&mut sampled), &mut totals)?;
+        let probe = Probe::of(&sampled.sample, self.reading.encoding);
+        Ok(totals.into_report(sampled.len, probe, is_json))
+    }
+
+    pub(crate) fn opening(&self, start: &[u8]) -> Opening {
+        match probe::may_become_bom(start) {
+            true => Opening::Undecided,
+            false => Opening::of(&readable_as_ascii(start, self.reading.encoding)),
+        }
     }
 
     /// The filter whose output goes to [`Totals`].
@@ -109,7 +146,10 @@ impl Scanner {
     }
 
     pub(crate) fn filter_after(&self, decoder: Filter) -> Filter {
-        let counting = Filter::new(CountPlan { counts_all: self.counts_all });
+        let counting = Filter::new(CountPlan {
+            counts_all: self.counts_all,
+            is_json: self.is_json == Some(true),
+        });
         decoder.then(counting).with_backend(self.backend)
     }
 }
@@ -119,11 +159,14 @@ struct Sampled<R> {
     reader: R,
     sample: Vec<u8>,
     len: u64,
+    /// A terminal would wait again after its end.
+    has_ended: bool,
 }
 
 impl<R: Read> Read for Sampled<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let len = self.reader.read(buffer)?;
+        let len = if self.has_ended { 0 } else { self.reader.read(buffer)? };
+        self.has_ended = len == 0;
         self.sample.extend_from_slice(&buffer[..len.min(SAMPLE_LEN - self.sample.len())]);
         self.len += len as u64;
         Ok(len)

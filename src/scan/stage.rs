@@ -6,7 +6,8 @@ use memchr::{memmem, memrchr};
 
 use super::{
     counts::{Counted, Counts, Picker},
-    damage::{self, DamageFinder},
+    damage::{self, DamageFinder, write_lines},
+    json::{self, Escapes, JsonView},
     misreading,
     record::{Distance, LineKind, Quotation, Record, Scope, Sighting, last_line_width},
 };
@@ -18,21 +19,28 @@ use crate::{
     unicode::{normal::Form, special, utf8},
 };
 
+#[derive(Clone, Copy)]
 pub(super) struct CountPlan {
     /// Whether printable ASCII, tab, LF and CR are counted too.
     pub(super) counts_all: bool,
+    pub(super) is_json: bool,
 }
 
 impl Plan for CountPlan {
     fn start(self: Arc<Self>) -> Box<dyn Stage> {
-        Box::new(CountStage::new(self.counts_all))
+        let counts = CountStage::new(self.counts_all);
+        if self.is_json { Box::new(JsonStage::new(counts)) } else { Box::new(counts) }
     }
 
     fn properties(&self) -> Properties {
         // One garbled character gives the most: its counts, its lines and its example.
         let max_growth = 6 * Record::LEN;
+        let held_for_damage = match self.is_json {
+            true => json::MAX_SHRINK * damage::MAX_HELD + json::MAX_ESCAPE_LEN,
+            false => damage::MAX_HELD,
+        };
         Properties {
-            max_held: damage::MAX_HELD + MAX_CRS.max(tag::LEN - 1),
+            max_held: held_for_damage + MAX_CRS.max(tag::LEN - 1),
             cuts: Cuts::BetweenChars,
             ..Properties::new(max_growth, Cost::Medium)
         }
@@ -50,6 +58,7 @@ struct CountStage {
     counts: Counts,
     accents: AccentCheck,
     is_line_beyond_ascii: bool,
+    has_line_lone_surrogate: bool,
     /// How many different ones each scope has had.
     chars_beyond_ascii: [usize; Scope::ALL.len()],
 }
@@ -64,6 +73,7 @@ impl CountStage {
             counts: Counts::new(),
             accents: AccentCheck::default(),
             is_line_beyond_ascii: false,
+            has_line_lone_surrogate: false,
             chars_beyond_ascii: [0; _],
         }
     }
@@ -73,6 +83,7 @@ impl CountStage {
         &mut self,
         backend: Backend,
         text: &mut [u8],
+        escapes: Escapes<'_>,
         out: &mut Output<'_>,
     ) -> Result<(), Error> {
         if may_be_code_page(&self.chars_beyond_ascii) {
@@ -82,19 +93,25 @@ impl CountStage {
             Record::Lines { kind: LineKind::BeyondAscii, count, first: Distance::default() }
                 .write(out)?;
         }
+        if escapes.has_lone_surrogates() || self.has_line_lone_surrogate {
+            let (places, is_counted) =
+                (escapes.lone_surrogates(text.len()), &mut self.has_line_lone_surrogate);
+            write_lines(LineKind::WithLoneSurrogates, text, escapes, places, is_counted, out)?;
+        }
         if self.damage.is_absent() {
-            self.write_items(backend, Scope::SoundChunk, text, out)?;
+            self.write_items(backend, Scope::SoundChunk, text, escapes, out)?;
         } else {
-            self.write_items(backend, Scope::DamagedChunk, text, out)?;
+            self.write_items(backend, Scope::DamagedChunk, text, escapes, out)?;
             self.damage.blank_out(text);
-            self.write_items(backend, Scope::OutsideDamage, text, out)?;
+            self.write_items(backend, Scope::OutsideDamage, text, escapes, out)?;
         }
         self.accents.move_past(text);
         let LineEndBytes { lf, cr, crlf } = kernels::count_line_ends(backend, text);
         if cr > crlf && crlf > 0 {
             long_line_ends(text).write(out)?;
         }
-        let end = Distance { lines: lf as u32, columns: last_line_width(text) };
+        let end =
+            escapes.in_input(Distance { lines: lf as u32, columns: last_line_width(text) }, text);
         Record::ChunkEnd { end, crs: cr as u32, crlfs: crlf as u32 }.write(out)
     }
 
@@ -105,6 +122,7 @@ impl CountStage {
         backend: Backend,
         scope: Scope,
         text: &[u8],
+        escapes: Escapes<'_>,
         out: &mut Output<'_>,
     ) -> Result<(), Error> {
         let mut rest = text;
@@ -114,14 +132,15 @@ impl CountStage {
             rest = &rest[block.len()..];
         }
         let mut offset = 0;
-        let mut first = Distance::default();
+        let (mut place, mut first) = (Distance::default(), Distance::default());
         let mut checks_accents = scope != Scope::DamagedChunk;
         for Counted { item, count, is_known } in self.counts.drain(scope) {
             if !is_known {
                 let rest = &text[offset..];
                 let gap = memmem::find(rest, item.spelling().as_bytes()).expect("it is there");
-                first = first.after(&rest[..gap]);
+                place = place.after(&rest[..gap]);
                 offset += gap;
+                first = escapes.in_input(place, &text[..offset]);
             }
             Record::Found { scope, item, count, first }.write(out)?;
             if !is_known
@@ -144,8 +163,16 @@ impl CountStage {
     }
 }
 
-impl Stage for CountStage {
-    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+impl CountStage {
+    /// Writes the records of as much of `chunk` as is ready, and returns that length. Its damage is
+    /// looked for in `stand_in`, if there is one.
+    fn count(
+        &mut self,
+        chunk: Chunk<'_>,
+        stand_in: Option<&[u8]>,
+        escapes: Escapes<'_>,
+        out: &mut Output<'_>,
+    ) -> Result<usize, Error> {
         let (backend, may_continue) = (chunk.backend, chunk.may_continue());
         let open_crs = if may_continue { crs_ending(chunk.bytes) } else { 0 };
         let text = without_cut_tag(&chunk.bytes[..chunk.bytes.len() - open_crs]);
@@ -155,15 +182,24 @@ impl Stage for CountStage {
             if may_continue { memrchr(b'\n', text).map_or(0, |lf| lf + 1) } else { end };
         let (lines, rest) = chunk.bytes[..end].split_at_mut(lines_len);
         if !lines.is_empty() {
-            self.damage.find_in_lines(backend, lines, out)?;
-            self.write_records(backend, lines, out)?;
+            let judged = stand_in.map_or(&*lines, |text| &text[..lines_len]);
+            self.damage.find_in_lines(backend, judged, escapes, out)?;
+            self.write_records(backend, lines, escapes, out)?;
         }
         // Of a long line, only the search for damage can say how much is ready.
-        let pieces_len = self.damage.find(backend, rest, true, out)?;
+        let (judged, escapes) =
+            (stand_in.map_or(&*rest, |text| &text[lines_len..end]), escapes.skip(lines_len));
+        let pieces_len = self.damage.find(backend, judged, escapes, true, out)?;
         if pieces_len > 0 {
-            self.write_records(backend, &mut rest[..pieces_len], out)?;
+            self.write_records(backend, &mut rest[..pieces_len], escapes, out)?;
         }
         Ok(lines_len + pieces_len)
+    }
+}
+
+impl Stage for CountStage {
+    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+        self.count(chunk, None, Escapes::default(), out)
     }
 
     fn reset(&mut self) {
@@ -173,12 +209,51 @@ impl Stage for CountStage {
     fn resume_after(&mut self, fence: u8) {
         self.accents.move_past(&[fence]);
         self.damage.start_line();
-        self.is_line_beyond_ascii = false;
+        (self.is_line_beyond_ascii, self.has_line_lone_surrogate) = (false, false);
     }
 
     /// The copy knows of no item, so it only says more places than are needed.
     fn fork(&self) -> Option<Box<dyn Stage>> {
         Some(Box::new(CountStage::new(self.counts_all)))
+    }
+}
+
+/// Counts in the view of each chunk of JSON.
+struct JsonStage {
+    counts: CountStage,
+    view: JsonView,
+}
+
+impl JsonStage {
+    fn new(counts: CountStage) -> JsonStage {
+        JsonStage { counts, view: JsonView::default() }
+    }
+}
+
+impl Stage for JsonStage {
+    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
+        if !chunk.bytes.is_ascii() {
+            Record::Sighted(Sighting::UnescapedBeyondAscii).write(out)?;
+        }
+        self.view.fill(chunk.bytes, chunk.may_continue());
+        let JsonView { text, by_strings, decoded, .. } = &mut self.view;
+        let viewed = Chunk { bytes: text, locator: chunk.locator, ..chunk };
+        let len = self.counts.count(viewed, Some(by_strings), decoded.escapes(), out)?;
+        Ok(self.view.consume(len, chunk.bytes))
+    }
+
+    fn reset(&mut self) {
+        self.counts.reset();
+        self.view = JsonView::default();
+    }
+
+    fn resume_after(&mut self, fence: u8) {
+        self.counts.resume_after(fence);
+        self.view.starts_in_escape = false;
+    }
+
+    fn fork(&self) -> Option<Box<dyn Stage>> {
+        Some(Box::new(JsonStage::new(CountStage::new(self.counts.counts_all))))
     }
 }
 

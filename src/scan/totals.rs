@@ -117,7 +117,7 @@ impl Totals {
         ))
     }
 
-    pub(crate) fn into_report(self, bytes: u64, probe: Probe) -> Report {
+    pub(crate) fn into_report(self, bytes: u64, probe: Probe, is_json: bool) -> Report {
         let mut sums = Vec::from_iter(&self.items);
         sums.sort_unstable_by_key(|&(item, _)| item);
         // The spaces that blank out the damage are only outside it.
@@ -132,6 +132,7 @@ impl Totals {
         let damage = Damage {
             mojibake: self.lines[LineKind::Garbled as usize].map(|lines| (example, lines)),
             misreading: self.misreading(&items),
+            lone_surrogates: self.lines[LineKind::WithLoneSurrogates as usize],
             escape_codes: self.lines[LineKind::WithEscapeCodes as usize],
             chars_outside: chars_outside.collect(),
             revealed: self.revealed.into_iter().collect(),
@@ -142,6 +143,8 @@ impl Totals {
             line_ends: self.line_ends,
             long_line_ends: self.long_line_ends,
             has_composable_accent: self.sighted[Sighting::ComposableAccent as usize],
+            is_json,
+            is_ascii_json: is_json && !self.sighted[Sighting::UnescapedBeyondAscii as usize],
             has_entities: self.sighted[Sighting::Entity as usize],
             has_unicode_escapes: self.sighted[Sighting::UnicodeEscape as usize],
             items,

@@ -3,6 +3,8 @@
 //! After a fault, a chain does what a shell's pipe does: the later stages get the output before
 //! the fault, and then the end of their input.
 
+use std::ops::Range;
+
 use super::{
     error::{DataError, Error},
     position::{Locator, Origin},
@@ -25,7 +27,7 @@ impl Chain {
         Chain { links: links.collect(), faulty_link: None }
     }
 
-    pub(super) fn reset(&mut self) {
+    pub(crate) fn reset(&mut self) {
         self.links.iter_mut().for_each(Link::reset);
         self.faulty_link = None;
     }
@@ -86,6 +88,20 @@ impl Chain {
     pub(super) fn fork(&self) -> Option<Chain> {
         let links = self.links.iter().map(Link::fork).collect::<Option<_>>()?;
         Some(Chain { links, faulty_link: None })
+    }
+
+    pub(super) fn guesses_fences(&self) -> bool {
+        self.links.iter().any(|link| link.properties.guesses_fences)
+    }
+
+    /// Whether the last byte, which must have been a fence, has held as one for every stage.
+    pub(super) fn is_at_fence(&self) -> bool {
+        self.links.iter().all(|link| link.carry.held.is_empty() && link.stage.is_at_fence())
+    }
+
+    /// The opinion of the first stage that has one.
+    pub(super) fn likely_body(&self, part: &[u8]) -> Option<Range<usize>> {
+        self.links.iter().find_map(|link| link.stage.likely_body(part))
     }
 
     /// Goes from just after one fence to just after another, whatever lies between them.

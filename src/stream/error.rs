@@ -184,6 +184,10 @@ pub enum DataErrorKind {
     Encoding,
     /// A character that the output's encoding lacks.
     Unmappable,
+    /// A field that is named and in no record, or whose format cannot hold its result.
+    Field,
+    /// A field that is too long, or JSON that is nested too deep.
+    Limit,
 }
 
 /// A fault that has no position yet.

@@ -41,6 +41,11 @@ impl Filter {
         Filter { plans: [plan].into(), backend: Backend::best() }
     }
 
+    /// There must be at least one of `plans`.
+    pub(crate) fn of_plans(plans: &[Arc<dyn Plan>]) -> Filter {
+        Filter { plans: plans.into(), backend: Backend::best() }
+    }
+
     /// Runs on `backend` in place of the best one. The output is the same.
     ///
     /// ```
@@ -72,6 +77,14 @@ impl Filter {
     #[must_use]
     pub fn then(self, next: Filter) -> Filter {
         Filter { plans: self.plans.iter().chain(&*next.plans).cloned().collect(), ..self }
+    }
+
+    /// This filter after `first`, if there is one.
+    pub(crate) fn after(self, first: Option<Filter>) -> Filter {
+        match first {
+            Some(first) => first.then(self),
+            None => self,
+        }
     }
 
     /// A new link for each plan.

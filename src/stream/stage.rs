@@ -1,7 +1,7 @@
 //! What a transformation implements, and what it works with: a [`Plan`] starts a [`Stage`], which
 //! reads each [`Chunk`] and writes to an [`Output`].
 
-use std::sync::Arc;
+use std::{io, ops::Range, sync::Arc};
 
 use super::{
     error::{Error, Problem},
@@ -46,6 +46,11 @@ pub(crate) struct Properties {
     /// Whether a fault of this stage stops the next stage too. Usually the next stage gets the end
     /// of its input, and writes what it holds.
     pub(crate) fault_stops_next_stage: bool,
+    /// Whether its fences hold only in some states, as an LF of CSV does only outside quotes. A
+    /// thread then guesses, and [`Stage::is_at_fence`] checks the guess.
+    pub(crate) guesses_fences: bool,
+    /// How many stages it counts as, for the memory of their buffers.
+    pub(crate) stage_count: usize,
 }
 
 impl Properties {
@@ -61,6 +66,8 @@ impl Properties {
             counts_own_lines: false,
             is_first_pass: false,
             fault_stops_next_stage: false,
+            guesses_fences: false,
+            stage_count: 1,
         }
     }
 }
@@ -99,6 +106,18 @@ pub(crate) trait Stage: Send + Sync {
     /// Goes on as if it had just consumed `fence`. A stage needs this only if its fences leave it
     /// in different states.
     fn resume_after(&mut self, _fence: u8) {}
+
+    /// Whether the fence that it has just consumed has held, if it
+    /// [guesses its fences](Properties::guesses_fences).
+    fn is_at_fence(&self) -> bool {
+        true
+    }
+
+    /// The stretch of `part` that is likely to start and end just after fences that hold. Nothing
+    /// before `part` is known, and it may not have been decoded. `None` is no opinion.
+    fn likely_body(&self, _part: &[u8]) -> Option<Range<usize>> {
+        None
+    }
 
     /// The plan that takes the place of a [first pass](Properties::is_first_pass) when the stream
     /// is read again. This is asked only after the end of the stream.
@@ -298,5 +317,20 @@ impl Sink for Vec<u8> {
     fn push(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
         self.extend_from_slice(bytes);
         Ok(())
+    }
+}
+
+/// A vector as a sink that fails, as a full disk would, before it grows past `max_len`.
+pub(crate) struct LimitedSink<'a> {
+    pub(crate) bytes: &'a mut Vec<u8>,
+    pub(crate) max_len: usize,
+}
+
+impl Sink for LimitedSink<'_> {
+    fn push(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
+        if self.bytes.len() + bytes.len() > self.max_len {
+            return Err(Error::Write(io::ErrorKind::StorageFull.into()));
+        }
+        Sink::push(self.bytes, bytes)
     }
 }

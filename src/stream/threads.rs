@@ -115,6 +115,9 @@ const MAX_DEFAULT_THREADS: usize = 8;
 
 const MAX_THREADS: usize = 16;
 
+/// A chain that guesses its fences gets so many parts to come to one, and to be ready for threads.
+const MAX_TRIES_TO_FORK: usize = 64;
+
 /// The most stages on all threads together. Each has up to a quarter of a MiB of buffers, and all
 /// of them share one memory limit.
 const MAX_STAGES: usize = 32;
@@ -147,7 +150,9 @@ impl Threads {
             || self.default_count(filter, thread::available_parallelism().map_or(1, usize::from)),
             |count| count.get().min(MAX_THREADS),
         );
-        let most = wanted.min(MAX_STAGES / filter.plans.len());
+        let stage_count: usize =
+            filter.plans.iter().map(|plan| plan.properties().stage_count).sum();
+        let most = wanted.min(MAX_STAGES / stage_count);
         (2..=most).rfind(|count| has_room_for_threads(count - 1)).unwrap_or(1)
     }
 
@@ -215,9 +220,17 @@ impl SourcePass<'_> {
     /// Transforms as much of `file` as threads can, and leaves its offset after that.
     fn share_file(&mut self, mut file: &File, count: usize) -> Result<(), Error> {
         let mut buffer = ReadBuffer::new(self.threads.sizes.part);
-        let Some(lead) = buffer.read_from(&mut file)? else { return Ok(()) };
-        (self.on_read)(lead.len());
-        let Some(start) = self.push_and_fork(lead, count)? else { return self.sink.flush() };
+        let mut tries = if self.chain.guesses_fences() { MAX_TRIES_TO_FORK } else { 1 };
+        let start = loop {
+            let Some(lead) = buffer.read_from(&mut file)? else { return Ok(()) };
+            (self.on_read)(lead.len());
+            tries -= 1;
+            match self.push_and_fork(lead, count)? {
+                Some(start) => break start,
+                None if tries == 0 => return self.sink.flush(),
+                None => {}
+            }
+        };
         drop(buffer);
         let origin = file.stream_position().map_err(Error::Read)?;
         let (len, result) = self.run_workers(start, &FileParts::new(file, origin));
@@ -227,7 +240,7 @@ impl SourcePass<'_> {
         self.sink.flush()
     }
 
-    /// Pushes `bytes` into the chain, and forks that at their last fence, for `count` workers. It
+    /// Pushes `bytes` into the chain, and forks that at a fence, for `count` workers. It
     /// gives `None` if workers would gain nothing.
     pub(crate) fn push_and_fork(
         &mut self,
@@ -236,12 +249,12 @@ impl SourcePass<'_> {
     ) -> Result<Option<WorkerStart>, Error> {
         let fences = self.filter.fences();
         let last_byte = bytes[bytes.len() - 1];
-        let (fenced, rest) = bytes.split_at_mut(fences.after_last(bytes).unwrap_or(0));
+        let fenced_len = self.push_to_fence(bytes, &fences)?;
         let mut forks: Option<Vec<Chain>> = None;
-        if !fenced.is_empty() {
-            self.chain.push(fenced, self.sink)?;
+        if fenced_len > 0 && self.chain.is_at_fence() {
             forks = (0..count).map(|_| self.chain.fork()).collect();
         }
+        let rest = &mut bytes[fenced_len..];
         if !rest.is_empty() {
             self.chain.push(rest, self.sink)?;
         }
@@ -252,6 +265,20 @@ impl SourcePass<'_> {
             None => return Ok(None),
         };
         Ok(Some(WorkerStart { fences, forks, last_byte }))
+    }
+
+    /// Pushes the start of `bytes` up to a fence, and returns its length. Where fences are guessed,
+    /// each in the second half is tried until one holds.
+    fn push_to_fence(&mut self, bytes: &mut [u8], fences: &ChainFences) -> Result<usize, Error> {
+        let first_len = if self.chain.guesses_fences() { bytes.len() / 2 } else { bytes.len() };
+        let mut end = fences.after_last(&bytes[..first_len]).or_else(|| fences.after_first(bytes));
+        let mut pushed = 0;
+        while let Some(len) = end {
+            self.chain.push(&mut bytes[pushed..pushed + len], self.sink)?;
+            pushed += len;
+            end = fences.after_first(&bytes[pushed..]).filter(|_| !self.chain.is_at_fence());
+        }
+        Ok(pushed)
     }
 
     /// Runs the workers until the parts end. This also gives the length of those that were written.

@@ -7,6 +7,10 @@
 //!
 //! So after each turn, the chain is just where one thread would have it. A part with no fence, or a
 //! worker with no fork, gives all its bytes to the chain. Then only the reading is shared.
+//!
+//! Some fences are only guesses: an LF of CSV may be inside quotes. A worker then transforms a copy
+//! of its body, and keeps the output back. In its turn it checks that both fences have held, and if
+//! not, it gives the body to the chain after all.
 
 use std::{
     fs::File,
@@ -24,7 +28,7 @@ use super::{
     copy::OnRead,
     error::Error,
     io::{ALIGN, ReadBuffer},
-    stage::Sink,
+    stage::{LimitedSink, Sink},
 };
 
 /// The bytes of output that all workers together may gather.
@@ -41,13 +45,11 @@ pub(super) struct Workers<'a, 's> {
 
 impl Workers<'_, '_> {
     /// Runs a worker for each entry of `forks`, one of them on this thread, until the parts end.
-    pub(super) fn run(&self, mut forks: Vec<Option<Chain>>) {
+    pub(super) fn run(&self, forks: Vec<Option<Chain>>) {
         // Once its output is full, a worker must wait for its turn, and the rest of its part runs
         // alone. Three times a part is enough for keypad presses.
         let output_len = (3 * self.part_len).min(OUTPUT_OF_ALL_WORKERS / forks.len());
-        for fork in forks.iter_mut().flatten() {
-            fork.last_link().output_buffer.allow(output_len);
-        }
+        let mut forks = Vec::from_iter(forks.into_iter().map(|fork| Fork::new(fork?, output_len)));
         let own_fork = forks.pop().expect("there are at least two threads");
         thread::scope(|scope| {
             for fork in forks {
@@ -58,7 +60,7 @@ impl Workers<'_, '_> {
         });
     }
 
-    fn work(&self, mut fork: Option<Chain>) -> ControlFlow<()> {
+    fn work(&self, mut fork: Option<Fork>) -> ControlFlow<()> {
         let _stop = self.stream.turn.stop_on_drop();
         // There is room for the byte before a part, and the part itself stays aligned.
         let mut buffer = ReadBuffer::new(ALIGN + self.part_len);
@@ -74,16 +76,18 @@ impl Workers<'_, '_> {
         }
     }
 
-    fn transform(&self, part: Part<'_>, fork: Option<&mut Chain>) -> ControlFlow<()> {
+    fn transform(&self, part: Part<'_>, fork: Option<&mut Fork>) -> ControlFlow<()> {
         let len = part.bytes.len();
         let last_byte = part.bytes[len - 1];
         let mut in_turn = self.stream.for_part(part.start, part.byte_before);
-        let mut result = if let Some(fork) = fork
-            && let Some(body) = self.body_of(&part)
-        {
-            self.push_with_fork(part, body, fork, &mut in_turn)
-        } else {
-            in_turn.push_to_chain(part.bytes)
+        let mut result = match (fork, self.body_of(&part)) {
+            (Some(Fork::Sure(fork)), Some(body)) => {
+                self.push_with_fork(part, body, fork, &mut in_turn)
+            }
+            (Some(Fork::Guessing(fork)), Some(body)) => {
+                self.push_with_guess(part, body, fork, &mut in_turn)
+            }
+            _ => in_turn.push_to_chain(part.bytes),
         };
         if self.parts.may_wait() {
             result = result.and_then(|()| in_turn.flush());
@@ -122,6 +126,83 @@ impl Workers<'_, '_> {
         }
         chain.resume_after(last_fence, self.fences);
         in_turn.push_to_chain(after)
+    }
+
+    fn push_with_guess(
+        &self,
+        part: Part<'_>,
+        widest_body: Range<usize>,
+        fork: &mut GuessingFork,
+        in_turn: &mut InTurn<'_, '_>,
+    ) -> Result<(), Error> {
+        let byte_before =
+            |at: usize| at.checked_sub(1).map_or(part.byte_before, |at| part.bytes[at]);
+        let is_fenced = |body: &Range<usize>| {
+            body.start <= body.end
+                && [body.start, body.end].iter().all(|&at| self.fences.contains(byte_before(at)))
+        };
+        let body = fork.chain.likely_body(part.bytes).filter(is_fenced).unwrap_or(widest_body);
+        let (first_fence, last_fence) = (byte_before(body.start), byte_before(body.end));
+        let has_ended_at_fence =
+            fork.transform(&part.bytes[body.clone()], first_fence, self.fences);
+        in_turn.push_to_chain(&mut part.bytes[..body.start])?;
+        let Stream { chain, sink, .. } = in_turn.stream()?;
+        if !has_ended_at_fence || !chain.is_at_fence() {
+            in_turn.push_to_chain(&mut part.bytes[body.start..])?;
+            fork.start_again();
+            return Ok(());
+        }
+        if !fork.output.is_empty() {
+            sink.push(&mut fork.output)?;
+        }
+        chain.skip_part(&mut fork.chain);
+        chain.resume_after(last_fence, self.fences);
+        in_turn.push_to_chain(&mut part.bytes[body.end..])
+    }
+}
+
+/// A worker's own copy of the chain.
+enum Fork {
+    Sure(Chain),
+    Guessing(GuessingFork),
+}
+
+impl Fork {
+    /// `output_len` is how much output it may keep until its turn.
+    fn new(mut chain: Chain, output_len: usize) -> Option<Fork> {
+        if !chain.guesses_fences() {
+            chain.last_link().output_buffer.allow(output_len);
+            return Some(Fork::Sure(chain));
+        }
+        let (input, output) = (Vec::new(), Vec::new());
+        let fork = GuessingFork { chain: chain.fork()?, unused: chain, input, output, output_len };
+        Some(Fork::Guessing(fork))
+    }
+}
+
+struct GuessingFork {
+    chain: Chain,
+    /// The next `chain` is made from this, after a wrong guess.
+    unused: Chain,
+    /// A stage may overwrite its input, which is needed again after a wrong guess.
+    input: Vec<u8>,
+    output: Vec<u8>,
+    output_len: usize,
+}
+
+impl GuessingFork {
+    /// Returns whether it has transformed all of `body`, and stands at a fence.
+    fn transform(&mut self, body: &[u8], fence_before: u8, fences: &ChainFences) -> bool {
+        self.input.clear();
+        self.input.extend_from_slice(body);
+        self.output.clear();
+        self.chain.resume_after(fence_before, fences);
+        let mut sink = LimitedSink { bytes: &mut self.output, max_len: self.output_len };
+        self.chain.push(&mut self.input, &mut sink).is_ok() && self.chain.is_at_fence()
+    }
+
+    fn start_again(&mut self) {
+        self.chain = self.unused.fork().expect("it has been forked before");
     }
 }
 

@@ -51,7 +51,7 @@ fn run(pieces: &[&[u8]], pauses: bool) -> (String, Option<String>) {
     let input = Box::new(Pieces { pieces: pieces.collect(), pauses });
     let text = Text::new();
     let switch = Arc::new(Switch::new(text.decoding()));
-    let filter = text.compile_with(Some(switch.decoder())).unwrap();
+    let (filter, _) = text.compile_with(Some(switch.decoder())).unwrap();
     let role = Role::Decide { name: None, write_back: None };
     let mut output = Vec::new();
     let result = GuessedStream::start(input, &Guesser::new(), switch, role)

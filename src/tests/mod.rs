@@ -12,6 +12,8 @@ mod converted;
 mod driver;
 #[cfg(unix)]
 mod fences;
+#[cfg(unix)]
+mod fields;
 mod probe;
 mod scan;
 mod threads;

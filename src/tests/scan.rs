@@ -24,20 +24,24 @@ fn threads_give_the_same_report() {
                 113..125 if case % 2 == 0 => {
                     input.extend(["Ã©", "Â\u{A0}", "\x1B[1m", "&lt;"][rng.usize(..4)].bytes())
                 }
+                125..160 if case % 4 == 0 => input.extend(
+                    ["\"", r"\", r"\n", r"\u00c3\u00a9", r"\ud83d"][rng.usize(..5)].bytes(),
+                ),
                 110..113 => input.extend("\u{301}".bytes()),
                 100..110 => input.extend(rng.char('😀'..='😐').to_string().bytes()),
                 _ => input.push(b"ab \r\n"[rng.usize(..5)]),
             }
         }
+        let is_json = case % 4 == 0;
         let encoding = ["utf-8", "windows-1253", "gbk"][case % 3].parse().unwrap();
-        let scanner = Scanner::new().decode_from(encoding).all(rng.bool());
+        let scanner = Scanner::new().decode_from(encoding).all(rng.bool()).json(is_json);
         let mut totals = Totals::default();
         let threads = threads(rng.usize(2..=4));
         let mut sink = WriterSink::new(&mut totals);
         let result =
             copy_regular_file(&scanner.filter(), &file_of(&input), &mut sink, threads, &|_| {});
         sink.close(result).unwrap();
-        let shared = totals.into_report(input.len() as u64, Probe::of(&input, encoding));
+        let shared = totals.into_report(input.len() as u64, Probe::of(&input, encoding), is_json);
         assert_eq!(shared, scanner.scan(&input[..]).unwrap(), "case {case}");
     }
 }

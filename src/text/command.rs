@@ -1,9 +1,15 @@
 //! The encodings and steps of one conversion, and why they may not compile.
 
+use std::sync::Arc;
+
 use super::step::{Stages, Step};
 use crate::{
     decode::{DeclarationRule, Decoding, Invalid, OnInvalid},
-    encoding::{Encoding, Unmappable, encoder, with_bom},
+    encoding::{Bom, Encoding, Unmappable, encoder, substituter, with_bom},
+    fields::{
+        FieldFilter, Fields, Format, JsonRules, filter_fields,
+        json::{self, EscapeRule},
+    },
     map::{Table, TableError},
     probe::guess::{Candidate, Reach, Stray},
     stream::Filter,
@@ -30,6 +36,7 @@ pub struct Text {
     output: Encoding,
     unmappable: Unmappable,
     writes_bom: bool,
+    fields: Option<Fields>,
     /// `None` is the rule for the output's encoding.
     pub(crate) declarations: Option<DeclarationRule>,
 }
@@ -37,7 +44,21 @@ pub struct Text {
 #[derive(Clone, Debug)]
 enum Edit {
     Step(Step),
-    Table(Box<Table>),
+    Table(Arc<Table>),
+}
+
+impl Edit {
+    /// Whether it is a step that passes `test`.
+    fn is(&self, test: impl Fn(Step) -> bool) -> bool {
+        matches!(*self, Edit::Step(step) if test(step))
+    }
+}
+
+fn with_edits<'a, 'e>(stages: Stages<'a>, edits: impl IntoIterator<Item = &'e Edit>) -> Stages<'a> {
+    edits.into_iter().fold(stages, |stages, edit| match edit {
+        Edit::Step(step) => stages.step(*step),
+        Edit::Table(table) => stages.table(table),
+    })
 }
 
 impl Default for Text {
@@ -61,6 +82,7 @@ impl Text {
             output: Encoding::UTF_8,
             unmappable: Unmappable::Error,
             writes_bom: false,
+            fields: None,
             declarations: None,
         }
     }
@@ -128,7 +150,7 @@ impl Text {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn table(mut self, table: Table) -> Text {
-        self.edits.push(Edit::Table(Box::new(table)));
+        self.edits.push(Edit::Table(Arc::new(table)));
         self
     }
 
@@ -245,6 +267,24 @@ impl Text {
         Text { declarations: keep.then_some(DeclarationRule::Keep), ..self }
     }
 
+    /// `--format` and `--field`: the steps work on what each of these fields says.
+    ///
+    /// The encodings, `Lf` and `Crlf` still act on all of the input's own text, and last. What
+    /// [`unmappable`](Text::unmappable) writes in any field is quoted or escaped. In JSON,
+    /// `UnicodeEscapes` has the strings written without the escapes that it decodes, and a lone
+    /// surrogate stays unless it is [dropped or replaced](Text::invalid).
+    ///
+    /// ```
+    /// use xlat::{fields::{Fields, Format}, text::{Step, Text}};
+    ///
+    /// let filter = Text::new().step(Step::Quotes).fields(Fields::new(Format::Json)).compile()?;
+    /// assert_eq!(filter.apply_str(r#"["a “b”"]"#)?, r#"["a \"b\""]"#);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn fields(self, fields: Fields) -> Text {
+        Text { fields: Some(fields), ..self }
+    }
+
     /// Checks the settings, and builds the filter.
     ///
     /// ```
@@ -259,11 +299,16 @@ impl Text {
     /// If two settings do not go together, there are more than 100 steps, a set is not valid, or a
     /// table is not UTF-8.
     pub fn compile(&self) -> Result<Filter, TextError> {
-        self.compile_with(None)
+        let (filter, bom) = self.compile_with(None)?;
+        Ok(bom.into_iter().fold(filter, with_bom))
     }
 
-    /// `decoder` takes the place of the one that [`Text::decoding`] would give.
-    pub(crate) fn compile_with(&self, decoder: Option<Filter>) -> Result<Filter, TextError> {
+    /// `decoder` takes the place of the one that [`Text::decoding`] would give. The byte order mark
+    /// is left for the caller to write.
+    pub(crate) fn compile_with(
+        &self,
+        decoder: Option<Filter>,
+    ) -> Result<(Filter, Option<Bom>), TextError> {
         self.build(decoder).map_err(TextError)
     }
 
@@ -272,7 +317,7 @@ impl Text {
         Decoding { declarations, ..self.decoding }
     }
 
-    fn build(&self, decoder: Option<Filter>) -> Result<Filter, Reason> {
+    fn build(&self, decoder: Option<Filter>) -> Result<(Filter, Option<Bom>), Reason> {
         if self.edits.len() > MAX_STEPS {
             return Err(Conflict::TooManySteps.into());
         }
@@ -284,35 +329,86 @@ impl Text {
         for set in &self.kept_sets {
             kept.extend(tr::characters_of(set)?);
         }
-        let traces_unmappable = decoder.is_none() && self.can_trace_unmappable();
-        let decoder = decoder.unwrap_or_else(|| self.decoding().compile());
-        let mut stages = Stages::new(decoder, &kept, self.decoding.invalid);
         for edit in &self.edits {
-            stages = match edit {
-                Edit::Step(step) => stages.step(*step),
-                Edit::Table(table) => {
-                    table.check_utf8("so it cannot stand in a text")?;
-                    stages.table(table)
-                }
-            };
+            if let Edit::Table(table) = edit {
+                table.check_utf8("so it cannot stand in a text")?;
+            }
         }
-        let mut filter = match encoder(self.output, self.unmappable) {
-            Some(encoder) if traces_unmappable => self.decoding().before(encoder),
-            Some(encoder) => stages.finish().then(encoder),
-            None => stages.finish(),
+        let writes_bom = self.writes_bom || self.output.needs_bom();
+        let bom =
+            writes_bom.then(|| self.output.bom().ok_or(Conflict::BomOutsideUnicode)).transpose()?;
+        let encoder = match encoder(self.output, self.unmappable) {
+            Some(encoder) if decoder.is_none() && self.can_trace_unmappable() => {
+                return Ok((self.decoding().before(encoder), bom));
+            }
+            encoder => encoder,
         };
-        if self.writes_bom || self.output.needs_bom() {
-            let bom = self.output.bom().ok_or(Conflict::BomOutsideUnicode)?;
-            filter = with_bom(filter, bom);
+        let decoder = decoder.unwrap_or_else(|| self.decoding().compile());
+        let stages = Stages::new(Some(decoder), &kept, self.decoding.invalid);
+        let stages = match &self.fields {
+            Some(fields) => self.with_edits_of_fields(stages, fields, &kept),
+            None => with_edits(stages, &self.edits),
+        };
+        Ok((encoder.into_iter().fold(stages.finish(), Filter::then), bom))
+    }
+
+    fn with_edits_of_fields<'a>(
+        &self,
+        mut stages: Stages<'a>,
+        fields: &Fields,
+        kept: &SymbolSet,
+    ) -> Stages<'a> {
+        let is_json = fields.format == Format::Json;
+        let is_for_escapes = |step| is_json && step == Step::UnicodeEscapes;
+        let filter_of = |edits: &[&Edit]| {
+            with_edits(Stages::new(None, kept, self.decoding.invalid), edits.iter().copied())
+                .finish()
+        };
+        let mut rules = JsonRules::new(self.decoding.invalid);
+        if self.edits.iter().any(|edit| edit.is(is_for_escapes)) {
+            match fields.names.is_empty() {
+                true => stages = stages.step(Step::UnicodeEscapes),
+                false => rules.escapes = EscapeRule::DropUnicode,
+            }
         }
-        Ok(filter)
+        if is_json && self.edits.iter().any(|edit| edit.is(Step::changes_case)) {
+            let tables = Vec::from_iter(self.edits.iter().filter(|edit| !edit.is(|_| true)));
+            rules.set_filter_of_literals(&filter_of(&tables));
+        }
+        let is_for_file = |step: Step| step.is_for_line_ends() || is_for_escapes(step);
+        let inner = Vec::from_iter(self.edits.iter().filter(|edit| !edit.is(is_for_file)));
+        rules.ignores_strings = inner.iter().all(|edit| match edit {
+            Edit::Step(step) => step.ignores_quotes(),
+            Edit::Table(table) => json::ignores_strings(table.dictionary.pairs()),
+        });
+        if !inner.is_empty() || !fields.names.is_empty() || is_json && !rules.keeps_escapes() {
+            let filter = FieldFilter::replacing(filter_of(&inner));
+            stages = stages.then(filter_fields(filter, fields, rules));
+        }
+        stages =
+            with_edits(stages, self.edits.iter().filter(|edit| edit.is(Step::is_for_line_ends)));
+        // In JSON, neither a question mark nor a gap needs an escape.
+        let may_make_syntax = !is_json || self.unmappable == Unmappable::Ascii;
+        match substituter(self.output, self.unmappable).filter(|_| may_make_syntax) {
+            Some(filter) => {
+                let mut rules = JsonRules::new(OnInvalid::Keep);
+                rules.escapes = EscapeRule::Skip;
+                stages.then(filter_fields(FieldFilter::replacing(filter), &fields.all(), rules))
+            }
+            None => stages,
+        }
     }
 
     /// Whether the encoder can fail, and gets one character for each character of the input.
     fn can_trace_unmappable(&self) -> bool {
         let Decoding { invalid, stray, .. } = self.decoding;
         let can_fail = self.unmappable == Unmappable::Error && !self.output.is_wide();
-        can_fail && self.edits.is_empty() && invalid == OnInvalid::Error && stray.is_none()
+        let names_fields = self.fields.as_ref().is_some_and(|fields| !fields.names.is_empty());
+        can_fail
+            && self.edits.is_empty()
+            && !names_fields
+            && invalid == OnInvalid::Error
+            && stray.is_none()
     }
 }
 

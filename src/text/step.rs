@@ -85,8 +85,42 @@ listed_enum! {
     }
 }
 
+impl Step {
+    /// Whether it acts on a file's own text, and not on what its fields say.
+    pub(crate) fn is_for_line_ends(self) -> bool {
+        matches!(self, Step::Lf | Step::Crlf)
+    }
+
+    pub(super) fn changes_case(self) -> bool {
+        matches!(self, Step::Lower | Step::Upper | Step::Fold)
+    }
+
+    /// Whether it gives each stretch between two quotes or line ends its own result, and writes no
+    /// quote, backslash or control.
+    pub(super) fn ignores_quotes(self) -> bool {
+        use Step::*;
+        matches!(self, Spaces | Dashes | Invisible | Lower | Upper | Fold | Nfc | Nfd | Unaccent)
+    }
+
+    /// Whether it may write this control or punctuation of ASCII for some other character.
+    #[cfg(any(test, feature = "cli"))]
+    pub(crate) fn may_write(self, byte: u8) -> bool {
+        use Step::*;
+        match self {
+            Lf | Crlf => b"\r\n".contains(&byte),
+            Quotes => b"'\"".contains(&byte),
+            Dashes => byte == b'-',
+            Nfc => b";`".contains(&byte),
+            Nfd => b";`<=>".contains(&byte),
+            Nfkc | Nfkd | Ascii | Entities => true,
+            Spaces | Invisible | Controls | Lower | Upper | Fold | Unaccent | Mojibake
+            | AnsiCodes | UnicodeEscapes => false,
+        }
+    }
+}
+
 pub(super) struct Stages<'a> {
-    filter: Filter,
+    filter: Option<Filter>,
     /// The maps after `filter`, which later ones may still join.
     maps: Composed,
     kept: &'a SymbolSet,
@@ -94,8 +128,13 @@ pub(super) struct Stages<'a> {
 }
 
 impl<'a> Stages<'a> {
-    pub(super) fn new(decoder: Filter, kept: &'a SymbolSet, invalid: OnInvalid) -> Stages<'a> {
-        Stages { filter: decoder, maps: Composed::default(), kept, invalid }
+    /// `first` is what the steps follow.
+    pub(super) fn new(
+        first: Option<Filter>,
+        kept: &'a SymbolSet,
+        invalid: OnInvalid,
+    ) -> Stages<'a> {
+        Stages { filter: first, maps: Composed::default(), kept, invalid }
     }
 
     pub(super) fn step(self, step: Step) -> Self {
@@ -145,7 +184,7 @@ impl<'a> Stages<'a> {
     }
 
     pub(super) fn finish(self) -> Filter {
-        self.without_open_maps().filter
+        self.without_open_maps().filter.unwrap_or_else(|| Table::new().compile())
     }
 
     fn change(self, change: Change) -> Self {
@@ -166,16 +205,16 @@ impl<'a> Stages<'a> {
         self
     }
 
-    fn then(self, next: Filter) -> Self {
+    pub(super) fn then(self, next: Filter) -> Self {
         let closed = self.without_open_maps();
-        Stages { filter: closed.filter.then(next), ..closed }
+        Stages { filter: Some(next.after(closed.filter)), ..closed }
     }
 
     fn without_open_maps(self) -> Self {
         if self.maps.is_empty() {
             return self;
         }
-        let filter = self.filter.then(Filter::new(CharPlan::new(self.maps)));
+        let filter = Some(Filter::new(CharPlan::new(self.maps)).after(self.filter));
         Stages { filter, maps: Composed::default(), ..self }
     }
 }
@@ -286,6 +325,20 @@ mod tests {
             let map = ChangeMap::new(change, &SymbolSet::new());
             let growth = |c: char| result(&map, c).len().div_ceil(c.len_utf8());
             assert_eq!(('\0'..=char::MAX).map(growth).max(), Some(map.max_growth()));
+        }
+    }
+
+    #[test]
+    fn each_step_knows_the_syntax_that_it_may_write() {
+        let text =
+            String::from_iter(('\u{80}'..'\u{20000}').flat_map(|character| [character, ' ']));
+        for &step in Step::ALL {
+            let none_kept = SymbolSet::new();
+            let filter = Stages::new(None, &none_kept, OnInvalid::Error).step(step).finish();
+            for byte in filter.apply(text.as_bytes()).unwrap() {
+                let is_syntax = byte.is_ascii_punctuation() || byte.is_ascii_control();
+                assert!(!is_syntax || step.may_write(byte), "{step:?} writes {byte:#X}");
+            }
         }
     }
 

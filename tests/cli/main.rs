@@ -32,6 +32,7 @@ mod dry_run;
 #[cfg(target_os = "linux")]
 mod faults;
 #[cfg(target_os = "linux")]
+mod fields;
 mod files;
 #[cfg(target_os = "linux")]
 mod pty;

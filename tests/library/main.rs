@@ -7,6 +7,7 @@ mod codecs;
 mod encodings;
 mod errors;
 mod escapes;
+mod fields;
 mod guess;
 mod harness;
 mod io_faults;

@@ -57,8 +57,9 @@ const OTHER_PIECES: &[&[u8]] = &[
 /// of the buffers.
 #[track_caller]
 fn check(name: &str, all: bool, input: &[u8]) {
+    let is_json = input.starts_with(b"[\"");
     let library = encoding_rs::Encoding::for_label(name.as_bytes()).unwrap();
-    let expected = scan::scan(library, all, input);
+    let expected = scan::scan_as(library, all, is_json, input);
     let cuts: Vec<(usize, usize)> = match input.len() {
         len @ ..=400 => (1..=len).map(|first| (first, CHUNK)).chain([(1, 1), (2, 3)]).collect(),
         _ => [(CHUNK, CHUNK), (1, 6 * 1024 + 1), (5, 333)].into(),
@@ -74,8 +75,57 @@ fn check(name: &str, all: bool, input: &[u8]) {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(60))]
+const JSON_PIECES: &[&[u8]] = &[
+    b"a",
+    b"\"",
+    b"\n",
+    b"\r",
+    b"\\",
+    br"\\",
+    br"\n",
+    br"\b",
+    br"\u0041",
+    br"\u00e9",
+    br"\u00C3\u00A9",
+    br"\u001b[m",
+    br"\ud83d",
+    br"\ude00",
+    b"u200b",
+    "é".as_bytes(),
+    b"\xE9",
+];
+
+#[test]
+fn escapes_count_in_long_lines_too() {
+    let without_line_ends = Vec::from_iter(
+        JSON_PIECES.iter().copied().filter(|it| !b"\"\n\r".contains(&it[0]) && it != br"\n"),
+    );
+    for pieces in [JSON_PIECES, &without_line_ends] {
+        check("utf-8", false, &[b"[\"", &large(pieces, 1)[..]].concat());
+    }
+}
+
+#[test]
+fn damage_in_json_is_found_string_by_string() {
+    let input = r#"["\u00e9", "x\ud83d\ude00"]
+["\u00e9", "caf\u00c3\u00a9", "\ude00\ud83d", "\u001b[1m"]
+["\\ud83d", "\ud83d"]"#;
+    for cut in 1..input.len() {
+        let report =
+            Scanner::new().scan(Cut { bytes: input.as_bytes(), first: cut, later: CHUNK }).unwrap();
+        let lines = [report.garbled(), report.lone_surrogates(), report.escape_codes()];
+        let places = lines.map(|lines| lines.map(|it| (it.count, it.line, it.column)).unwrap());
+        assert_eq!(places, [(1, 2, 16), (2, 2, 32), (1, 2, 48)]);
+    }
+}
+
+proptest! { #![proptest_config(seeded(60))]
+
+    #[test]
+    fn escapes_of_json_count_as_their_characters(all: bool, text in joined(JSON_PIECES, 40)) {
+        check("utf-8", all, &[b"[\"", &text[..]].concat());
+    }
+
 
     #[test]
     fn utf8(input in joined(UTF8_PIECES, 40), all: bool) {

@@ -10,7 +10,7 @@ use std::{
 
 use xlat::{
     Applier, Backend, BackendError, DataError, DataErrorKind, Error, Filter, Reader, Writer,
-    digits, keypad, letters,
+    digits, fields, keypad, letters,
     map::{
         Builtin, Counter, CsvOptions, Delimiter, Map, ParseNameError, Table, TableError,
         TableErrorKind,
@@ -41,6 +41,7 @@ const _: () = {
     value::<Text>();
     value::<TextError>();
     value::<Table>();
+    value::<fields::Fields>();
     value::<Map>();
     value::<CsvOptions>();
     value::<keypad::Options>();
@@ -53,6 +54,7 @@ const _: () = {
     kind::<DataErrorKind>();
     kind::<Encoding>();
     kind::<Format>();
+    kind::<fields::Format>();
     kind::<Invalid>();
     kind::<LineEnds>();
     kind::<Occurrences>();
@@ -73,6 +75,7 @@ const _: () = {
     error::<BackendError>();
     error::<DataError>();
     error::<Error>();
+    error::<fields::DelimiterError>();
     error::<ParseNameError>();
     error::<SetError>();
     error::<TableError>();

@@ -7,6 +7,7 @@
 pub mod decoding;
 pub mod digits;
 pub mod escapes;
+pub mod fields;
 pub mod keypad;
 pub mod letters;
 pub mod map;

@@ -38,6 +38,10 @@ impl From<Report> for Findings {
 }
 
 pub fn scan(encoding: &'static Encoding, all: bool, input: &[u8]) -> Findings {
+    scan_as(encoding, all, false, input)
+}
+
+pub fn scan_as(encoding: &'static Encoding, all: bool, is_json: bool, input: &[u8]) -> Findings {
     let (bom, items) = match (super::decoding::utf32(encoding, input), Encoding::for_bom(input)) {
         (Some((name, units)), _) => {
             let items = |unit: Result<char, &[u8]>| match unit {
@@ -54,11 +58,19 @@ pub fn scan(encoding: &'static Encoding, all: bool, input: &[u8]) -> Findings {
 
     let mut found = BTreeMap::new();
     let (mut line, mut column) = (1, 1);
-    for &item in &items {
+    let mut rest = &items[..];
+    let mut is_escaped = false;
+    while let Some(&first) = rest.first() {
+        let escape = counted_escape(rest).filter(|_| is_json && !is_escaped);
+        let (item, len) =
+            escape.map_or((first, 1), |(character, len)| (Item::Char(character), len));
+        rest = &rest[len..];
+        is_escaped = item == Item::Char('\\') && !is_escaped;
         if all || !matches!(item, Item::Char(' '..='~' | '\t' | '\n' | '\r')) {
             found.entry(item).or_insert([0, line, column])[0] += 1;
         }
         match item {
+            _ if len > 1 => column += len as u64,
             Item::Char('\n') => (line, column) = (line + 1, 1),
             Item::Char(character) => column += character.len_utf8() as u64,
             Item::Invalid(_) => column += 1,
@@ -75,6 +87,17 @@ pub fn scan(encoding: &'static Encoding, all: bool, input: &[u8]) -> Findings {
         line_ends: [count("\n") - crlf, crlf, count("\r") - crlf],
         items: found.into_iter().collect(),
     }
+}
+
+/// The character and the length of an escape of JSON that counts as its character.
+fn counted_escape(items: &[Item]) -> Option<(char, usize)> {
+    let as_char =
+        |item: &Item| if let Item::Char(character) = item { Some(*character) } else { None };
+    let start: String = items.iter().take(12).map_while(as_char).collect();
+    [2, 6, 12].into_iter().filter(|_| start.starts_with('\\')).find_map(|len| {
+        let character: char = serde_json::from_str(&format!("\"{}\"", start.get(..len)?)).ok()?;
+        (!matches!(character, ' '..='~' | '\t' | '\n' | '\r')).then_some((character, len))
+    })
 }
 
 fn decode(encoding: &'static Encoding, input: &[u8]) -> Vec<Item> {

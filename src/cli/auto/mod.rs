@@ -16,11 +16,19 @@ use self::{
     switch::Switch,
     unsure::Unsure,
 };
-use super::{driver::Source, files::input::Input, write_back::WriteBack};
+use super::{
+    driver::Source,
+    files::input::{Input, Lookahead},
+    write_back::WriteBack,
+};
 use crate::{
     Filter,
     decode::Decoding,
-    probe::guess::{Guesser, Reading},
+    encoding::Encoding,
+    probe::{
+        Content, Probe,
+        guess::{Guesser, Reading},
+    },
 };
 
 /// What a job needs to read its inputs by their guesses.
@@ -50,27 +58,39 @@ impl Auto {
         self.switch.decoder()
     }
 
-    /// Opens `input`, and sets the job's `filter` to read it. The input before must have been read.
-    pub(super) fn open(&self, input: &Input, filter: &Filter) -> Result<Guessed> {
+    /// Opens `input`, and sets the job's filters to read it. The input before must have been read.
+    /// `choose` gives the filter for an input whose start is likely to be in some encoding.
+    pub(super) fn open(
+        &self,
+        input: &Input,
+        choose: impl FnOnce(&mut Lookahead, Encoding) -> Result<Filter>,
+    ) -> Result<Guessed> {
         let mut lookahead = input.open()?;
         let write_back = self.writes_back.then(WriteBack::default);
-        let (source, reading) = match lookahead.guess_whole_file(&self.guesser)? {
+        let (filter, source, reading) = match lookahead.guess_whole_file(&self.guesser)? {
             Some(guess) => {
                 let reading = guess.sure().ok_or_else(|| Unsure::new(&guess))?.reading;
                 self.switch.settle(reading);
                 write_back.iter().for_each(|it| _ = it.choose(reading.encoding, guess.bom));
-                (lookahead.into_source(), Some(reading))
+                (choose(&mut lookahead, reading.encoding)?, lookahead.into_source(), Some(reading))
             }
             None => {
+                let encoding =
+                    match Probe::of(lookahead.sample(|_| false)?, Encoding::UTF_8).content {
+                        Content::Wide(encoding) => encoding,
+                        Content::Ebcdic => Encoding::IBM037,
+                        _ => Encoding::UTF_8,
+                    };
+                let filter = choose(&mut lookahead, encoding)?;
                 let role =
                     Role::Decide { name: Some(input.name()), write_back: write_back.clone() };
                 let switch = Arc::clone(&self.switch);
                 let stream =
                     GuessedStream::start(Box::new(lookahead), &self.guesser, switch, role)?;
-                (Source::Pipe(Box::new(stream)), None)
+                (filter, Source::Pipe(Box::new(stream)), None)
             }
         };
-        let filter = write_back.map_or_else(|| filter.clone(), |it| it.after(filter.clone()));
+        let filter = write_back.into_iter().fold(filter, |filter, it| it.after(filter));
         Ok(Guessed { filter, source, reading })
     }
 }

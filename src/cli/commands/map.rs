@@ -1,6 +1,6 @@
 //! `xlat map`: its options, and the job that they ask for.
 
-use std::{ffi::OsString, path::PathBuf};
+use std::{ffi::OsString, path::PathBuf, sync::Arc};
 
 use anyhow::Result;
 use clap::{
@@ -9,6 +9,7 @@ use clap::{
 };
 
 use super::{
+    fields::FieldArgs,
     options::{DataArgs, InputEncoding, encoding_named, guessing, invalid},
     tables::{TableArgs, insert_file, table_inside_words},
 };
@@ -19,9 +20,13 @@ use crate::{
             guard::{Guard, Reads, Risk},
             replacement::Force,
         },
+        formats::Edits,
         report,
-        run::Action,
-        write_back::{encoded, with_bom_kept},
+        run::{
+            Action,
+            filters::{Filters, Route, Routes},
+        },
+        write_back::encoded,
     },
     decode::{DeclarationRule, Decoding},
     encoding::Bom,
@@ -58,7 +63,7 @@ pub(crate) struct MapArgs {
     #[arg(long, conflicts_with_all = ["print", "in_place", "dry_run", "check"])]
     count: bool,
     /// Swap the columns
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     invert: bool,
     /// The encoding of the input and the output, or auto
     #[arg(long, value_name = "ENC", value_parser = InputEncoding::parse)]
@@ -84,6 +89,8 @@ pub(crate) struct MapArgs {
     /// Print the table in use as CSV
     #[arg(long, group = "table_files", conflicts_with_all = ["files", "in_place", "dry_run", "check"])]
     print: bool,
+    #[command(flatten)]
+    fields: FieldArgs,
     #[command(flatten)]
     data: DataArgs,
     #[command(flatten)]
@@ -146,29 +153,40 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
         .ignore_case(args.ignore_case)
         .keep_case(args.keep_case)
         .keep_invalid(keeps_invalid || decodes_all);
-    let (on_bytes, counter) = if args.count {
+    let (compiled, counter) = if args.count {
         let counter = map.counter()?;
-        (counter.filter.clone(), Some(counter))
+        (counter.compiled.clone(), Some(counter))
     } else {
-        (map.compile()?, None)
+        (map.into_replacer()?, None)
     };
-
-    // What has been decoded is written back as it came. Counts are not text, and stay as they are.
-    let to_utf8 =
-        auto.as_ref().map_or_else(|| decoding.compile(), Auto::decoder).then(on_bytes.clone());
-    let decoded = |bom: Option<Bom>| match bom {
-        _ if args.count => to_utf8.clone(),
-        Some(bom) => with_bom_kept(to_utf8.clone(), bom),
-        None => encoded(to_utf8.clone(), from),
+    let edits = Edits {
+        tables: vec![Arc::clone(&compiled.pairs)],
+        has_builtin_quotes: args.builtin.contains(&Builtin::Quotes),
+        matches_words: args.words,
+        ignores_case: args.ignore_case || args.keep_case,
+        only_counts: args.count,
+        ..Edits::default()
     };
-    let without_bom = if decodes_all { decoded(None) } else { on_bytes };
-    let mut job = args.data.into_job(without_bom, guard);
+    let decoder = auto.as_ref().map_or_else(|| decoding.compile(), Auto::decoder);
+    let (counts, chooses_by_bom) = (args.count, !args.raw && auto.is_none());
+    let fits_text = fits_text.map_err(|error| error.to_string());
+    let filters = Filters::new(args.fields.into_choice(edits, args.raw)?, move |fields| {
+        let on_bytes = compiled.filter(fields, decoding.invalid);
+        let to_utf8 = decoder.clone().then(on_bytes.clone());
+        // What has been decoded is written back as it came. Counts are not text.
+        let decoded =
+            |encoding| if counts { to_utf8.clone() } else { encoded(to_utf8.clone(), encoding) };
+        let mut routes = Routes::from(if decodes_all { decoded(from) } else { on_bytes });
+        for bom in
+            Bom::ALL.into_iter().filter(|bom| chooses_by_bom && (decodes_all || bom.is_wide()))
+        {
+            let route = || Route { filter: decoded(bom.encoding()), bom: (!counts).then_some(bom) };
+            routes.by_bom.push((bom, fits_text.clone().map(|()| route())));
+        }
+        Ok(routes)
+    })?;
+    let mut job = args.data.into_job(filters, guard);
     job.is_raw = args.raw;
-    let chooses_by_bom = !args.raw && auto.is_none();
-    for bom in Bom::ALL.into_iter().filter(|bom| chooses_by_bom && (decodes_all || bom.is_wide())) {
-        let filter = fits_text.as_ref().map(|()| decoded(Some(bom)));
-        job.filters_by_bom.push((bom, filter.map_err(ToString::to_string)));
-    }
     job.auto = auto;
     Ok(match counter {
         Some(counter) => Action::Count(job, counter),

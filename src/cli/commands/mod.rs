@@ -3,6 +3,7 @@
 
 mod codecs;
 mod completions;
+mod fields;
 mod manual;
 mod map;
 mod options;

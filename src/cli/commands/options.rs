@@ -8,7 +8,6 @@ use clap::{
 };
 
 use crate::{
-    Filter,
     cli::{
         auto::Auto,
         files::{guard::Guard, input::Input, replacement::Force},
@@ -16,6 +15,7 @@ use crate::{
         report,
         run::{
             Action,
+            filters::Filters,
             job::{IfChanged, Job, Settings, Target},
         },
     },
@@ -65,8 +65,8 @@ pub(super) struct OutputArgs {
 }
 
 impl DataArgs {
-    pub(super) fn into_job(self, filter: Filter, guard: Guard) -> Job {
-        Job::new(filter, Input::list(self.files), guard, self.output.into_settings())
+    pub(super) fn into_job(self, filters: impl Into<Filters>, guard: Guard) -> Job {
+        Job::new(filters, Input::list(self.files), guard, self.output.into_settings())
     }
 }
 

@@ -7,6 +7,7 @@ use clap::{ArgGroup, Args};
 
 use crate::{
     cli::{files::guard::Guard, report},
+    fields::csv::head::DelimiterByte,
     map::{CsvOptions, Delimiter, Table, error::Location},
 };
 
@@ -16,9 +17,9 @@ use crate::{
 #[command(group = ArgGroup::new("table_files").arg("table").multiple(true))]
 pub(super) struct TableArgs {
     /// The delimiter: comma, semicolon, tab, or one punctuation character such as |
-    #[arg(long, value_name = "NAME", value_parser = with_delimiter, requires = "table")]
+    #[arg(long, value_name = "NAME", value_parser = delimiter_named, requires = "table")]
     #[arg(hide_short_help = true)]
-    delimiter: Option<CsvOptions>,
+    delimiter: Option<DelimiterByte>,
     /// The key's and the value's column: numbers from 1, or names in a header row
     #[arg(long, value_name = "A,B", requires = "table", hide_short_help = true)]
     columns: Option<String>,
@@ -38,7 +39,8 @@ pub(super) struct TableArgs {
 
 impl TableArgs {
     fn csv_options(&self) -> Result<CsvOptions> {
-        let options = self.delimiter.clone().unwrap_or_default();
+        let mut options = CsvOptions::new();
+        options.delimiter = self.delimiter;
         let mut options = options.header(self.header).trim(self.trim).escapes(self.escapes);
         if let Some(columns) = &self.columns {
             let chosen = options.columns(columns);
@@ -54,15 +56,12 @@ impl TableArgs {
     }
 }
 
-/// The default options, with the delimiter that `name` stands for.
-fn with_delimiter(name: &str) -> Result<CsvOptions, String> {
-    let options = CsvOptions::new();
-    let chosen = match name.parse::<char>() {
-        Ok(character) => options.delimiter_char(character),
-        Err(_) => name.parse::<Delimiter>().map(|delimiter| options.delimiter(delimiter)),
+pub(super) fn delimiter_named(name: &str) -> Result<DelimiterByte, &'static str> {
+    let delimiter = match name.parse::<char>() {
+        Ok(character) => DelimiterByte::new(character),
+        Err(_) => name.parse::<Delimiter>().ok().map(DelimiterByte::from),
     };
-    let expected = "expected comma, semicolon, tab, or one punctuation character but the quote";
-    chosen.map_err(|_| expected.to_owned())
+    delimiter.ok_or("expected comma, semicolon, tab, or one punctuation character but the quote")
 }
 
 pub(super) fn insert_file(

@@ -1,6 +1,6 @@
 //! `xlat text`: its options, its steps in the order in which they are typed, and the job.
 
-use std::{ffi::OsString, path::PathBuf};
+use std::{ffi::OsString, path::PathBuf, sync::Arc};
 
 use anyhow::Result;
 use clap::{
@@ -9,6 +9,7 @@ use clap::{
 };
 
 use super::{
+    fields::FieldArgs,
     options::{DataArgs, InputEncoding, encoding_named, guessing, invalid, one_of},
     tables::{TableArgs, insert_file, table_inside_words},
     tr::first_doubt,
@@ -20,9 +21,13 @@ use crate::{
             guard::{Cause, Guard, Reads, Risk},
             replacement::Force,
         },
+        formats::Edits,
         report,
-        run::Action,
-        write_back::with_bom_kept,
+        run::{
+            Action,
+            filters::{Filters, Route, Routes},
+        },
+        write_back::encoded,
     },
     decode::{DeclarationRule, Invalid},
     encoding::{Bom, Encoding, Unmappable},
@@ -34,8 +39,7 @@ use crate::{
 const STEPS_IN_SHORT: &str = "\
 Steps, in the order given: --lf --crlf --quotes --spaces --dashes --invisible
   --controls --lower --upper --fold --nfc --nfd --nfkc --nfkd --unaccent --ascii
-  --mojibake --ansi-codes --entities --unicode-escapes
-  --pair FROM TO, --table FILE";
+  --mojibake --ansi-codes --entities --unicode-escapes --pair A B --table FILE";
 
 #[derive(Args)]
 #[command(override_usage = "xlat text [OPTIONS] [STEP]... [FILE]...", after_help = STEPS_IN_SHORT)]
@@ -73,6 +77,8 @@ pub(crate) struct TextArgs {
     /// Name the encodings
     #[arg(long, exclusive = true, hide_short_help = true)]
     list_encodings: bool,
+    #[command(flatten)]
+    fields: FieldArgs,
     #[command(flatten)]
     data: DataArgs,
     #[command(flatten)]
@@ -195,23 +201,30 @@ pub(super) fn action(args: TextArgs) -> Result<Action> {
     if keeps_boms && !args.raw {
         text.declarations = Some(DeclarationRule::WrittenBack);
     }
-    let text = with_steps(text, &args, &mut guard)?.bom(args.bom && !keeps_boms);
+    let mut edits = Edits { unmappable: args.unmappable, ..Edits::default() };
+    let text = with_steps(text, &args, &mut guard, &mut edits)?.bom(args.bom);
     let auto = guesser.map(|guesser| guessing(guesser, text.decoding(), false)).transpose()?;
     // To drop all that is not ASCII is a wish, and no mistake about the encoding.
     if args.invalid != Invalid::Error && auto.is_none() && from != Encoding::ASCII {
         guard.risk = Some(Risk::PassesInvalid(text.decoding().reading()));
     }
-    let filter = text.compile_with(auto.as_ref().map(Auto::decoder)).map_err(report::text_error)?;
-    let mut job = args.data.into_job(filter, guard);
+    let decoder = auto.as_ref().map(Auto::decoder);
+    let filters = Filters::new(args.fields.into_choice(edits, args.raw)?, move |fields| {
+        let text = fields.into_iter().cloned().fold(text.clone(), Text::fields);
+        let (filter, bom) = text.compile_with(decoder.clone()).map_err(report::text_error)?;
+        let mut by_bom = Vec::new();
+        if keeps_boms {
+            let route = |bom: Bom| Route {
+                filter: encoded(filter.clone(), bom.encoding()),
+                bom: Some(bom),
+            };
+            by_bom = Bom::ALL.map(|bom| (bom, Ok(route(bom)))).into();
+        }
+        Ok(Routes { usual: Route { filter, bom }, by_bom })
+    })?;
+    let mut job = args.data.into_job(filters, guard);
     job.auto = auto;
     job.is_raw = args.raw;
-    if keeps_boms {
-        let with_bom = |bom| with_bom_kept(job.filter.clone(), bom);
-        job.filters_by_bom = Bom::ALL.map(|bom| (bom, Ok(with_bom(bom)))).into();
-        if args.bom {
-            job.filter = with_bom(Bom::Utf8);
-        }
-    }
     Ok(Action::Transform(job))
 }
 
@@ -241,7 +254,12 @@ fn settings(args: &TextArgs, guard: &mut Guard) -> Text {
 }
 
 /// Neighbouring pairs and table files make one table.
-fn with_steps(mut text: Text, args: &TextArgs, guard: &mut Guard) -> Result<Text> {
+fn with_steps(
+    mut text: Text,
+    args: &TextArgs,
+    guard: &mut Guard,
+    edits: &mut Edits,
+) -> Result<Text> {
     let mut table: Option<Table> = None;
     for step in &args.steps.0 {
         match step {
@@ -257,13 +275,17 @@ fn with_steps(mut text: Text, args: &TextArgs, guard: &mut Guard) -> Result<Text
                     guard,
                 )?;
             }
-            StepArg::Flag(step) => text = with_table(text, table.take()).step(*step),
+            StepArg::Flag(step) => {
+                text = with_table(text, table.take(), edits).step(*step);
+                edits.steps.push(*step);
+            }
         }
     }
-    Ok(with_table(text, table))
+    Ok(with_table(text, table, edits))
 }
 
-fn with_table(text: Text, table: Option<Table>) -> Text {
+fn with_table(text: Text, table: Option<Table>, edits: &mut Edits) -> Text {
+    edits.tables.extend(table.iter().map(|table| Arc::clone(table.dictionary.pairs())));
     table.into_iter().fold(text, Text::table)
 }
 

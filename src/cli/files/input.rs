@@ -158,6 +158,20 @@ impl Lookahead {
         Ok(&self.held)
     }
 
+    /// Reads ahead until `decide` gives an answer. It gets the bytes so far, and whether they are
+    /// all, in which case it must answer.
+    pub(crate) fn read_until<T>(
+        &mut self,
+        decide: impl Fn(&[u8], bool) -> Option<T>,
+    ) -> io::Result<T> {
+        loop {
+            if let Some(answer) = decide(&self.held, self.has_ended) {
+                return Ok(answer);
+            }
+            self.read_ahead(self.held.len().max(SAMPLE_LEN))?;
+        }
+    }
+
     /// Stops the input if it proves to be UTF-8, and not in the `named` encoding. That is known
     /// now, or else in the read that gives its first byte beyond ASCII.
     pub(crate) fn refuse_utf8(&mut self, named: Encoding) -> io::Result<()> {

@@ -16,6 +16,7 @@ use crate::{
         files::{converted::would_garble, input::Input},
     },
     encoding::Encoding,
+    fields,
     probe::{Content, Format, Opening, guess::Reading, signature::Container},
     scan::{LineEnds, misreading::Misreading},
     unicode::special,
@@ -27,9 +28,8 @@ pub(super) enum Advice {
     Run(String),
 }
 
-/// The extensions of the formats in which entities, and Unicode escapes, are at home.
+/// The extensions of the formats in which entities are at home.
 const MARKUP: &[&str] = &["htm", "html", "markdown", "md", "rss", "svg", "xhtml", "xml"];
-const JSON: &[&str] = &["json", "jsonl", "ndjson"];
 
 /// An option that mends something, but may break something else.
 struct Offer {
@@ -120,12 +120,27 @@ impl Advisor<'_> {
             && (!summary.encoding.is_utf8() || summary.stray.is_some());
         let from = is_named.then(|| option_for(summary.reading()));
         let repairs = repairs(summary);
-        let steps =
-            Vec::from_iter(options.iter().copied().chain(repairs.iter().map(String::as_str)));
+        let format = self.commands.format(summary);
+        let format_option = match format {
+            Some(_) if needs_text_format(summary, self.commands) => {
+                Some("--format text".to_owned())
+            }
+            // The second command of a pipe has no name to go by.
+            Some(format) if summary.misreading().is_some() => Some(format!("--format {format}")),
+            _ => None,
+        };
+        let others = repairs.iter().chain(&format_option).map(String::as_str);
+        let steps = Vec::from_iter(options.iter().copied().chain(others));
         let command = if let Some(Misreading { wrong, right, .. }) = summary.misreading() {
-            let there = [&["xlat text"], from.as_deref().as_slice(), &[&format!("--to {wrong}")]]
-                .concat()
-                .join(" ");
+            let unescape = summary.report.is_json.then_some("--unicode-escapes");
+            let there = [
+                &["xlat text"],
+                from.as_deref().as_slice(),
+                unescape.as_slice(),
+                &[&format!("--to {wrong}")],
+            ]
+            .concat()
+            .join(" ");
             let back =
                 self.commands.text_of_stdin(&[&[&*format!("--from {right}")], &steps[..]].concat());
             format!("{} | {back}", self.commands.reading(&there))
@@ -232,6 +247,9 @@ impl Advisor<'_> {
         let mut steps = line_end_repairs(self.summary);
         if self.summary.has(Trouble::EscapeCodes) {
             steps.insert(0, "--ansi-codes".to_owned());
+            steps.extend(
+                needs_text_format(self.summary, self.commands).then(|| "--format text".to_owned()),
+            );
         }
         for candidate in self.summary.open_choice() {
             let option = match candidate.reading {
@@ -250,6 +268,10 @@ fn repairs(summary: &Summary<'_>) -> Vec<String> {
     let step_if = |is_needed: bool, step: &str| is_needed.then(|| step.to_owned());
     // These come first, since the other steps would destroy what they go by.
     let damage = [
+        step_if(
+            summary.has(Trouble::Surrogate) && !summary.has(Trouble::Invalid),
+            "--invalid drop",
+        ),
         step_if(summary.has(Trouble::EscapeCodes), "--ansi-codes"),
         step_if(summary.has(Trouble::Garbled) && summary.misreading().is_none(), "--mojibake"),
     ];
@@ -289,13 +311,22 @@ fn line_end_repairs(summary: &Summary<'_>) -> Vec<String> {
 
 /// Whether the input has NULs and no line ends, as the output of `find -print0` has.
 fn nuls_may_delimit(summary: &Summary<'_>) -> bool {
-    summary.has_char(|c| c == '\0') && summary.report.line_ends() == LineEnds::default()
+    summary.has_char(|c| c == '\0')
+        && summary.report.line_ends() == LineEnds::default()
+        && !summary.report.is_json
 }
 
 /// Among other line ends, as in a quoted field or a progress bar.
 fn lone_crs_may_be_data(summary: &Summary<'_>) -> bool {
     let ends = summary.report.line_ends();
-    summary.lone_crs() > 0 && ends.lf + ends.crlf > 0
+    summary.lone_crs() > 0 && ends.lf + ends.crlf > 0 && !summary.report.is_json
+}
+
+/// Whether the repairs of CSV have pairs for its line ends, which are about its syntax.
+fn needs_text_format(summary: &Summary<'_>, commands: &Commands) -> bool {
+    commands.format(summary) == Some(fields::Format::Csv)
+        && lone_crs_may_be_data(summary)
+        && summary.report.line_ends().crlf > 0
 }
 
 fn offers(summary: &Summary<'_>, commands: &Commands) -> Vec<Offer> {
@@ -303,8 +334,13 @@ fn offers(summary: &Summary<'_>, commands: &Commands) -> Vec<Offer> {
     let mut offer = |option: &str, effect_and_risk| {
         offers.push(Offer { option: option.to_owned(), effect_and_risk });
     };
+    let followed = commands.format(summary).filter(|_| !needs_text_format(summary, commands));
     if summary.has(Trouble::Quote) {
-        offer("--quotes", "straightens the quotes, but can break quoted fields");
+        let effect = match followed {
+            Some(_) => "straightens the quotes",
+            None => "straightens the quotes, but can break quoted fields",
+        };
+        offer("--quotes", effect);
     }
     if summary.has(Trouble::Dash) {
         offer("--dashes", "makes each dash a hyphen, but prose is right to have them");
@@ -324,10 +360,7 @@ fn offers(summary: &Summary<'_>, commands: &Commands) -> Vec<Offer> {
     {
         offer("--entities", "decodes references such as &amp;, but markup needs them");
     }
-    if summary.report.has_unicode_escapes
-        && opening != Opening::Json
-        && !commands.has_extension(JSON)
-    {
+    if summary.report.has_unicode_escapes && followed != Some(fields::Format::Json) {
         offer("--unicode-escapes", r"decodes escapes such as \u00e9, but code may need them");
     }
     let is_left_over = |&c: &char| {
@@ -341,7 +374,12 @@ fn offers(summary: &Summary<'_>, commands: &Commands) -> Vec<Offer> {
     let breaks = LINE_BREAKS.into_iter().filter(|&found| summary.has_char(|c| c == found));
     let pairs = Vec::from_iter(breaks.map(|c| format!(r"--pair '\u{:04X}' '\n'", u32::from(c))));
     if !pairs.is_empty() {
-        offer(&pairs.join(" "), "ends lines there, but can split a record");
+        match followed {
+            Some(format) => {
+                offer(&format!("{} --format {format}", pairs.join(" ")), "ends lines there")
+            }
+            None => offer(&pairs.join(" "), "ends lines there, but can split a record"),
+        }
     }
     offers
 }
@@ -367,6 +405,13 @@ impl Commands {
 
     fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    /// The format by whose fields `xlat text` takes the input.
+    fn format(&self, summary: &Summary<'_>) -> Option<fields::Format> {
+        let opening =
+            if summary.report.is_json { Opening::Json } else { summary.report.probe.opening };
+        fields::Format::of(self.path().and_then(fields::Format::by_name), opening)
     }
 
     fn has_extension(&self, extensions: &[&str]) -> bool {

@@ -30,7 +30,11 @@ pub(super) fn write(
     write!(out, r#""guess": {}, "#, GuessOrNull(guess))?;
     write!(out, r#""line_ends": {{"lf": {lf}, "crlf": {crlf}, "cr": {cr}}}, "#)?;
     write!(out, r#""garbled": {}, "#, LinesOrNull(report.garbled()))?;
-    write!(out, r#""escape_codes": {}, "invalid": ["#, LinesOrNull(report.escape_codes()))?;
+    write!(out, r#""escape_codes": {}, "#, LinesOrNull(report.escape_codes()))?;
+    if report.is_json {
+        write!(out, r#""lone_surrogates": {}, "#, LinesOrNull(report.lone_surrogates()))?;
+    }
+    write!(out, r#""invalid": ["#)?;
     for (index, (byte, found)) in report.invalid_bytes().enumerate() {
         write!(out, r#"{}{{"byte": {byte}, {}}}"#, separator(index), Fields(found))?;
     }

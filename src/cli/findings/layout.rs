@@ -229,7 +229,8 @@ fn size_and_encoding(summary: &Summary<'_>) -> String {
         return format!("{} in an uncertain encoding", size(summary));
     }
     let relation = if summary.has(Trouble::Invalid) { " read as" } else { " of" };
-    format!("{}{relation} {encoding}", size(summary))
+    let format = if summary.report.is_json && summary.misread.is_none() { " JSON" } else { "" };
+    format!("{}{relation} {encoding}{format}", size(summary))
 }
 
 fn line_ends(summary: &Summary<'_>) -> String {
@@ -399,6 +400,9 @@ impl Widths {
             }
             Subject::One(Culprit::LinesWithCodes) => {
                 format!("{lines} with a terminal's colours or other codes")
+            }
+            Subject::One(Culprit::LinesWithLoneSurrogates) => {
+                format!(r"{lines} with half of a pair of \u escapes")
             }
             Subject::One(Culprit::Char(character)) => {
                 let glyph = character::glyph(character).unwrap_or_default();

@@ -43,6 +43,7 @@ pub(super) enum Culprit<'a> {
     Char(char),
     GarbledLines(&'a Example),
     LinesWithCodes,
+    LinesWithLoneSurrogates,
 }
 
 #[derive(Clone, Copy)]
@@ -105,6 +106,13 @@ impl<'a> Summary<'a> {
                 troubles.push(Finding {
                     trouble: Trouble::EscapeCodes,
                     what: Culprit::LinesWithCodes,
+                    found,
+                });
+            }
+            if let Some(found) = damage.lone_surrogates {
+                troubles.push(Finding {
+                    trouble: Trouble::Surrogate,
+                    what: Culprit::LinesWithLoneSurrogates,
                     found,
                 });
             }
@@ -213,7 +221,7 @@ impl<'a> Summary<'a> {
         self.report.bom().is_none()
             && self.encoding.reads_ascii()
             && !self.has(Trouble::Invalid)
-            && self.chars_beyond_ascii() == 0
+            && (self.chars_beyond_ascii() == 0 || self.report.is_ascii_json)
     }
 
     /// Whether `xlat text` changes the input even with no step.
@@ -264,6 +272,10 @@ fn misread_content(report: &Report, encoding: Encoding) -> Option<Content> {
     if is_misread {
         return Some(report.content());
     }
+    // JSON is text, whatever its escapes stand for.
+    if report.is_json {
+        return None;
+    }
     let mut controls = Controls::default();
     report.chars().for_each(|(character, found)| controls.add(character, found.count));
     let has_invalid_bytes = || report.invalid_bytes().next().is_some();
@@ -300,6 +312,8 @@ pub(super) enum Trouble {
     Invalid,
     Garbled,
     EscapeCodes,
+    /// An escape of JSON that is half of a pair.
+    Surrogate,
     Control,
     Invisible,
     Space,
@@ -332,6 +346,7 @@ impl Trouble {
             Trouble::Invalid => "invalid",
             Trouble::Garbled => "garbled",
             Trouble::EscapeCodes => "escape codes",
+            Trouble::Surrogate => "surrogate",
             Trouble::Control => "control",
             Trouble::Invisible => "invisible",
             Trouble::Space => "space",

@@ -11,16 +11,18 @@ use std::{
 
 use anyhow::{Context, Error, Result};
 
-use super::{job::Job, transfer::Transfer};
+use super::{filters::Route, job::Job, transfer::Transfer};
 use crate::{
     Filter,
     cli::{
+        auto::Guessed,
         driver::Driver,
         files::{
             guard::{Applies, Stop},
             input::{Input, Lookahead},
             replacement::TargetFile,
         },
+        formats::Start,
         progress::Progress,
     },
     probe::{SAMPLE_LEN, guess::Reading},
@@ -46,12 +48,23 @@ impl<'a> OwnTarget<'a> {
         target: TargetFile,
     ) -> Result<OwnTarget<'a>> {
         let original = Original::open(&target)?;
-        let (filter, guessed) = match &job.auto {
-            Some(auto) => auto
-                .open(&Input::Path(target.path.clone()), &job.filter)
-                .map(|it| (it.filter, it.reading))?,
-            None => (job.filter_for(original.sample())?.clone(), None),
+        let (route, guessed) = match &job.auto {
+            Some(auto) => {
+                let (Guessed { filter, reading, .. }, bom) = job.open_guessed(auto, input)?;
+                (Route { filter, bom }, reading)
+            }
+            None => {
+                let (sample, encoding) = (original.sample(), job.named_encoding());
+                let is_all = sample.len() < SAMPLE_LEN;
+                let start = Start { name: input.path(), bytes: sample, is_all, encoding };
+                let routes = match job.filters.routes_by_start(start) {
+                    Some(routes) => routes?,
+                    None => job.filters.routes(input, &mut input.open()?, encoding)?,
+                };
+                (routes.choose(sample, encoding)?, None)
+            }
         };
+        let filter = route.filter_with_bom();
         let has_backup = job.settings.backup_suffix.is_some();
         let stop = match job.replacement_guard() {
             Some(guard) => {

@@ -2,26 +2,22 @@
 
 use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
+use super::filters::Filters;
 use crate::{
-    Backend, Filter,
+    Backend,
     cli::{
-        auto::Auto,
+        auto::{Auto, Guessed},
         files::{destination::SameFileRule, guard::Guard, input::Input, replacement::Force},
         progress::When,
     },
     encoding::{Bom, Encoding},
-    probe,
 };
 
 pub(crate) struct Job {
-    /// The filter for each input that `filters_by_bom` has none for.
-    pub(crate) filter: Filter,
-    /// The filter for each BOM, if the output keeps the BOM and the encoding of its input. An error
-    /// says why such an input cannot be read.
-    pub(crate) filters_by_bom: Vec<(Bom, Result<Filter, String>)>,
-    /// Under `--from auto`, this chooses how `filter` reads each input.
+    pub(super) filters: Filters,
+    /// Under `--from auto`, this chooses how the filters read each input.
     pub(crate) auto: Option<Auto>,
     pub(super) inputs: Vec<Input>,
     /// Whether each input is a stream of its own, as a worksheet is, even if they have one output.
@@ -62,10 +58,14 @@ pub(crate) enum IfChanged {
 }
 
 impl Job {
-    pub(crate) fn new(filter: Filter, inputs: Vec<Input>, guard: Guard, settings: Settings) -> Job {
+    pub(crate) fn new(
+        filters: impl Into<Filters>,
+        inputs: Vec<Input>,
+        guard: Guard,
+        settings: Settings,
+    ) -> Job {
         Job {
-            filter,
-            filters_by_bom: Vec::new(),
+            filters: filters.into(),
             auto: None,
             inputs,
             keeps_inputs_apart: false,
@@ -77,10 +77,7 @@ impl Job {
     }
 
     pub(super) fn with_backend(mut self, backend: Backend) -> Job {
-        let others = self.filters_by_bom.iter_mut().flat_map(|(_, filter)| filter);
-        for filter in others.chain([&mut self.filter]) {
-            *filter = filter.clone().with_backend(backend);
-        }
+        self.filters = self.filters.with_backend(backend);
         if let Some(auto) = &mut self.auto {
             auto.guesser = auto.guesser.clone().with_backend(backend);
         }
@@ -91,14 +88,19 @@ impl Job {
         self.guard.as_ref().map_or(Encoding::UTF_8, Guard::named_encoding)
     }
 
-    /// The filter for an input that starts with `sample`.
-    pub(super) fn filter_for(&self, sample: &[u8]) -> Result<&Filter> {
-        let input_bom = probe::bom(sample, self.named_encoding());
-        match self.filters_by_bom.iter().find(|(bom, _)| Some(*bom) == input_bom) {
-            Some((_, Ok(filter))) => Ok(filter),
-            Some((_, Err(reason))) => bail!("{reason}"),
-            None => Ok(&self.filter),
-        }
+    /// Opens an input under `--from auto`.
+    pub(super) fn open_guessed(
+        &self,
+        auto: &Auto,
+        input: &Input,
+    ) -> Result<(Guessed, Option<Bom>)> {
+        let mut bom = None;
+        let guessed = auto.open(input, |lookahead, encoding| {
+            let route = &self.filters.routes(input, lookahead, encoding)?.usual;
+            bom = route.bom;
+            Ok(route.filter.clone())
+        })?;
+        Ok((guessed, bom))
     }
 
     /// The guard of a file that would be replaced, unless `--force` lifts every stop.

@@ -2,6 +2,7 @@
 
 mod compare;
 mod count;
+pub(super) mod filters;
 mod in_place;
 pub(super) mod job;
 mod one_stream;

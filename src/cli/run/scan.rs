@@ -29,12 +29,13 @@ use crate::{
         report::{self, Status},
         sys::FileKind,
     },
+    fields::Format,
     probe::{
-        self, Content, Probe,
+        self, Content, Opening, Probe,
         guess::{Guess, Guesser, Reading},
     },
     scan::{Report, Scanner, totals::Totals},
-    text::Text,
+    text::{Step, Text},
 };
 
 pub(crate) struct ScanJob {
@@ -115,27 +116,32 @@ impl ScanJob {
         let sample = lookahead.sample(|_| true).with_context(|| input.name())?;
         let probe = Probe::of(sample, self.scanner.reading.encoding);
         let starts_as_utf8 = probe.content == Content::Text && probe::is_utf8(sample);
+        let by_name = input.path().and_then(Format::by_name);
+        let is_json = !self.is_raw
+            && (by_name == Some(Format::Json) || self.scanner.opening(sample) == Opening::Json);
+        let scanner = self.scanner.clone().json(is_json);
         let count = |filter: &Filter, source: Source<'_>| {
             let mut totals = Totals::default();
             let done_before = progress.done();
             let driver = Driver::new(self.threads, progress.counter());
             let mut transfer = Transfer { driver, output: &mut totals, output_name };
             transfer.run(filter, slice::from_ref(input), &mut iter::once(Ok(source)))?;
-            Ok(totals.into_report(progress.done() - done_before, probe))
+            Ok(totals.into_report(progress.done() - done_before, probe, is_json))
         };
         if !self.follows_guess && !matches!(self.format, OutputFormat::Json) {
-            let report = count(&self.scanner.filter(), lookahead.into_source())?;
+            let report = count(&scanner.filter(), lookahead.into_source())?;
             Ok(Scanned { report, reading: self.scanner.reading, guess: None })
         } else if lookahead.can_be_read_again() {
-            self.scan_file(input, lookahead.into_source(), starts_as_utf8, &count)
+            self.scan_file(scanner, input, lookahead.into_source(), starts_as_utf8, &count)
         } else {
-            self.scan_stream(input, lookahead, &count)
+            self.scan_stream(&scanner, input, lookahead, &count)
         }
     }
 
     /// A file that starts as UTF-8 is counted first. If all of it is that, it is read only once.
     fn scan_file(
         &self,
+        mut scanner: Scanner,
         input: &Input,
         source: Source<'_>,
         starts_as_utf8: bool,
@@ -150,7 +156,6 @@ impl ScanJob {
                 .and_then(|_| file.try_clone())
                 .with_context(|| input.name())
         };
-        let mut scanner = self.scanner.clone();
         let mut report = None;
         if starts_as_utf8 && scanner.reading == Reading::UTF_8 {
             report = Some(count(&scanner.filter(), Source::File(from_start()?))?);
@@ -177,10 +182,10 @@ impl ScanJob {
         };
         // The scan has judged a sample of the words, but its advice is for all of them.
         if let Some((misreading, _)) = &report.damage.misreading {
-            let there = Text::new()
-                .decode_from(scanner.reading.encoding)
-                .encode_to(misreading.wrong)
-                .compile()?;
+            let there =
+                Text::new().decode_from(scanner.reading.encoding).encode_to(misreading.wrong);
+            let there =
+                if report.is_json { there.step(Step::UnicodeEscapes) } else { there }.compile()?;
             let guess = self.guesser.guess_reader(there.reader(from_start()?));
             if !guess.is_ok_and(|guess| guess.confirms(misreading.right)) {
                 report.damage.misreading = None;
@@ -193,14 +198,15 @@ impl ScanJob {
 
     fn scan_stream(
         &self,
+        scanner: &Scanner,
         input: &Input,
         lookahead: Lookahead,
         count: Count<'_>,
     ) -> Result<Scanned> {
         let switch = Arc::new(Switch::new(self.scanner.decoding()));
         let (role, filter) = match self.follows_guess {
-            true => (Role::Advise, self.scanner.filter_after(switch.decoder())),
-            false => (Role::Watch, self.scanner.filter()),
+            true => (Role::Advise, scanner.filter_after(switch.decoder())),
+            false => (Role::Watch, scanner.filter()),
         };
         let mut stream = GuessedStream::start(Box::new(lookahead), &self.guesser, switch, role)
             .with_context(|| input.name())?;

@@ -1,10 +1,10 @@
 //! Running a job from its inputs to an output. Each input is probed as it is opened.
 
-use std::{io::Write, iter, sync::Arc};
+use std::{io::Write, iter, mem, sync::Arc};
 
 use anyhow::{Context, Result};
 
-use super::job::Job;
+use super::{filters::Route, job::Job};
 use crate::{
     Filter,
     cli::{
@@ -33,13 +33,17 @@ impl Transfer<'_> {
         let mut first = 0;
         let open_named = |input: &Input| open(job, input).with_context(|| input.name());
         let mut opened = job.inputs.iter().map(open_named).peekable();
-        while let Some((filter, source)) = opened.next().transpose()? {
+        let mut last_bom = None;
+        while let Some((route, source)) = opened.next().transpose()? {
             let inputs = &job.inputs[first..];
             let max_len = if job.keeps_inputs_apart { 1 } else { inputs.len() };
-            let continues = |next: &Result<(Filter, _)>| {
-                next.as_ref()
-                    .is_ok_and(|(next_filter, _)| Arc::ptr_eq(&next_filter.plans, &filter.plans))
+            let continues = |next: &Result<(Route, _)>| {
+                next.as_ref().is_ok_and(|(next, _)| {
+                    Arc::ptr_eq(&next.filter.plans, &route.filter.plans) && next.bom == route.bom
+                })
             };
+            let has_its_bom = mem::replace(&mut last_bom, route.bom) == route.bom;
+            let filter = if has_its_bom { route.filter.clone() } else { route.filter_with_bom() };
             let others = iter::from_fn(|| Some(opened.next_if(continues)?.ok()?.1));
             let stream = iter::once(source).chain(others).take(max_len).inspect(|_| first += 1);
             self.run(&filter, inputs, &mut stream.map(Ok))?;
@@ -70,31 +74,32 @@ pub(super) fn check_command(job: &Job) -> Result<()> {
     Ok(())
 }
 
-/// Opens `input`, and gives its filter, unless it is stopped.
-fn open(job: &Job, input: &Input) -> Result<(Filter, Source<'static>)> {
+/// Opens `input`, and gives its route, unless it is stopped.
+fn open(job: &Job, input: &Input) -> Result<(Route, Source<'static>)> {
     if let Some(auto) = &job.auto {
-        let Guessed { filter, source, reading } = auto.open(input, &job.filter)?;
+        let (Guessed { filter, source, reading }, bom) = job.open_guessed(auto, input)?;
         reading.inspect(|&reading| report::announce(&input.name(), reading));
-        return Ok((filter, source));
+        return Ok((Route { filter, bom }, source));
     }
     let mut lookahead = input.open()?;
     let guard = job.stream_guard();
-    let chooses_by_bom = !job.filters_by_bom.is_empty();
+    let routes = job.filters.routes(input, &mut lookahead, job.named_encoding())?;
+    let chooses_by_bom = !routes.by_bom.is_empty();
     if guard.is_none() && !chooses_by_bom {
-        return Ok((job.filter.clone(), lookahead.into_source()));
+        return Ok((routes.usual.clone(), lookahead.into_source()));
     }
     // A filter that decodes would wait for the rest of a byte order mark in any case.
     let waits_for_bom = chooses_by_bom || !job.named_encoding().is_utf8();
     let sample = lookahead.sample(|start| waits_for_bom && probe::may_become_bom(start))?;
-    let filter = job.filter_for(sample)?;
+    let route = routes.choose(sample, job.named_encoding())?;
     if let Some(guard) = guard {
         let probe = Probe::of(sample, guard.named_encoding());
-        match guard.content_stop(probe, filter) {
+        match guard.content_stop(probe, &route.filter) {
             Some(stop @ Stop { applies: Applies::Always, .. }) => return Err(stop.into()),
             Some(Stop { cause, .. }) => report::warn(format_args!("{}: {cause}", input.name())),
             None if probe.bom.is_none() => lookahead.refuse_utf8(guard.named_encoding())?,
             None => {}
         }
     }
-    Ok((filter.clone(), lookahead.into_source()))
+    Ok((route, lookahead.into_source()))
 }

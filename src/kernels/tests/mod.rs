@@ -1,6 +1,7 @@
 //! Every kernel against a plain oracle, on every back end that this CPU has.
 
 mod bitmap;
+mod quotes;
 mod text;
 
 use fastrand::Rng;

@@ -8,7 +8,7 @@ use std::{fmt, str::FromStr};
 use bstr::ByteSlice;
 use memchr::{memchr, memchr3};
 
-use crate::map::error::ParseNameError;
+use crate::{fields::csv::head::DelimiterByte, map::error::ParseNameError};
 
 /// What stands between the two cells of a row.
 ///
@@ -40,14 +40,6 @@ pub enum Delimiter {
 
 impl Delimiter {
     pub(crate) const ALL: [Delimiter; 3] = [Delimiter::Comma, Delimiter::Semicolon, Delimiter::Tab];
-
-    fn byte(self) -> u8 {
-        match self {
-            Delimiter::Comma => b',',
-            Delimiter::Semicolon => b';',
-            Delimiter::Tab => b'\t',
-        }
-    }
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -84,32 +76,12 @@ impl FromStr for Delimiter {
     }
 }
 
-/// Any delimiter that a file may have: a [`Delimiter`], or other punctuation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct DelimiterByte(u8);
-
-impl DelimiterByte {
-    pub(super) fn new(character: char) -> Option<DelimiterByte> {
-        let is_punctuation = character.is_ascii_punctuation() && character != '"';
-        (is_punctuation || character == '\t').then_some(DelimiterByte(character as u8))
-    }
-
-    pub(super) fn byte(self) -> u8 {
-        self.0
-    }
-}
-
 impl From<Delimiter> for DelimiterByte {
     fn from(delimiter: Delimiter) -> DelimiterByte {
-        DelimiterByte(delimiter.byte())
-    }
-}
-
-impl fmt::Display for DelimiterByte {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match Delimiter::ALL.into_iter().find(|named| named.byte() == self.0) {
-            Some(named) => named.fmt(f),
-            None => write!(f, "'{}'", char::from(self.0)),
+        match delimiter {
+            Delimiter::Comma => DelimiterByte::COMMA,
+            Delimiter::Semicolon => DelimiterByte::SEMICOLON,
+            Delimiter::Tab => DelimiterByte::TAB,
         }
     }
 }

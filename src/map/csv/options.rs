@@ -1,7 +1,9 @@
 //! The choices of how a table file is read, and finding the chosen columns in a wide table.
 
-use super::cells::{Cells, Delimiter, DelimiterByte};
-use crate::{map::error::ParseNameError, unicode::display::Excerpt};
+use super::cells::{Cells, Delimiter};
+use crate::{
+    fields::csv::head::DelimiterByte, map::error::ParseNameError, unicode::display::Excerpt,
+};
 
 /// How to read a table file.
 ///
@@ -17,7 +19,7 @@ use crate::{map::error::ParseNameError, unicode::display::Excerpt};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct CsvOptions {
-    pub(super) delimiter: Option<DelimiterByte>,
+    pub(crate) delimiter: Option<DelimiterByte>,
     pub(super) first_row: FirstRow,
     pub(crate) columns: Option<Columns>,
     pub(super) trims: bool,

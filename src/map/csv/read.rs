@@ -6,13 +6,14 @@
 use std::io::Read;
 
 use super::{
-    cells::{Delimiter, DelimiterByte},
+    cells::Delimiter,
     options::{CsvOptions, FirstRow},
     rows::{Row, RowFault, RowKind, Rows},
     window::{FileInfo, TableFile, Window},
 };
 use crate::{
     engine::strings::Pairs,
+    fields::csv::head::{DECLARATION_LEN, DelimiterByte, are_commas_decimal},
     map::{
         error::{Location, TableError, TableErrorKind, TableRemedy},
         pair::{check_pair, unescape_into},
@@ -29,9 +30,9 @@ pub(crate) fn read_pairs(
     file: &mut TableFile<'_, impl Read>,
     options: &CsvOptions,
 ) -> Result<Loaded, TableError> {
-    let declared = declared_delimiter(&file.info.start);
+    let declared = DelimiterByte::declared_in(&file.info.start);
     // The line end after it stays, so that lines are counted as in the file.
-    let offset = if declared.is_some() { "sep=;".len() } else { 0 };
+    let offset = if declared.is_some() { DECLARATION_LEN } else { 0 };
     let given = options.delimiter.or(declared);
     let delimiters = given.map_or(Delimiter::ALL.map(DelimiterByte::from).into(), |one| vec![one]);
     let reading = |delimiter| Attempt {
@@ -63,19 +64,6 @@ pub(crate) fn read_pairs(
         readings[index].check_cells(&file.info)?;
     }
     Ok(readings.swap_remove(index).loaded)
-}
-
-/// The delimiter of Excel's first line `sep=;`, which would else be a pair.
-fn declared_delimiter(start: &[u8]) -> Option<DelimiterByte> {
-    let (name, rest) = start.split_at_checked("sep=".len())?;
-    let [byte, b'\r' | b'\n', ..] = *rest else { return None };
-    DelimiterByte::new(char::from(byte)).filter(|_| name.eq_ignore_ascii_case(b"sep="))
-}
-
-fn are_commas_decimal(text: &[u8]) -> bool {
-    let is_digit = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_digit);
-    memchr::memchr_iter(b',', text)
-        .all(|at| is_digit(text[..at].last()) && is_digit(text.get(at + 1)))
 }
 
 /// The pairs of a file in its order, whether or not a key comes twice.

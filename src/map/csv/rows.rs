@@ -1,10 +1,11 @@
 //! The rows of a table file under one delimiter, and whether each is a pair, a header or a fault.
 
 use super::{
-    cells::{self, Cell, Cells, DelimiterByte, Dialect, Quoting},
+    cells::{self, Cell, Cells, Dialect, Quoting},
     options::{CsvOptions, FirstRow, Indices},
     window::{MAX_ROW_LEN, Window, count_line_ends},
 };
+use crate::fields::csv::head::DelimiterByte;
 
 pub(super) enum RowKind {
     SkippedOnRequest,
