@@ -24,9 +24,9 @@
 //! | [`tr`] | Translates, deletes and squeezes bytes or characters. |
 //! | [`digits`], [`keypad`], [`letters`] | Are three substitution codecs. |
 //!
-//! `text`, `map`, `tr` and the codecs make a [`Filter`]. A filter transforms a string, a file, a reader or a
-//! writer, in linear time and constant memory, and [`Filter::then`] joins two into one. Vector
-//! kernels are chosen for the CPU at run time.
+//! `text`, `map`, `tr` and the codecs make a [`Filter`]. A filter transforms a string, a file, a
+//! reader or a writer, in linear time and constant memory, and [`Filter::then`] joins two into one.
+//! Vector kernels are chosen for the CPU at run time.
 //!
 //! The default feature `cli` is only for the `xlat` program. Depend on this crate with
 //! `default-features = false` to leave its dependencies out.

@@ -8,6 +8,7 @@ mod chart;
 mod command;
 #[path = "../data/mod.rs"]
 mod data;
+mod fields;
 mod figure;
 mod jobs;
 #[path = "../../tests/oracle/mod.rs"]
@@ -90,6 +91,9 @@ fn main() {
     if is_chosen("repairs") {
         repair::speed(&scratch);
         repair::accuracy(&scratch);
+    }
+    if is_chosen("fields") {
+        fields::measure(&scratch);
     }
     if is_chosen("scan") {
         scan::in_each_script(&scratch);

@@ -13,7 +13,8 @@ use crate::{
     engine::strings::{Pair, Pairs},
     fields::{
         Fields, Format,
-        csv::head::{DelimiterByte, HeadSearch, MAX_HEAD_LEN},
+        csv::head::{HeadSearch, MAX_HEAD_LEN},
+        delimiter::DelimiterByte,
     },
     map::Builtin,
     probe::{self, Opening},

@@ -81,7 +81,7 @@ pub(super) struct Batch {
     results: Vec<u8>,
     result_ends: Vec<ResultEnd>,
     /// The syntax of the format, and the separator.
-    stops: ByteSet,
+    specials: ByteSet,
     is_separator_syntax: bool,
     offsets: Offsets,
 }
@@ -127,7 +127,7 @@ impl Batch {
             copy: Vec::new(),
             results: Vec::new(),
             result_ends: Vec::new(),
-            stops: ByteSet::new(|_| true),
+            specials: ByteSet::new(|_| true),
             is_separator_syntax: true,
             offsets: Offsets::default(),
         }
@@ -136,7 +136,7 @@ impl Batch {
     pub(super) fn set_syntax(&mut self, is_syntax: impl Fn(u8) -> bool) {
         let separator = self.filter.separators.first().copied();
         self.is_separator_syntax = separator.is_some_and(&is_syntax);
-        self.stops = ByteSet::new(|byte| is_syntax(byte) || Some(byte) == separator);
+        self.specials = ByteSet::new(|byte| is_syntax(byte) || Some(byte) == separator);
     }
 
     /// Starts a batch whose pieces and separators have at most `max_len` bytes.
@@ -172,14 +172,14 @@ impl Batch {
         let mut holds = Holds::NoSyntax;
         for (start, block) in (0..).step_by(Offsets::BLOCK).zip(self.results.chunks(Offsets::BLOCK))
         {
-            let stops = self.offsets.find(self.backend, &self.stops, block);
+            let offsets = self.offsets.find(self.backend, &self.specials, block);
             let mut len = self.result_ends.len();
-            self.result_ends.resize(len + stops.len(), ResultEnd { offset: 0, holds });
-            // There is no branch: each stop is written as an end, and only a separator is kept.
+            self.result_ends.resize(len + offsets.len(), ResultEnd { offset: 0, holds });
+            // There is no branch: each of them is written as an end, and only a separator is kept.
             let ends = &mut self.result_ends[..];
-            for &stop in &*stops {
-                let byte = block[usize::from(stop)];
-                ends[len] = ResultEnd { offset: start + u32::from(stop), holds };
+            for &offset in &*offsets {
+                let byte = block[usize::from(offset)];
+                ends[len] = ResultEnd { offset: start + u32::from(offset), holds };
                 len += usize::from(byte == separator);
                 let own = if byte == b'"' { Holds::Quote } else { Holds::SyntaxButNoQuote };
                 holds = select_unpredictable(byte == separator, Holds::NoSyntax, holds.max(own));
@@ -253,8 +253,8 @@ impl Batch {
         self.result_ends.iter().any(|end| end.holds != Holds::NoSyntax)
     }
 
-    /// For each piece from `first` on: the bytes from its result on, the length of that, and what it
-    /// holds.
+    /// For each piece from `first` on: the bytes from its result on, the length of that, and what
+    /// it holds.
     #[inline(always)]
     pub(super) fn results_from(&self, first: usize) -> impl Iterator<Item = (&[u8], usize, Holds)> {
         let mut start =

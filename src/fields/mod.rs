@@ -12,12 +12,14 @@
 //!
 //! let titles = Fields::new(Format::Csv).field("title");
 //! let filter = Text::new().step(Step::Quotes).fields(titles).compile()?;
-//! assert_eq!(filter.apply_str("title,note\n“Ulysses”,“long”\n")?, "title,note\n\"\"\"Ulysses\"\"\",“long”\n");
+//! let output = filter.apply_str("title,note\nOn “Emma”,“long”\n")?;
+//! assert_eq!(output, "title,note\n\"On \"\"Emma\"\"\",“long”\n");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod batch;
 pub(crate) mod csv;
+pub(crate) mod delimiter;
 mod field;
 pub(crate) mod json;
 mod settings;
@@ -25,4 +27,4 @@ pub(crate) mod stage;
 mod writer;
 
 pub use self::settings::{DelimiterError, Fields, Format};
-pub(crate) use self::{batch::FieldFilter, json::JsonRules, stage::filter_fields};
+pub(crate) use self::{batch::FieldFilter, json::rules::JsonRules, stage::filter_fields};

@@ -2,7 +2,7 @@
 
 use std::{fmt, path::Path};
 
-use super::csv::head::DelimiterByte;
+use super::delimiter::DelimiterByte;
 use crate::{probe::Opening, unicode::display::Quoted};
 
 listed_enum! {

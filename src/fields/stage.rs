@@ -9,7 +9,7 @@ use super::{
     batch::FieldFilter,
     csv::CsvReader,
     field::{BLOCK, Fault, Field, MAX_FIELD_LEN, Progress, Reader, Window},
-    json::{self, JsonRules, paths::Paths},
+    json::{self, paths::Paths, rules::JsonRules},
     settings::{Fields, Format},
     writer::{FieldWriter, Located},
 };

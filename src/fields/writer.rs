@@ -9,7 +9,7 @@ use super::{
     batch::{Batch, FieldFilter, push_copy},
     csv::quoting,
     field::{BLOCK, Field, MAX_FIELD_LEN, Reader, Spelling},
-    json::{self, JsonRules, strings::StringWriter},
+    json::{self, rules::JsonRules, strings::StringWriter},
 };
 use crate::{
     kernels::{Advance, Backend, Splicer},

@@ -38,7 +38,7 @@ pub use self::{
     map::ByteMap,
     offsets::{Offsets, Pattern, Patterns},
     prefilters::{Fingerprints, Grams, Needle},
-    quotes::{CsvLexer, JsonLexer, JsonStops},
+    quotes::{CsvLexer, JsonLandmarks, JsonLexer},
     runs::{Collapse, Repeat, RunRule},
     sequences::{Sequences, find_sequence},
     set::{ByteSet, delete, squeeze},

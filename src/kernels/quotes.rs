@@ -1,7 +1,7 @@
 //! Finding the syntax of CSV and JSON, which counts only outside quotes.
 //!
-//! A lexer lists the *stops* of a block: the few bytes at which a reader has something to do. It
-//! works on masks with one bit for each of 64 bytes, and carries its state from block to block.
+//! A lexer lists the *landmarks* of a block: the few bytes at which a reader has something to do.
+//! It works on masks with one bit for each of 64 bytes, and carries its state from block to block.
 
 use fearless_simd::prelude::*;
 
@@ -93,14 +93,14 @@ fn lowest(bits: u64) -> u64 {
     bits & bits.wrapping_neg()
 }
 
-/// The two ways in which a lexer finds its stops.
+/// The two ways in which a lexer finds its landmarks.
 trait Lexer {
-    fn is_stop(&mut self, byte: u8) -> bool;
-    fn stops_in<S: Simd>(&mut self, group: Group<'_, S>) -> u64;
+    fn is_landmark(&mut self, byte: u8) -> bool;
+    fn landmarks_in<S: Simd>(&mut self, group: Group<'_, S>) -> u64;
 }
 
 #[inline(always)]
-fn list_stops<'a>(
+fn list_landmarks<'a>(
     lexer: &mut (impl Lexer + Copy),
     backend: Backend,
     block: &[u8],
@@ -114,27 +114,27 @@ fn list_stops<'a>(
         let mut len = 0;
         let (groups, rest) = block.as_chunks();
         for (index, bytes) in groups.iter().enumerate() {
-            let stops = state.stops_in(Group { simd, bytes, len: MASK_LEN });
-            len += push_set_bits(simd, stops, index * MASK_LEN, &mut list[len..]);
+            let landmarks = state.landmarks_in(Group { simd, bytes, len: MASK_LEN });
+            len += push_set_bits(simd, landmarks, index * MASK_LEN, &mut list[len..]);
         }
         if !rest.is_empty() {
             let mut bytes = [0; _];
             bytes[..rest.len()].copy_from_slice(rest);
-            let stops = state.stops_in(Group { simd, bytes: &bytes, len: rest.len() });
-            let stops = stops & !(u64::MAX << rest.len());
-            len += push_set_bits(simd, stops, block.len() - rest.len(), &mut list[len..]);
+            let landmarks = state.landmarks_in(Group { simd, bytes: &bytes, len: rest.len() });
+            let landmarks = landmarks & !(u64::MAX << rest.len());
+            len += push_set_bits(simd, landmarks, block.len() - rest.len(), &mut list[len..]);
         }
         *lexer = state;
         Some(len)
     });
     let len = len.unwrap_or_else(|| {
-        let stops = (0..).zip(block).filter(|&(_, &byte)| lexer.is_stop(byte));
-        list.iter_mut().zip(stops).map(|(slot, (offset, _))| *slot = offset).count()
+        let landmarks = (0..).zip(block).filter(|&(_, &byte)| lexer.is_landmark(byte));
+        list.iter_mut().zip(landmarks).map(|(slot, (offset, _))| *slot = offset).count()
     });
     &list[..len]
 }
 
-/// Stops at each delimiter, LF and CR outside quotes, and at any other byte that follows a closing
+/// Finds each delimiter, LF and CR outside quotes, and any other byte that follows a closing
 /// quote. A quote opens only at the start of a field, or just after a closing one.
 #[derive(Clone, Copy, Debug)]
 pub struct CsvLexer {
@@ -158,14 +158,14 @@ impl CsvLexer {
         }
     }
 
-    /// The offsets of the stops in the next block.
-    pub fn stops<'a>(
+    /// The offsets of the landmarks in the next block.
+    pub fn landmarks<'a>(
         &mut self,
         backend: Backend,
         block: &[u8],
         offsets: &'a mut Offsets,
     ) -> &'a [u16] {
-        list_stops(self, backend, block, offsets)
+        list_landmarks(self, backend, block, offsets)
     }
 
     /// Whether a quote is open.
@@ -175,20 +175,20 @@ impl CsvLexer {
 }
 
 impl Lexer for CsvLexer {
-    fn is_stop(&mut self, byte: u8) -> bool {
+    fn is_landmark(&mut self, byte: u8) -> bool {
         let is_quote = byte == b'"' && self.has_quoting && (self.is_quoted || self.may_open);
         let is_end = !self.is_quoted && [self.delimiter, b'\n', b'\r'].contains(&byte);
-        let is_stop = is_end || self.follows_closing;
+        let is_landmark = is_end || self.follows_closing;
         self.is_quoted ^= is_quote;
         self.may_open = is_end || is_quote;
         self.follows_closing = is_quote && !self.is_quoted;
-        is_stop
+        is_landmark
     }
 
     /// Every quote is first taken to count. If one would then open in the middle of a field, as in
     /// `5" disk`, it is struck out, and the rest is worked out again.
     #[inline(always)]
-    fn stops_in<S: Simd>(&mut self, group: Group<'_, S>) -> u64 {
+    fn landmarks_in<S: Simd>(&mut self, group: Group<'_, S>) -> u64 {
         let ends = group.equal(self.delimiter) | group.among(LINE_ENDS);
         let mut quotes = if self.has_quoting { group.equal(b'"') } else { 0 };
         let quoted = loop {
@@ -199,17 +199,17 @@ impl Lexer for CsvLexer {
             }
         };
         let closing = quotes & !quoted;
-        let stops = ends & !quoted | following(closing, self.follows_closing);
+        let landmarks = ends & !quoted | following(closing, self.follows_closing);
         self.is_quoted = group.last(quoted);
         self.may_open = group.last(ends | quotes);
         self.follows_closing = group.last(closing);
-        stops
+        landmarks
     }
 }
 
-/// How much of JSON's syntax a lexer stops at. Each of these includes those before it.
+/// How much of JSON's syntax a lexer finds. Each of these includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum JsonStops {
+pub enum JsonLandmarks {
     /// The quotes of each string, the backslash of each escape in it, and a line end that cuts it
     /// short.
     Strings,
@@ -220,10 +220,10 @@ pub enum JsonStops {
     Structure,
 }
 
-/// Stops at the syntax of JSON. A string also ends at a line end, so a fault stays in its line.
+/// Finds the syntax of JSON. A string also ends at a line end, so a fault stays in its line.
 #[derive(Clone, Copy, Debug)]
 pub struct JsonLexer {
-    stops: JsonStops,
+    landmarks: JsonLandmarks,
     is_in_string: bool,
     is_in_token: bool,
     /// Whether the last byte was a backslash that escapes the next.
@@ -234,21 +234,21 @@ const PUNCTUATION: [u8; 7] = *b"{}[]:,/";
 
 impl JsonLexer {
     /// A lexer at the start of a line.
-    pub fn new(stops: JsonStops) -> JsonLexer {
-        JsonLexer { stops, is_in_string: false, is_in_token: false, is_in_escape: false }
+    pub fn new(landmarks: JsonLandmarks) -> JsonLexer {
+        JsonLexer { landmarks, is_in_string: false, is_in_token: false, is_in_escape: false }
     }
 
-    /// The offsets of the stops in the next block.
-    pub fn stops<'a>(
+    /// The offsets of the landmarks in the next block.
+    pub fn landmarks<'a>(
         &mut self,
         backend: Backend,
         block: &[u8],
         offsets: &'a mut Offsets,
     ) -> &'a [u16] {
-        list_stops(self, backend, block, offsets)
+        list_landmarks(self, backend, block, offsets)
     }
 
-    /// Whether a token starts with `byte`, if a lexer stops there outside the strings and tokens.
+    /// Whether a token starts with `byte`, if it is a landmark outside the strings and tokens.
     #[inline(always)]
     pub fn starts_token(byte: u8) -> bool {
         !matches!(byte, b'"' | b' ' | b'\t' | b'\n' | b'\r') && !PUNCTUATION.contains(&byte)
@@ -269,7 +269,7 @@ fn escape_starts(backslashes: u64) -> u64 {
 }
 
 impl Lexer for JsonLexer {
-    fn is_stop(&mut self, byte: u8) -> bool {
+    fn is_landmark(&mut self, byte: u8) -> bool {
         let is_quote = byte == b'"' && !self.is_in_escape;
         let is_edge = is_quote || self.is_in_string && matches!(byte, b'\n' | b'\r');
         self.is_in_escape = byte == b'\\' && !self.is_in_escape;
@@ -281,12 +281,12 @@ impl Lexer for JsonLexer {
             if self.is_in_string { byte < b' ' } else { PUNCTUATION.contains(&byte) };
         is_edge
             || self.is_in_string && self.is_in_escape
-            || self.stops >= JsonStops::Tokens && is_token_edge
-            || self.stops == JsonStops::Structure && is_structure
+            || self.landmarks >= JsonLandmarks::Tokens && is_token_edge
+            || self.landmarks == JsonLandmarks::Structure && is_structure
     }
 
     #[inline(always)]
-    fn stops_in<S: Simd>(&mut self, group: Group<'_, S>) -> u64 {
+    fn landmarks_in<S: Simd>(&mut self, group: Group<'_, S>) -> u64 {
         let escapes = escape_starts(group.equal(b'\\') & !u64::from(self.is_in_escape));
         let line_ends = group.among(LINE_ENDS);
         let mut edges = group.equal(b'"') & !following(escapes, self.is_in_escape);
@@ -299,21 +299,21 @@ impl Lexer for JsonLexer {
         };
         self.is_in_string = group.last(strings);
         self.is_in_escape = group.last(escapes);
-        let mut stops = edges | escapes & strings;
-        if self.stops >= JsonStops::Tokens {
+        let mut landmarks = edges | escapes & strings;
+        if self.landmarks >= JsonLandmarks::Tokens {
             let tables = const { [by_low_nibble(b"{}:,/"), by_low_nibble(b"[]")] };
             let punctuation = (group.among(tables[0]) | group.among(tables[1])) & !strings;
             let tokens = !(strings | edges | punctuation | group.among(BLANKS));
-            stops |= tokens ^ following(tokens, self.is_in_token);
+            landmarks |= tokens ^ following(tokens, self.is_in_token);
             self.is_in_token = group.last(tokens);
-            if self.stops == JsonStops::Structure {
+            if self.landmarks == JsonLandmarks::Structure {
                 let controls = group.mask(
                     #[inline(always)]
                     |bytes| bytes.simd_lt(b' '),
                 );
-                stops |= punctuation | controls & strings;
+                landmarks |= punctuation | controls & strings;
             }
         }
-        stops
+        landmarks
     }
 }

@@ -13,6 +13,7 @@
 
 mod builtin;
 mod command;
+mod compiled;
 mod csv;
 pub(crate) mod error;
 mod pair;
@@ -21,7 +22,8 @@ mod table;
 
 pub use self::{
     builtin::Builtin,
-    command::{Counter, Map},
+    command::Map,
+    compiled::Counter,
     csv::{cells::Delimiter, options::CsvOptions},
     error::{ParseNameError, TableError, TableErrorKind},
     table::{Iter, Table},

@@ -121,7 +121,8 @@ impl<'a> Escapes<'a> {
         Escapes { start: self.start + len, ..self }
     }
 
-    /// `place` with the columns that it has in the input. It follows `before`, which starts the part.
+    /// `place` with the columns that it has in the input. It follows `before`, which starts the
+    /// part.
     pub(super) fn in_input(self, place: Distance, before: &[u8]) -> Distance {
         if self.shrinks.is_empty() {
             return place;

@@ -253,7 +253,8 @@ impl SpooledFirstPass {
 /// A filter's state and buffers, kept for the next input. [`Filter::applier`] makes one.
 ///
 /// Once its buffers have grown to fit, an input costs no allocation. Only the worksheets allocate
-/// each time, since they build their tables from the key in the input.
+/// each time, since they build their tables from the key in the input, and the filters on
+/// [fields](crate::fields), which start a new reader.
 ///
 /// ```
 /// let mut mask = xlat::digits::encoder(&"9012345678".parse()?).applier();

@@ -8,11 +8,11 @@ use std::sync::{
 use bstr::ByteSlice;
 use fastrand::Rng;
 
-use super::threads::{file_of, run_on_file};
+use super::threads::{chunk_watcher, file_of, run_on_file};
 use crate::{
     fields::{Fields, Format},
     map::{Map, Table},
-    stream::{Chunk, Cost, Error, Fence, Filter, Output, Plan, Properties, Stage},
+    stream::Filter,
     text::{Step, Text, Unmappable},
 };
 
@@ -70,37 +70,6 @@ fn threads_give_what_one_thread_does() {
     }
 }
 
-/// Counts the bytes that the main chain gets, and not its forks.
-#[derive(Clone)]
-struct MainShare(Option<Arc<AtomicUsize>>);
-
-impl Plan for MainShare {
-    fn start(self: Arc<Self>) -> Box<dyn Stage> {
-        Box::new(Arc::unwrap_or_clone(self))
-    }
-
-    fn properties(&self) -> Properties {
-        Properties::new(1, Cost::Light)
-    }
-
-    fn fence(&self, byte: u8) -> Option<Fence> {
-        Some(Fence::OutputEndsWith(byte))
-    }
-}
-
-impl Stage for MainShare {
-    fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
-        self.0.iter().for_each(|len| _ = len.fetch_add(chunk.bytes.len(), Ordering::Relaxed));
-        out.forward(chunk.bytes).map(|()| chunk.bytes.len())
-    }
-
-    fn reset(&mut self) {}
-
-    fn fork(&self) -> Option<Box<dyn Stage>> {
-        Some(Box::new(MainShare(None)))
-    }
-}
-
 #[test]
 fn most_guesses_hold() {
     let cases = [
@@ -112,8 +81,11 @@ fn most_guesses_hold() {
     for (format, input) in cases {
         for fields in [Fields::new(format), Fields::new(format).field("a")] {
             let main_len = Arc::new(AtomicUsize::new(0));
-            let watched =
-                Filter::new(MainShare(Some(Arc::clone(&main_len)))).then(filter(0, fields));
+            let sum = Arc::clone(&main_len);
+            let count = move |is_fork: bool, len| {
+                _ = sum.fetch_add(usize::from(!is_fork) * len, Ordering::Relaxed)
+            };
+            let watched = chunk_watcher(count).then(filter(0, fields));
             run_on_file(&watched, &file_of(input.as_bytes()), 2).1.unwrap();
             assert!(main_len.load(Ordering::Relaxed) < input.len() / 2, "{:?}", &input[..20]);
         }

@@ -37,12 +37,21 @@ pub(super) fn run_on_file(
 
 /// A filter that changes nothing, and calls `on_part` whenever a worker thread feeds it.
 pub(super) fn watcher(on_part: impl Fn() + Send + Sync + 'static) -> Filter {
-    Filter::new(Watcher { on_part: Arc::new(on_part), is_fork: false })
+    chunk_watcher(move |is_fork, _| {
+        if is_fork {
+            on_part()
+        }
+    })
+}
+
+/// The same for every chunk. `on_chunk` gets whether a worker thread has it, and its length.
+pub(super) fn chunk_watcher(on_chunk: impl Fn(bool, usize) + Send + Sync + 'static) -> Filter {
+    Filter::new(Watcher { on_chunk: Arc::new(on_chunk), is_fork: false })
 }
 
 #[derive(Clone)]
 struct Watcher {
-    on_part: Arc<dyn Fn() + Send + Sync>,
+    on_chunk: Arc<dyn Fn(bool, usize) + Send + Sync>,
     is_fork: bool,
 }
 
@@ -62,9 +71,7 @@ impl Plan for Watcher {
 
 impl Stage for Watcher {
     fn transform(&mut self, chunk: Chunk<'_>, out: &mut Output<'_>) -> Result<usize, Error> {
-        if self.is_fork {
-            (self.on_part)();
-        }
+        (self.on_chunk)(self.is_fork, chunk.bytes.len());
         out.forward(chunk.bytes)?;
         Ok(chunk.bytes.len())
     }

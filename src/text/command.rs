@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::step::{Stages, Step};
+use super::{
+    edits::{Edit, with_edits, with_edits_of_fields, with_substitutes},
+    step::{Stages, Step},
+};
 use crate::{
     decode::{DeclarationRule, Decoding, Invalid, OnInvalid},
-    encoding::{Bom, Encoding, Unmappable, encoder, substituter, with_bom},
-    fields::{
-        FieldFilter, Fields, Format, JsonRules, filter_fields,
-        json::{self, EscapeRule},
-    },
+    encoding::{Bom, Encoding, Unmappable, encoder, with_bom},
+    fields::Fields,
     map::{Table, TableError},
     probe::guess::{Candidate, Reach, Stray},
     stream::Filter,
@@ -39,26 +39,6 @@ pub struct Text {
     fields: Option<Fields>,
     /// `None` is the rule for the output's encoding.
     pub(crate) declarations: Option<DeclarationRule>,
-}
-
-#[derive(Clone, Debug)]
-enum Edit {
-    Step(Step),
-    Table(Arc<Table>),
-}
-
-impl Edit {
-    /// Whether it is a step that passes `test`.
-    fn is(&self, test: impl Fn(Step) -> bool) -> bool {
-        matches!(*self, Edit::Step(step) if test(step))
-    }
-}
-
-fn with_edits<'a, 'e>(stages: Stages<'a>, edits: impl IntoIterator<Item = &'e Edit>) -> Stages<'a> {
-    edits.into_iter().fold(stages, |stages, edit| match edit {
-        Edit::Step(step) => stages.step(*step),
-        Edit::Table(table) => stages.table(table),
-    })
 }
 
 impl Default for Text {
@@ -346,57 +326,13 @@ impl Text {
         let decoder = decoder.unwrap_or_else(|| self.decoding().compile());
         let stages = Stages::new(Some(decoder), &kept, self.decoding.invalid);
         let stages = match &self.fields {
-            Some(fields) => self.with_edits_of_fields(stages, fields, &kept),
+            Some(fields) => {
+                let stages = with_edits_of_fields(stages, &self.edits, fields);
+                with_substitutes(stages, fields, self.output, self.unmappable)
+            }
             None => with_edits(stages, &self.edits),
         };
         Ok((encoder.into_iter().fold(stages.finish(), Filter::then), bom))
-    }
-
-    fn with_edits_of_fields<'a>(
-        &self,
-        mut stages: Stages<'a>,
-        fields: &Fields,
-        kept: &SymbolSet,
-    ) -> Stages<'a> {
-        let is_json = fields.format == Format::Json;
-        let is_for_escapes = |step| is_json && step == Step::UnicodeEscapes;
-        let filter_of = |edits: &[&Edit]| {
-            with_edits(Stages::new(None, kept, self.decoding.invalid), edits.iter().copied())
-                .finish()
-        };
-        let mut rules = JsonRules::new(self.decoding.invalid);
-        if self.edits.iter().any(|edit| edit.is(is_for_escapes)) {
-            match fields.names.is_empty() {
-                true => stages = stages.step(Step::UnicodeEscapes),
-                false => rules.escapes = EscapeRule::DropUnicode,
-            }
-        }
-        if is_json && self.edits.iter().any(|edit| edit.is(Step::changes_case)) {
-            let tables = Vec::from_iter(self.edits.iter().filter(|edit| !edit.is(|_| true)));
-            rules.set_filter_of_literals(&filter_of(&tables));
-        }
-        let is_for_file = |step: Step| step.is_for_line_ends() || is_for_escapes(step);
-        let inner = Vec::from_iter(self.edits.iter().filter(|edit| !edit.is(is_for_file)));
-        rules.ignores_strings = inner.iter().all(|edit| match edit {
-            Edit::Step(step) => step.ignores_quotes(),
-            Edit::Table(table) => json::ignores_strings(table.dictionary.pairs()),
-        });
-        if !inner.is_empty() || !fields.names.is_empty() || is_json && !rules.keeps_escapes() {
-            let filter = FieldFilter::replacing(filter_of(&inner));
-            stages = stages.then(filter_fields(filter, fields, rules));
-        }
-        stages =
-            with_edits(stages, self.edits.iter().filter(|edit| edit.is(Step::is_for_line_ends)));
-        // In JSON, neither a question mark nor a gap needs an escape.
-        let may_make_syntax = !is_json || self.unmappable == Unmappable::Ascii;
-        match substituter(self.output, self.unmappable).filter(|_| may_make_syntax) {
-            Some(filter) => {
-                let mut rules = JsonRules::new(OnInvalid::Keep);
-                rules.escapes = EscapeRule::Skip;
-                stages.then(filter_fields(FieldFilter::replacing(filter), &fields.all(), rules))
-            }
-            None => stages,
-        }
     }
 
     /// Whether the encoder can fail, and gets one character for each character of the input.

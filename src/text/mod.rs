@@ -11,6 +11,7 @@
 //! ```
 
 pub(crate) mod command;
+mod edits;
 mod step;
 
 pub use self::{

@@ -123,8 +123,8 @@ pub(super) struct Stages<'a> {
     filter: Option<Filter>,
     /// The maps after `filter`, which later ones may still join.
     maps: Composed,
-    kept: &'a SymbolSet,
-    invalid: OnInvalid,
+    pub(super) kept: &'a SymbolSet,
+    pub(super) invalid: OnInvalid,
 }
 
 impl<'a> Stages<'a> {

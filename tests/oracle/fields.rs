@@ -61,7 +61,8 @@ pub fn all_changed(value: &Value, change: Change<'_>) -> Option<Value> {
     })
 }
 
-/// Changes the strings inside the members at `path`, and returns whether there are any such members.
+/// Changes the strings inside the members at `path`, and returns whether there are any such
+/// members.
 pub fn change_members(value: &mut Value, path: &[&str], change: Change<'_>) -> bool {
     let mut is_found = path.is_empty();
     match value {

@@ -9,7 +9,7 @@ use crate::{
         formats::{Edits, FormatChoice},
         report,
     },
-    fields::{Format, csv::head::DelimiterByte},
+    fields::{Format, delimiter::DelimiterByte},
 };
 
 #[derive(Args)]

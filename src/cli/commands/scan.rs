@@ -32,7 +32,7 @@ pub(crate) struct ScanArgs {
     /// Exit 1 unless every file is clean
     #[arg(long)]
     check: bool,
-    /// Report on the bytes of a known format too, as they stand
+    /// Count a known format, and the escapes of JSON, as they stand
     #[arg(long)]
     raw: bool,
     /// Show a progress bar: auto, always or never

@@ -7,7 +7,7 @@ use clap::{ArgGroup, Args};
 
 use crate::{
     cli::{files::guard::Guard, report},
-    fields::csv::head::DelimiterByte,
+    fields::delimiter::DelimiterByte,
     map::{CsvOptions, Delimiter, Table, error::Location},
 };
 

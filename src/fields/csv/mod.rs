@@ -143,8 +143,8 @@ impl Rows {
         let Rows { mut start, mut column, mut has_inner_quotes, lexed, has_quoting, .. } = *self;
         let delimiter = self.head.delimiter.byte();
         let block = &bytes[lexed..bytes.len().min(lexed + Offsets::BLOCK)];
-        for &stop in self.lexer.stops(backend, block, &mut self.offsets) {
-            let (byte, end) = (block[usize::from(stop)], lexed + usize::from(stop));
+        for &landmark in self.lexer.landmarks(backend, block, &mut self.offsets) {
+            let (byte, end) = (block[usize::from(landmark)], lexed + usize::from(landmark));
             if byte != delimiter && byte != b'\n' && byte != b'\r' {
                 has_inner_quotes = true;
                 continue;

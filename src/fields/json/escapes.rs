@@ -92,3 +92,9 @@ fn code_unit(text: &[u8]) -> Option<u16> {
     let [a, b, c, d] = digits.map(|digit| u16::from(DIGITS[usize::from(digit)]));
     (a | b | c | d < 0x10).then_some(a << 12 | b << 8 | c << 4 | d)
 }
+
+/// The bytes that a string can hold only as escapes.
+#[inline(always)]
+pub(super) fn needs_escape(byte: u8) -> bool {
+    byte < b' ' || byte == b'"' || byte == b'\\'
+}

@@ -4,12 +4,13 @@
 use std::ops::Range;
 
 use super::{
-    JsonRules,
+    escapes::needs_escape,
+    rules::JsonRules,
     tokens::{is_literal, is_number},
 };
 use crate::{
     fields::field::{Field, Progress, Reader, Spelling, Window},
-    kernels::{JsonLexer, JsonStops, Offsets},
+    kernels::{JsonLandmarks, JsonLexer, Offsets},
 };
 
 #[derive(Clone)]
@@ -21,7 +22,7 @@ pub(super) struct LenientReader {
     cutter: Cutter,
 }
 
-/// Cuts a window into fields at the stops of the lexer.
+/// Cuts a window into fields at the landmarks of the lexer.
 #[derive(Clone, Copy)]
 struct Cutter {
     has_number_fields: bool,
@@ -48,7 +49,11 @@ impl LenientReader {
         let has_literal_fields = rules.literal_results.is_some();
         let has_tokens = has_number_fields || has_literal_fields;
         LenientReader {
-            lexer: JsonLexer::new(if has_tokens { JsonStops::Tokens } else { JsonStops::Strings }),
+            lexer: JsonLexer::new(if has_tokens {
+                JsonLandmarks::Tokens
+            } else {
+                JsonLandmarks::Strings
+            }),
             offsets: Offsets::default(),
             lexed: 0,
             cutter: Cutter {
@@ -66,7 +71,7 @@ impl LenientReader {
 
 impl Cutter {
     #[inline(always)]
-    fn stop(&mut self, bytes: &[u8], at: usize, fields: &mut Vec<Field>) {
+    fn visit(&mut self, bytes: &[u8], at: usize, fields: &mut Vec<Field>) {
         let byte = bytes[at];
         if let Open::String(spelling) = self.open {
             if byte == b'\\' {
@@ -148,8 +153,8 @@ impl Reader for LenientReader {
         let Window { bytes, is_last, backend } = window;
         let mut cutter = self.cutter;
         for block in bytes[self.lexed..].chunks(Offsets::BLOCK) {
-            for &stop in self.lexer.stops(backend, block, &mut self.offsets) {
-                cutter.stop(bytes, self.lexed + usize::from(stop), fields);
+            for &landmark in self.lexer.landmarks(backend, block, &mut self.offsets) {
+                cutter.visit(bytes, self.lexed + usize::from(landmark), fields);
             }
             self.lexed += block.len();
         }
@@ -165,7 +170,7 @@ impl Reader for LenientReader {
     }
 
     fn is_syntax(&self, byte: u8) -> bool {
-        super::needs_escape(byte)
+        needs_escape(byte)
     }
 
     /// A line end ends whatever is open.

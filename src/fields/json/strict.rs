@@ -10,14 +10,14 @@ use bstr::ByteSlice;
 use memchr::memmem;
 
 use super::{
-    escapes::{self, Escape},
+    escapes::{self, Escape, needs_escape},
     paths::{Census, Paths, Place},
     tokens::{is_literal, is_number},
 };
 use crate::{
     encoding::Bom,
     fields::field::{Fault, Field, Progress, Reader, Spelling, Window},
-    kernels::{JsonLexer, JsonStops, Offsets},
+    kernels::{JsonLandmarks, JsonLexer, Offsets},
     stream::{DataErrorKind, Problem},
     unicode::{display::Excerpt, utf8},
 };
@@ -100,7 +100,7 @@ impl StrictReader {
     pub(super) fn new(paths: Arc<Paths>) -> StrictReader {
         let nesting = Nesting { frames: Vec::new(), expects: Expects::Value, place: Place::ROOT };
         StrictReader {
-            lexer: JsonLexer::new(JsonStops::Structure),
+            lexer: JsonLexer::new(JsonLandmarks::Structure),
             offsets: Offsets::default(),
             lexed: 0,
             is_at_start: true,
@@ -125,9 +125,9 @@ impl StrictReader {
     fn parse(&mut self, window: Window<'_>, fields: &mut Vec<Field>) -> Result<(), Fault> {
         let Window { bytes, is_last, backend } = window;
         for block in bytes[self.lexed..].chunks(Offsets::BLOCK) {
-            for &stop in self.lexer.stops(backend, block, &mut self.offsets) {
+            for &landmark in self.lexer.landmarks(backend, block, &mut self.offsets) {
                 self.parser
-                    .stop(bytes, self.lexed + usize::from(stop), fields)
+                    .visit(bytes, self.lexed + usize::from(landmark), fields)
                     .map_err(|it| *it)?;
             }
             self.lexed += block.len();
@@ -156,7 +156,7 @@ impl Reader for StrictReader {
     }
 
     fn is_syntax(&self, byte: u8) -> bool {
-        super::needs_escape(byte)
+        needs_escape(byte)
     }
 
     fn is_between_records(&self) -> bool {
@@ -193,7 +193,7 @@ fn not_json(offset: usize, reason: &str) -> Parsed {
 
 impl Parser {
     #[inline(always)]
-    fn stop(&mut self, bytes: &[u8], at: usize, fields: &mut Vec<Field>) -> Parsed {
+    fn visit(&mut self, bytes: &[u8], at: usize, fields: &mut Vec<Field>) -> Parsed {
         use Expects::*;
         let byte = bytes[at];
         if let Open::String(spelling) = self.open {

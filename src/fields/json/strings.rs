@@ -8,9 +8,8 @@ use std::{collections::HashMap, mem, ops::Range};
 use foldhash::fast::RandomState;
 
 use super::{
-    EscapeRule, JsonRules,
-    escapes::{self, Escape, SHORT, UNIT_LEN},
-    needs_escape,
+    escapes::{self, Escape, SHORT, UNIT_LEN, needs_escape},
+    rules::{EscapeRule, JsonRules},
     tokens::is_number,
 };
 use crate::{
@@ -207,18 +206,19 @@ impl StringWriter {
     /// How many bytes at the start of `text` surely stay as they are.
     #[inline(always)]
     fn plain_len(&self, text: &[u8]) -> usize {
-        let stops_beyond_ascii = self.escapes_beyond_ascii || !self.spellings.is_empty();
-        let is_stop = |byte: u8| needs_escape(byte) | (stops_beyond_ascii & !byte.is_ascii());
+        let minds_beyond_ascii = self.escapes_beyond_ascii || !self.spellings.is_empty();
+        let is_special = |byte: u8| needs_escape(byte) | (minds_beyond_ascii & !byte.is_ascii());
         let is_spelled = |byte: u8| byte.is_ascii() && self.spelled_ascii >> byte & 1 == 1;
-        if text.first().is_some_and(|&first| is_stop(first)) {
+        if text.first().is_some_and(|&first| is_special(first)) {
             return 0;
         }
         // The test of a whole group is compiled to vectors.
         let is_plain = |group: &&[u8; GROUP]| {
-            self.spelled_ascii == 0 && !group.iter().fold(false, |any, &byte| any | is_stop(byte))
+            self.spelled_ascii == 0
+                && !group.iter().fold(false, |any, &byte| any | is_special(byte))
         };
         let len = GROUP * text.as_chunks().0.iter().take_while(is_plain).count();
-        len + text[len..].iter().take_while(|&&byte| !is_stop(byte) && !is_spelled(byte)).count()
+        len + text[len..].iter().take_while(|&&byte| !is_special(byte) && !is_spelled(byte)).count()
     }
 }
 

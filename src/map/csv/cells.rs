@@ -8,7 +8,7 @@ use std::{fmt, str::FromStr};
 use bstr::ByteSlice;
 use memchr::{memchr, memchr3};
 
-use crate::{fields::csv::head::DelimiterByte, map::error::ParseNameError};
+use crate::{fields::delimiter::DelimiterByte, map::error::ParseNameError};
 
 /// What stands between the two cells of a row.
 ///

@@ -2,7 +2,7 @@
 
 use super::cells::{Cells, Delimiter};
 use crate::{
-    fields::csv::head::DelimiterByte, map::error::ParseNameError, unicode::display::Excerpt,
+    fields::delimiter::DelimiterByte, map::error::ParseNameError, unicode::display::Excerpt,
 };
 
 /// How to read a table file.

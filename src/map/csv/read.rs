@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     engine::strings::Pairs,
-    fields::csv::head::{DECLARATION_LEN, DelimiterByte, are_commas_decimal},
+    fields::delimiter::{DECLARATION_LEN, DelimiterByte, are_commas_decimal},
     map::{
         error::{Location, TableError, TableErrorKind, TableRemedy},
         pair::{check_pair, unescape_into},

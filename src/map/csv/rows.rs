@@ -5,7 +5,7 @@ use super::{
     options::{CsvOptions, FirstRow, Indices},
     window::{MAX_ROW_LEN, Window, count_line_ends},
 };
-use crate::fields::csv::head::DelimiterByte;
+use crate::fields::delimiter::DelimiterByte;
 
 pub(super) enum RowKind {
     SkippedOnRequest,
