@@ -245,6 +245,28 @@ fn large_inputs_go_in_many_batches() {
     }
 }
 
+/// The pieces are those that a step judges by their neighbours.
+#[test]
+fn no_step_looks_past_the_end_of_a_field() {
+    let pieces = [
+        "1", "½", "³", "a", "Σ", "'", "\u{301}", "\u{1100}", "\u{1161}", "Ã", "©", "â€", "Â", " ",
+        "\x1B", "]0;", "\x07", "[m", "&#", "65", "&lt", ";", "＂",
+    ];
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut text = |_| String::from_iter((0..rng.usize(..4)).map(|_| rng.choice(pieces).unwrap()));
+    let texts = Vec::from_iter((0..5000).map(&mut text));
+    let (csv, json) = (texts.join(","), serde_json::to_string(&texts).unwrap());
+    for &step in Step::ALL {
+        let plain = Text::new().step(step).compile().unwrap();
+        let expected = Vec::from_iter(texts.iter().map(|text| plain.apply_str(text).unwrap()));
+        let output = step_on(step, Fields::new(Format::Csv)).apply_str(&csv).unwrap();
+        let fields = rows(output.as_bytes(), b',').concat();
+        assert!(fields.iter().eq(expected.iter().map(String::as_bytes)), "{step:?}");
+        let output = step_on(step, Fields::new(Format::Json)).apply_str(&json).unwrap();
+        assert!(serde_json::from_str::<Vec<String>>(&output).unwrap() == expected, "{step:?}");
+    }
+}
+
 #[test]
 fn a_field_of_csv_keeps_its_quoting_unless_it_gets_syntax() {
     let ascii = step_on(Step::Ascii, Fields::new(Format::Csv));
