@@ -3,9 +3,12 @@
 //! The name and the start of an input say what it is. But a table may be about the syntax of that
 //! format, as `--pair ';' ,` is, or may be escaped for it already. So the command has a say too.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+};
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result};
 
 use crate::{
     decode::stage::readable_as_ascii,
@@ -25,10 +28,13 @@ use crate::{
 /// What the options say of the fields of any input.
 pub(crate) struct FormatChoice {
     /// `None` is `auto`.
-    pub(crate) format: Option<Format>,
-    pub(crate) names: Vec<String>,
-    pub(crate) delimiter: Option<DelimiterByte>,
-    pub(crate) edits: Edits,
+    format: Option<Format>,
+    names: Vec<String>,
+    delimiter: Option<DelimiterByte>,
+    edits: Edits,
+    /// What the edits have said of each syntax so far. That walks every table, so it is not done
+    /// again for each input.
+    verdicts: Mutex<Vec<(Syntax, Result<Taken, String>)>>,
 }
 
 /// What a command does to a text.
@@ -63,6 +69,24 @@ pub(super) enum Taken {
 }
 
 impl FormatChoice {
+    pub(super) fn new(
+        format: Option<Format>,
+        names: Vec<String>,
+        delimiter: Option<DelimiterByte>,
+        edits: Edits,
+    ) -> FormatChoice {
+        FormatChoice { format, names, delimiter, edits, verdicts: Mutex::default() }
+    }
+
+    fn take(&self, syntax: Syntax) -> Result<Taken> {
+        let mut verdicts = self.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = verdicts.iter().position(|(known, _)| *known == syntax).unwrap_or_else(|| {
+            verdicts.push((syntax, self.edits.take(syntax)));
+            verdicts.len() - 1
+        });
+        verdicts[index].1.clone().map_err(Error::msg)
+    }
+
     pub(super) fn fields(&self, format: Format) -> Fields {
         Fields { format, names: self.names.clone(), delimiter: self.delimiter }
     }
@@ -89,9 +113,9 @@ impl FormatChoice {
         Some(match Format::of(by_name, opening).or(implied) {
             None => Ok(Taken::AsText),
             Some(format) if is_named => Ok(Taken::ByFields(format)),
-            Some(Format::Json) => self.edits.take(Syntax::Json),
+            Some(Format::Json) => self.take(Syntax::Json),
             Some(_) => match HeadSearch::new(&self.fields(Format::Csv)).find(text, is_all)? {
-                Ok(head) if head.has_syntax => self.edits.take(Syntax::Csv(head.delimiter)),
+                Ok(head) if head.has_syntax => self.take(Syntax::Csv(head.delimiter)),
                 _ => Ok(Taken::AsText),
             },
         })
@@ -152,7 +176,8 @@ impl Edits {
         self.steps.is_empty() && !self.ignores_case && is_byte_to_byte && is_key == is_value
     }
 
-    fn take(&self, syntax: Syntax) -> Result<Taken> {
+    /// The error is the message of a stop.
+    fn take(&self, syntax: Syntax) -> Result<Taken, String> {
         let words = self.matches_words;
         let in_value = |byte: &u8| syntax.is_in_value(*byte, words);
         let in_key = |byte: &u8| syntax.is_in_key(*byte, words);
@@ -182,11 +207,11 @@ impl Edits {
         };
         let (name, spelled) =
             if format == Format::Json { ("JSON", "escaped") } else { ("CSV", "quoted") };
-        bail!(
+        Err(format!(
             "this is {name}, and the {what} {} holds some of its syntax; \
              --format {format} works on what the fields say, and has the results {spelled}, \
              and --format text works on the file as it stands",
             Excerpt(cell)
-        )
+        ))
     }
 }

@@ -71,9 +71,8 @@ pub(super) struct Batch {
     filter: Arc<FieldFilter>,
     chain: Chain,
     backend: Backend,
-    /// The first `len` bytes are the pieces, each followed by the separator.
+    /// It starts with the pieces, each followed by the separator.
     texts: Vec<u8>,
-    len: usize,
     /// The offset of the separator after each piece.
     text_ends: Vec<u32>,
     /// The filter may overwrite its input, so it gets a copy.
@@ -110,7 +109,7 @@ impl Piece<'_> {
 const MAX_BATCH_RESULTS: usize = 512 * 1024;
 
 /// So many bytes are copied for a short piece, which needs no call.
-const SHORT_PIECE: usize = 32;
+pub(super) const SHORT_PIECE: usize = 32;
 
 /// The bytes that a filter gets at a time.
 const COPY_LEN: usize = 64 * 1024;
@@ -122,7 +121,6 @@ impl Batch {
             filter,
             backend,
             texts: Vec::new(),
-            len: 0,
             text_ends: Vec::new(),
             copy: Vec::new(),
             results: Vec::new(),
@@ -153,14 +151,19 @@ impl Batch {
         }
     }
 
+    /// The bytes of all pieces and their separators.
+    fn texts_len(&self) -> usize {
+        self.text_ends.last().map_or(0, |&end| end as usize + 1)
+    }
+
     /// Filters all pieces in one call, and returns whether their results could be told apart.
     /// After a fault they cannot.
     pub(super) fn filter_together(&mut self) -> bool {
         let Some(&separator) = self.filter.separators.first() else { return false };
-        self.len = self.text_ends.last().map_or(0, |&end| end as usize + 1);
+        let texts = &self.texts[..self.texts_len()];
         self.results.clear();
         let mut sink = LimitedSink { bytes: &mut self.results, max_len: MAX_BATCH_RESULTS };
-        if push_copy(&mut self.chain, &self.texts[..self.len], &mut self.copy, &mut sink).is_err() {
+        if push_copy(&mut self.chain, texts, &mut self.copy, &mut sink).is_err() {
             self.chain.reset();
             return false;
         }
@@ -191,7 +194,7 @@ impl Batch {
 
     /// The pieces may hold separators of their own, which have split their results too.
     fn join_results(&mut self, separator: u8) -> bool {
-        let texts = &self.texts[..self.len];
+        let texts = &self.texts[..self.texts_len()];
         if bytecount::count(texts, separator) != self.result_ends.len() {
             return false;
         }
@@ -234,7 +237,7 @@ impl Batch {
 
     /// Whether the call of [`Batch::filter_together`] has changed nothing.
     pub(super) fn is_unchanged(&self) -> bool {
-        self.results == self.texts[..self.len]
+        self.results == self.texts[..self.texts_len()]
     }
 
     /// All the output of a filter that counts.

@@ -6,7 +6,7 @@
 use std::{ops::Range, sync::Arc};
 
 use super::{
-    batch::{Batch, FieldFilter, push_copy},
+    batch::{Batch, FieldFilter, SHORT_PIECE, push_copy},
     csv::quoting,
     field::{BLOCK, Field, MAX_FIELD_LEN, Reader, Spelling},
     json::{self, rules::JsonRules, strings::StringWriter},
@@ -228,7 +228,7 @@ impl FieldWriter {
                 break;
             }
             splicer.copy_gap(span.start);
-            splicer.replace_by_long_prefix(span.len(), result, len);
+            splicer.replace_by_up_to::<SHORT_PIECE>(span.len(), result, len);
             count += 1;
         }
         (count, splicer.done())

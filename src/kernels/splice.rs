@@ -64,15 +64,18 @@ impl<'a, const SHORT_GAP: usize> Splicer<'a, SHORT_GAP> {
     /// `bytes` has at least 16.
     #[inline(always)]
     pub fn replace_by_prefix(&mut self, match_len: usize, bytes: &[u8], len: usize) {
-        copy_prefix::<16>(bytes, len, &mut self.output[self.written..]);
-        self.read += match_len;
-        self.written += len;
+        self.replace_by_up_to::<16>(match_len, bytes, len);
     }
 
-    /// The same, where `len` is often up to 32.
+    /// The same, where `len` is often up to `SHORT`, and `bytes` has at least so many.
     #[inline(always)]
-    pub fn replace_by_long_prefix(&mut self, match_len: usize, bytes: &[u8], len: usize) {
-        copy_prefix::<32>(bytes, len, &mut self.output[self.written..]);
+    pub fn replace_by_up_to<const SHORT: usize>(
+        &mut self,
+        match_len: usize,
+        bytes: &[u8],
+        len: usize,
+    ) {
+        copy_prefix::<SHORT>(bytes, len, &mut self.output[self.written..]);
         self.read += match_len;
         self.written += len;
     }

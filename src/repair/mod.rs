@@ -4,7 +4,7 @@ mod ansi_codes;
 mod entities;
 mod escapes;
 pub(crate) mod mojibake;
-mod unicode_escapes;
+pub(crate) mod unicode_escapes;
 
 pub(crate) use self::{
     ansi_codes::AnsiCodes,

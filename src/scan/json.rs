@@ -7,7 +7,10 @@
 use memchr::memrchr;
 
 use super::record::Distance;
-use crate::fields::json::escapes::{self, Escape, UNIT_LEN};
+use crate::{
+    fields::json::escapes::{self, Escape},
+    repair::unicode_escapes::UNIT_LEN,
+};
 
 /// The most bytes of the input for each byte of a view, and the length of the longest escape.
 pub(super) const MAX_SHRINK: usize = UNIT_LEN;

@@ -61,10 +61,12 @@ pub(super) fn with_edits_of_fields<'a>(
     }
     let is_for_file = |step: Step| step.is_for_line_ends() || is_for_escapes(step);
     let inner = Vec::from_iter(edits.iter().filter(|edit| !edit.is(is_for_file)));
-    rules.ignores_strings = inner.iter().all(|edit| match edit {
-        Edit::Step(step) => step.ignores_quotes(),
-        Edit::Table(table) => ignores_strings(table.dictionary.pairs()),
-    });
+    rules.ignores_strings = is_json
+        && fields.names.is_empty()
+        && inner.iter().all(|edit| match edit {
+            Edit::Step(step) => step.ignores_quotes(),
+            Edit::Table(table) => ignores_strings(table.dictionary.pairs()),
+        });
     if !inner.is_empty() || !fields.names.is_empty() || is_json && !rules.keeps_escapes() {
         let filter = FieldFilter::replacing(filter_of(&inner));
         stages = stages.then(filter_fields(filter, fields, rules));

@@ -18,7 +18,8 @@ use self::{
 };
 use super::{
     driver::Source,
-    files::input::{Input, Lookahead},
+    files::input::Input,
+    run::filters::{Filters, Route},
     write_back::WriteBack,
 };
 use crate::{
@@ -41,7 +42,7 @@ pub(crate) struct Auto {
 
 /// An input that has been guessed, at least as far as it has come.
 pub(super) struct Guessed {
-    pub(super) filter: Filter,
+    pub(super) route: Route,
     pub(super) source: Source<'static>,
     /// `None` for a stream, which announces its own.
     pub(super) reading: Option<Reading>,
@@ -58,21 +59,17 @@ impl Auto {
         self.switch.decoder()
     }
 
-    /// Opens `input`, and sets the job's filters to read it. The input before must have been read.
-    /// `choose` gives the filter for an input whose start is likely to be in some encoding.
-    pub(super) fn open(
-        &self,
-        input: &Input,
-        choose: impl FnOnce(&mut Lookahead, Encoding) -> Result<Filter>,
-    ) -> Result<Guessed> {
+    /// Opens `input`, and sets the job's `filters` to read it. The input before must have been read.
+    pub(super) fn open(&self, input: &Input, filters: &Filters) -> Result<Guessed> {
         let mut lookahead = input.open()?;
         let write_back = self.writes_back.then(WriteBack::default);
-        let (filter, source, reading) = match lookahead.guess_whole_file(&self.guesser)? {
+        let (routes, source, reading) = match lookahead.guess_whole_file(&self.guesser)? {
             Some(guess) => {
                 let reading = guess.sure().ok_or_else(|| Unsure::new(&guess))?.reading;
                 self.switch.settle(reading);
                 write_back.iter().for_each(|it| _ = it.choose(reading.encoding, guess.bom));
-                (choose(&mut lookahead, reading.encoding)?, lookahead.into_source(), Some(reading))
+                let routes = filters.routes(input, &mut lookahead, reading.encoding)?;
+                (routes, lookahead.into_source(), Some(reading))
             }
             None => {
                 let encoding =
@@ -81,16 +78,19 @@ impl Auto {
                         Content::Ebcdic => Encoding::IBM037,
                         _ => Encoding::UTF_8,
                     };
-                let filter = choose(&mut lookahead, encoding)?;
+                let routes = filters.routes(input, &mut lookahead, encoding)?;
                 let role =
                     Role::Decide { name: Some(input.name()), write_back: write_back.clone() };
                 let switch = Arc::clone(&self.switch);
                 let stream =
                     GuessedStream::start(Box::new(lookahead), &self.guesser, switch, role)?;
-                (filter, Source::Pipe(Box::new(stream)), None)
+                (routes, Source::Pipe(Box::new(stream)), None)
             }
         };
-        let filter = write_back.into_iter().fold(filter, |filter, it| it.after(filter));
-        Ok(Guessed { filter, source, reading })
+        let mut route = routes.usual.clone();
+        if let Some(write_back) = write_back {
+            route.filter = write_back.after(route.filter);
+        }
+        Ok(Guessed { route, source, reading })
     }
 }

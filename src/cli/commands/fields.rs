@@ -61,6 +61,6 @@ impl FieldArgs {
             FormatArg::Auto => None,
             FormatArg::Named(format) => Some(format),
         };
-        Ok(Some(FormatChoice { format, names, delimiter, edits }))
+        Ok(Some(FormatChoice::new(format, names, delimiter, edits)))
     }
 }

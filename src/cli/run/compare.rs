@@ -11,11 +11,10 @@ use std::{
 
 use anyhow::{Context, Error, Result};
 
-use super::{filters::Route, job::Job, transfer::Transfer};
+use super::{job::Job, transfer::Transfer};
 use crate::{
     Filter,
     cli::{
-        auto::Guessed,
         driver::Driver,
         files::{
             guard::{Applies, Stop},
@@ -49,10 +48,7 @@ impl<'a> OwnTarget<'a> {
     ) -> Result<OwnTarget<'a>> {
         let original = Original::open(&target)?;
         let (route, guessed) = match &job.auto {
-            Some(auto) => {
-                let (Guessed { filter, reading, .. }, bom) = job.open_guessed(auto, input)?;
-                (Route { filter, bom }, reading)
-            }
+            Some(auto) => auto.open(input, &job.filters).map(|it| (it.route, it.reading))?,
             None => {
                 let (sample, encoding) = (original.sample(), job.named_encoding());
                 let is_all = sample.len() < SAMPLE_LEN;

@@ -121,7 +121,7 @@ impl Filters {
     }
 
     /// Reads ahead as far as it takes to choose the routes for an input in `encoding`.
-    pub(super) fn routes(
+    pub(crate) fn routes(
         &self,
         input: &Input,
         lookahead: &mut Lookahead,

@@ -2,17 +2,15 @@
 
 use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf};
 
-use anyhow::Result;
-
 use super::filters::Filters;
 use crate::{
     Backend,
     cli::{
-        auto::{Auto, Guessed},
+        auto::Auto,
         files::{destination::SameFileRule, guard::Guard, input::Input, replacement::Force},
         progress::When,
     },
-    encoding::{Bom, Encoding},
+    encoding::Encoding,
 };
 
 pub(crate) struct Job {
@@ -86,21 +84,6 @@ impl Job {
 
     pub(super) fn named_encoding(&self) -> Encoding {
         self.guard.as_ref().map_or(Encoding::UTF_8, Guard::named_encoding)
-    }
-
-    /// Opens an input under `--from auto`.
-    pub(super) fn open_guessed(
-        &self,
-        auto: &Auto,
-        input: &Input,
-    ) -> Result<(Guessed, Option<Bom>)> {
-        let mut bom = None;
-        let guessed = auto.open(input, |lookahead, encoding| {
-            let route = &self.filters.routes(input, lookahead, encoding)?.usual;
-            bom = route.bom;
-            Ok(route.filter.clone())
-        })?;
-        Ok((guessed, bom))
     }
 
     /// The guard of a file that would be replaced, unless `--force` lifts every stop.

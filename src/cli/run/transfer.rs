@@ -77,9 +77,9 @@ pub(super) fn check_command(job: &Job) -> Result<()> {
 /// Opens `input`, and gives its route, unless it is stopped.
 fn open(job: &Job, input: &Input) -> Result<(Route, Source<'static>)> {
     if let Some(auto) = &job.auto {
-        let (Guessed { filter, source, reading }, bom) = job.open_guessed(auto, input)?;
+        let Guessed { route, source, reading } = auto.open(input, &job.filters)?;
         reading.inspect(|&reading| report::announce(&input.name(), reading));
-        return Ok((Route { filter, bom }, source));
+        return Ok((route, source));
     }
     let mut lookahead = input.open()?;
     let guard = job.stream_guard();

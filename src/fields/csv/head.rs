@@ -19,6 +19,9 @@ use crate::{
 
 const FIRST_ROWS: usize = 10;
 
+/// For at least so many columns, one look-up says whether they are chosen.
+const USUAL_WIDTH: usize = 40;
+
 /// The first rows count only as far as this.
 pub(crate) const MAX_HEAD_LEN: usize = 1024 * 1024;
 
@@ -135,7 +138,7 @@ impl HeadSearch {
         let widest = numbers.iter().max().zip(first_row).filter(|(it, row)| it.get() > row.width());
         let chooses_all = self.fields.names.is_empty();
         let near_len = columns.iter().max().map_or(0, |&last| last.min(MAX_HEAD_LEN) + 1);
-        let mut chosen = vec![chooses_all; near_len.max(MAX_LISTED)];
+        let mut chosen = vec![chooses_all; near_len.max(USUAL_WIDTH)];
         columns.retain(|&column| chosen.get_mut(column).map(|it| *it = true).is_none());
         Some(Ok(Head {
             delimiter: rows.delimiter,

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use memchr::memchr;
 
-/// The length of the escape for one code unit of UTF-16, such as `\u00e9`.
-pub(crate) const UNIT_LEN: usize = 6;
+use crate::repair::unicode_escapes::{self, UNIT_LEN};
 
 /// The escapes that have a letter or a sign, and their characters.
 pub(super) const SHORT: [(u8, char); 8] = [
@@ -60,37 +59,14 @@ impl Iterator for Escapes<'_> {
 
 #[inline(always)]
 fn parse(text: &[u8]) -> (usize, Escape) {
-    let Some(first) = code_unit(text) else {
-        let short = SHORT.iter().find(|(sign, _)| text.get(1) == Some(sign));
-        return short.map_or((1, Escape::Invalid), |&(_, character)| (2, Escape::Char(character)));
-    };
-    if let Some(character) = char::from_u32(first.into()) {
-        return (UNIT_LEN, Escape::Char(character));
+    match unicode_escapes::decode(text) {
+        Some(Ok(character)) => (UNIT_LEN * character.len_utf16(), Escape::Char(character)),
+        Some(Err(_)) => (UNIT_LEN, Escape::LoneSurrogate),
+        None => match SHORT.iter().find(|(sign, _)| text.get(1) == Some(sign)) {
+            Some(&(_, character)) => (2, Escape::Char(character)),
+            None => (1, Escape::Invalid),
+        },
     }
-    match char::decode_utf16([first, code_unit(&text[UNIT_LEN..]).unwrap_or(0)]).next() {
-        Some(Ok(character)) => (2 * UNIT_LEN, Escape::Char(character)),
-        _ => (UNIT_LEN, Escape::LoneSurrogate),
-    }
-}
-
-/// The value of each hexadecimal digit. Any other byte has a higher bit.
-static DIGITS: [u8; 256] = {
-    let mut digits = [0x10; _];
-    let mut byte: u8 = 0;
-    while byte.is_ascii() {
-        if let Some(digit) = (byte as char).to_digit(16) {
-            digits[byte as usize] = digit as u8;
-        }
-        byte += 1;
-    }
-    digits
-};
-
-#[inline(always)]
-fn code_unit(text: &[u8]) -> Option<u16> {
-    let [b'\\', b'u', digits @ ..] = *text.first_chunk::<UNIT_LEN>()? else { return None };
-    let [a, b, c, d] = digits.map(|digit| u16::from(DIGITS[usize::from(digit)]));
-    (a | b | c | d < 0x10).then_some(a << 12 | b << 8 | c << 4 | d)
 }
 
 /// The bytes that a string can hold only as escapes.

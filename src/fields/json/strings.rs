@@ -8,7 +8,7 @@ use std::{collections::HashMap, mem, ops::Range};
 use foldhash::fast::RandomState;
 
 use super::{
-    escapes::{self, Escape, SHORT, UNIT_LEN, needs_escape},
+    escapes::{self, Escape, SHORT, needs_escape},
     rules::{EscapeRule, JsonRules},
     tokens::is_number,
 };
@@ -16,7 +16,7 @@ use crate::{
     decode::OnInvalid,
     fields::batch::{Gatherer, Piece},
     kernels::{Advance, Splicer},
-    repair::UnicodeEscapes,
+    repair::{UnicodeEscapes, unicode_escapes::UNIT_LEN},
     stream::{Error, Output},
     unicode::utf8,
 };
