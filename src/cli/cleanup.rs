@@ -6,6 +6,7 @@
 use std::{
     alloc::{GlobalAlloc, Layout, System},
     io::{self, Write},
+    path::Path,
     process,
     sync::{Mutex, Once, PoisonError},
 };
@@ -20,13 +21,19 @@ const ERASE_LINE: &str = "\r\x1b[2K";
 
 /// What must not outlive the program.
 pub(super) struct Leftovers {
-    /// Dropping it removes the file.
-    pub(super) temp: Option<TempPath>,
+    /// Dropping one removes its file.
+    pub(super) temps: Vec<TempPath>,
     /// Whether the progress bar is on the screen.
     has_bar: bool,
 }
 
 impl Leftovers {
+    /// Takes over a temporary file.
+    pub(super) fn take_temp(&mut self, path: &Path) -> Option<TempPath> {
+        let index = self.temps.iter().position(|temp| **temp == *path)?;
+        Some(self.temps.swap_remove(index))
+    }
+
     /// Draws the progress bar over the last one.
     pub(super) fn show_bar(&mut self, line: &str) {
         self.has_bar = true;
@@ -41,7 +48,7 @@ impl Leftovers {
     }
 
     fn tidy_up(&mut self) {
-        self.temp = None;
+        self.temps.clear();
         self.clear_bar();
     }
 
@@ -50,7 +57,7 @@ impl Leftovers {
     }
 }
 
-static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { temp: None, has_bar: false });
+static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { temps: Vec::new(), has_bar: false });
 
 /// Has a thread obey a signal even while the others wait for input. If the system has no thread to
 /// give, the signal waits for the next write.
@@ -69,7 +76,7 @@ pub(super) fn without_signals<T>(step: impl FnOnce(&mut Leftovers) -> T) -> T {
     sys::defer_signals(true);
     leftovers.die_if_signalled();
     let result = step(&mut leftovers);
-    sys::defer_signals(leftovers.temp.is_some() || leftovers.has_bar);
+    sys::defer_signals(!leftovers.temps.is_empty() || leftovers.has_bar);
     leftovers.die_if_signalled();
     result
 }

@@ -5,7 +5,7 @@ use std::{
     io::{self, Read, Write},
     num::NonZeroUsize,
     sync::{
-        Mutex, PoisonError,
+        Arc, Mutex, PoisonError,
         atomic::{AtomicU64, Ordering},
     },
     time::Duration,
@@ -13,7 +13,7 @@ use std::{
 
 use crate::stream::{
     End, Error, Filter,
-    copy::{OnRead, copy_stream},
+    copy::copy_stream,
     io::{ALIGN, CHUNK, ReadBuffer, ReadSome, WriterSink},
     stage::Sink,
     threads::{SourcePass, Threads, copy_regular_file},
@@ -41,41 +41,61 @@ pub(crate) struct SourceError {
     pub(crate) error: Error,
 }
 
+pub(crate) type OnProgress<'a> = &'a (dyn Fn(u64) + Sync);
+
 #[derive(Clone, Copy)]
 pub(crate) struct Driver<'a> {
     pub(crate) threads: Threads,
     pub(crate) writes_to_pipe: bool,
-    /// This grows by the length of the input as the work is done.
-    pub(crate) progress: &'a AtomicU64,
+    /// This is told how many more bytes of the input are done. Those of a packed one are packed.
+    pub(crate) progress: OnProgress<'a>,
 }
 
 impl<'a> Driver<'a> {
     /// A driver with at most `threads`, for an output that is no pipe.
-    pub(super) fn new(threads: Option<NonZeroUsize>, progress: &'a AtomicU64) -> Driver<'a> {
+    pub(super) fn new(threads: Option<NonZeroUsize>, progress: OnProgress<'a>) -> Driver<'a> {
         Driver { threads: Threads::at_most(threads), writes_to_pipe: false, progress }
     }
 
+    /// Returns the length of the text that it has read.
     pub(crate) fn run(
         mut self,
         filter: &Filter,
         sources: &mut Sources<'_, '_>,
         writer: &mut (dyn Write + Send),
-    ) -> Result<(), SourceError> {
+    ) -> Result<u64, SourceError> {
         if self.writes_to_pipe {
             self.threads = beside_pipe(self.threads, filter);
         }
-        let on_read = &|len| _ = self.progress.fetch_add(len as u64, Ordering::Relaxed);
+        let text_len = AtomicU64::new(0);
         let mut sink = WriterSink::new(writer);
         let mut source = 0;
         let result = match filter.has_first_pass() {
-            true => self.read_twice(filter, sources, &mut sink, on_read),
-            false => self.read_all(filter, sources, &mut source, &mut sink, on_read),
+            true => self.read_twice(filter, sources, &mut sink, &text_len),
+            false => self.read_all(filter, sources, &mut source, &mut sink, &text_len),
         };
-        sink.close(result).map(drop).map_err(|error| match &error {
+        sink.close(result).map(|_| text_len.into_inner()).map_err(|error| match &error {
             // A fault may lie in bytes that were held from an earlier source.
             Error::Data(fault) => SourceError { source: fault.position.source, error },
             _ => SourceError { source, error },
         })
+    }
+
+    /// What to do after each read from `source`.
+    fn counting<'c>(
+        self,
+        source: &Source<'_>,
+        text_len: &'c AtomicU64,
+    ) -> impl Fn(usize) + Sync + use<'a, 'c> {
+        let packed_len = if let Source::Pipe(pipe) = source { pipe.packed_len() } else { None };
+        let shown_len = AtomicU64::new(0);
+        move |len| {
+            text_len.fetch_add(len as u64, Ordering::Relaxed);
+            (self.progress)(packed_len.as_ref().map_or(len as u64, |packed_len| {
+                let now = packed_len.load(Ordering::Relaxed);
+                now.saturating_sub(shown_len.fetch_max(now, Ordering::Relaxed))
+            }));
+        }
     }
 
     fn read_twice(
@@ -83,11 +103,13 @@ impl<'a> Driver<'a> {
         filter: &Filter,
         sources: &mut Sources<'_, '_>,
         sink: &mut (dyn Sink + Send),
-        on_read: OnRead<'_>,
+        text_len: &AtomicU64,
     ) -> Result<(), Error> {
         let source = sources.next().expect("there is one");
         assert!(sources.next().is_none(), "a filter with a first pass takes one source");
-        match source.map_err(Error::Read)? {
+        let source = source.map_err(Error::Read)?;
+        let on_read = &self.counting(&source, text_len);
+        match source {
             Source::File(file) => copy_regular_file(filter, &file, sink, self.threads, on_read),
             Source::Pipe(mut pipe) => copy_stream(filter, &mut pipe, sink, on_read),
             Source::Stream(mut reader) => copy_stream(filter, &mut reader, sink, on_read),
@@ -101,7 +123,7 @@ impl<'a> Driver<'a> {
         sources: &mut Sources<'_, '_>,
         current: &mut usize,
         sink: &mut (dyn Sink + Send),
-        on_read: OnRead<'_>,
+        text_len: &AtomicU64,
     ) -> Result<(), Error> {
         let chain = &mut filter.start();
         let buffer = &mut ReadBuffer::growing(CHUNK);
@@ -110,11 +132,18 @@ impl<'a> Driver<'a> {
             *current = index;
             let source = source.map_err(Error::Read)?;
             chain.start_source(index);
+            let on_read = &self.counting(&source, text_len);
             let mut pass =
                 SourcePass { filter, chain, sink, buffer, on_read, threads: self.threads };
             match source {
                 Source::File(file) => pass.read_file(&file)?,
-                Source::Pipe(mut pipe) => read_pipe(&mut pass, &mut *pipe)?,
+                Source::Pipe(mut pipe) => match read_pipe(&mut pass, &mut *pipe) {
+                    // Corrupt data may unpack to bad text long before its checksum comes.
+                    Err(fault @ Error::Data(_)) => {
+                        return Err(pipe.check_ahead().map_or_else(Error::Read, |()| fault));
+                    }
+                    result => result?,
+                },
                 Source::Stream(reader) => pass.read(reader)?,
             }
             if let (_, Some(0)) = sources.size_hint() {
@@ -174,12 +203,30 @@ const PATIENCE: Duration = Duration::from_millis(20);
 /// A stream that can say whether a read would have to wait.
 pub(crate) trait Pipe: Read + Send {
     /// Whether bytes or the end are there to be read, or come within `time`.
-    fn is_ready_within(&self, time: Duration) -> bool;
+    fn is_ready_within(&mut self, time: Duration) -> bool;
+
+    /// If it unpacks its input: a count of the packed bytes that it has used so far.
+    fn packed_len(&self) -> Option<Arc<AtomicU64>> {
+        None
+    }
+
+    /// If it unpacks its input: reads on for a while, and fails if the packed data has a flaw.
+    fn check_ahead(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 impl<P: Pipe> Pipe for &mut P {
-    fn is_ready_within(&self, time: Duration) -> bool {
+    fn is_ready_within(&mut self, time: Duration) -> bool {
         P::is_ready_within(self, time)
+    }
+
+    fn packed_len(&self) -> Option<Arc<AtomicU64>> {
+        P::packed_len(self)
+    }
+
+    fn check_ahead(&mut self) -> io::Result<()> {
+        P::check_ahead(self)
     }
 }
 

@@ -78,6 +78,11 @@ impl FormatChoice {
         FormatChoice { format, names, delimiter, edits, verdicts: Mutex::default() }
     }
 
+    /// Whether the options ask for fields, whatever an input is.
+    pub(super) fn names_fields(&self) -> bool {
+        self.format.is_some() || !self.names.is_empty()
+    }
+
     fn take(&self, syntax: Syntax) -> Result<Taken> {
         let mut verdicts = self.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
         let index = verdicts.iter().position(|(known, _)| *known == syntax).unwrap_or_else(|| {

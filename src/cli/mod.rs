@@ -10,6 +10,7 @@ pub(crate) mod driver;
 pub(crate) mod files;
 mod findings;
 mod formats;
+pub(crate) mod packed;
 mod progress;
 mod report;
 mod run;

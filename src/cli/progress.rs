@@ -74,12 +74,8 @@ impl Progress {
         Progress { counter, drawing }
     }
 
-    pub(super) fn counter(&self) -> &AtomicU64 {
-        &self.counter
-    }
-
-    pub(super) fn done(&self) -> u64 {
-        self.counter.load(Ordering::Relaxed)
+    pub(super) fn add(&self, len: u64) {
+        self.counter.fetch_add(len, Ordering::Relaxed);
     }
 }
 

@@ -6,6 +6,7 @@ use std::{
     collections::HashMap,
     fmt,
     io::{self, Read, Write},
+    ops::AddAssign,
     sync::Arc,
 };
 
@@ -153,5 +154,13 @@ impl Write for Tally {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Tally) {
+        for (id, count) in other.counts {
+            *self.counts.entry(id).or_default() += count;
+        }
     }
 }

@@ -13,7 +13,7 @@
 
 mod builtin;
 mod command;
-mod compiled;
+pub(crate) mod compiled;
 mod csv;
 pub(crate) mod error;
 mod pair;

@@ -25,6 +25,8 @@ pub(super) struct Counts {
     order: Vec<Item>,
     /// For each item by its number, a bit for each scope in which an earlier chunk has had it.
     known_scopes: Vec<u8>,
+    /// The items that have such a bit.
+    known: Vec<Item>,
 }
 
 /// An item of the chunk.
@@ -42,6 +44,15 @@ impl Counts {
             rare: HashMap::default(),
             order: Vec::new(),
             known_scopes: vec![0; Item::COMMON],
+            known: Vec::new(),
+        }
+    }
+
+    /// Forgets everything. For a short input, new tables would cost more than the counting.
+    pub(super) fn clear(&mut self) {
+        self.drain(Scope::SoundChunk).for_each(drop);
+        for item in self.known.drain(..) {
+            self.known_scopes[item.number()] = 0;
         }
     }
 
@@ -98,7 +109,7 @@ impl Counts {
 
     /// Takes the items in the order in which they came, and so gets ready for the next chunk.
     pub(super) fn drain(&mut self, scope: Scope) -> impl Iterator<Item = Counted> {
-        let Counts { common, rare, order, known_scopes } = self;
+        let Counts { common, rare, order, known_scopes, known } = self;
         let bit = 1 << scope as u8;
         order.drain(..).map(move |item| {
             let Some(count) = common.get_mut(item.number()) else {
@@ -106,6 +117,7 @@ impl Counts {
                 return Counted { item, count, is_known: false };
             };
             let is_known = known_scopes[item.number()] & bit != 0;
+            known.extend((known_scopes[item.number()] == 0).then_some(item));
             known_scopes[item.number()] |= bit;
             Counted { item, count: mem::take(count), is_known }
         })

@@ -55,7 +55,9 @@ impl Misreading {
     /// `counts` has each character of a text that is beyond ASCII. `words` is the text's sample, with
     /// spaces between them.
     pub(super) fn find(counts: &[(char, u64)], words: &str) -> Option<Misreading> {
-        if counts.len() > MAX_CHARS || is_ordinary(words) {
+        // The guess costs far more than the scan of a short file, so it is not asked in vain.
+        let may_be_proven = if has_malformed(words) { is_enough_if_malformed } else { is_enough };
+        if counts.len() > MAX_CHARS || !may_be_proven(counts) || is_ordinary(words) {
             return None;
         }
         let characters = String::from_iter(counts.iter().map(|&(character, _)| character));
@@ -66,18 +68,13 @@ impl Misreading {
             if right.is_single_byte() { recoded(&characters)? } else { right_words.clone() };
 
         let mut as_repaired = revealed.chars();
-        let is_changed = |(character, _): &&(char, u64)| {
+        let is_changed = |(character, _): &(char, u64)| {
             !right.is_single_byte() || as_repaired.next() != Some(*character)
         };
-        let changed = Vec::from_iter(counts.iter().filter(is_changed));
-        let total: u64 = changed.iter().map(|(_, count)| count).sum();
-
-        let small_letters =
-            changed.iter().filter(|(character, _)| character.is_lowercase()).count();
-        let is_proven = if has_malformed(words) {
-            total >= ENOUGH_IF_MALFORMED
-        } else {
-            total >= ENOUGH && small_letters >= ENOUGH_LETTERS && !has_malformed(&right_words)
+        let changed = Vec::from_iter(counts.iter().copied().filter(is_changed));
+        let is_proven = match has_malformed(words) {
+            true => is_enough_if_malformed(&changed),
+            false => is_enough(&changed) && !has_malformed(&right_words),
         };
 
         let mut pairs = words.split(' ').zip(right_words.split(' '));
@@ -91,6 +88,19 @@ impl Misreading {
             revealed: revealed.chars().collect(),
         })
     }
+}
+
+fn total(wrong_chars: &[(char, u64)]) -> u64 {
+    wrong_chars.iter().map(|(_, count)| count).sum()
+}
+
+fn is_enough_if_malformed(wrong_chars: &[(char, u64)]) -> bool {
+    total(wrong_chars) >= ENOUGH_IF_MALFORMED
+}
+
+fn is_enough(wrong_chars: &[(char, u64)]) -> bool {
+    let small_letters = wrong_chars.iter().filter(|(character, _)| character.is_lowercase());
+    total(wrong_chars) >= ENOUGH && small_letters.count() >= ENOUGH_LETTERS
 }
 
 /// The page that the text was read in, and the encoding that the guess is then sure of.

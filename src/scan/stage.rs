@@ -203,7 +203,9 @@ impl Stage for CountStage {
     }
 
     fn reset(&mut self) {
-        *self = CountStage::new(self.counts_all);
+        self.counts.clear();
+        (self.damage, self.accents, self.chars_beyond_ascii) = Default::default();
+        (self.is_line_beyond_ascii, self.has_line_lone_surrogate) = (false, false);
     }
 
     fn resume_after(&mut self, fence: u8) {

@@ -110,7 +110,7 @@ impl Filter {
         self.first_passes().next().is_some()
     }
 
-    pub(super) fn with_plan_replaced(&self, index: usize, plan: Arc<dyn Plan>) -> Filter {
+    pub(crate) fn with_plan_replaced(&self, index: usize, plan: Arc<dyn Plan>) -> Filter {
         let mut plans = self.plans.to_vec();
         plans[index] = plan;
         Filter { plans: plans.into(), backend: self.backend }

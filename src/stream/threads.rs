@@ -111,9 +111,9 @@ pub(crate) fn copy_regular_file(
 /// The threads for a job that costs no more than copying. One thread reads while the other writes.
 const COPYING_THREADS: usize = 2;
 
-const MAX_DEFAULT_THREADS: usize = 8;
+pub(crate) const MAX_DEFAULT_THREADS: usize = 8;
 
-const MAX_THREADS: usize = 16;
+pub(crate) const MAX_THREADS: usize = 16;
 
 /// A chain that guesses its fences gets so many parts to come to one, and to be ready for threads.
 const MAX_TRIES_TO_FORK: usize = 64;

@@ -40,7 +40,7 @@ impl Read for Pieces {
 }
 
 impl Pipe for Pieces {
-    fn is_ready_within(&self, _: Duration) -> bool {
+    fn is_ready_within(&mut self, _: Duration) -> bool {
         !self.pauses
     }
 }

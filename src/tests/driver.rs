@@ -4,7 +4,7 @@ use std::{
     io::{self, Read},
     sync::{
         Arc, Mutex,
-        atomic::{AtomicU64, AtomicUsize, Ordering},
+        atomic::{AtomicUsize, Ordering},
     },
     time::Duration,
 };
@@ -47,7 +47,7 @@ impl<R: Read> Read for UnevenPipe<R> {
 }
 
 impl<R: Read + Send> Pipe for UnevenPipe<R> {
-    fn is_ready_within(&self, _: Duration) -> bool {
+    fn is_ready_within(&mut self, _: Duration) -> bool {
         self.rng.lock().unwrap().usize(..8) > 0
     }
 }
@@ -110,11 +110,10 @@ fn run_on_sources(
     sources: Vec<Source<'_>>,
     count: usize,
 ) -> (Vec<u8>, Result<(), Error>) {
-    let driver =
-        Driver { threads: threads(count), writes_to_pipe: false, progress: &AtomicU64::new(0) };
+    let driver = Driver { threads: threads(count), writes_to_pipe: false, progress: &|_| {} };
     let mut output = Vec::new();
     let result = driver.run(filter, &mut sources.into_iter().map(Ok), &mut output);
-    (output, result.map_err(|failure| failure.error))
+    (output, result.map(drop).map_err(|failure| failure.error))
 }
 
 fn by_files(filter: &Filter, inputs: &[&[u8]], threads: usize) -> Outcome {

@@ -14,7 +14,7 @@ fn a_fault_names_its_remedy() {
             "--from auto finds the input's encoding, or use --invalid drop or replace\n",
         ),
         ("text --to ascii f", b"\xC3\xA9", "use --unmappable drop, replace or ascii\n"),
-        ("text f", b"\x1F\x8B\x08", "; unpack it first; --force goes on anyway\n"),
+        ("text f", b"\x04\x22\x4D\x18", "; unpack it first; --force goes on anyway\n"),
         ("keypad decode f", b"\xFF\xFE\0\0", "; convert the input with `xlat text`\n"),
         ("keypad f", b"23456789 a b", "; `xlat keypad encode` types spaces too\n"),
         ("tr a '' f", b"", "SET2 is empty; use -d to delete\n"),

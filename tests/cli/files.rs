@@ -98,9 +98,11 @@ fn a_file_that_fails_is_named_and_the_others_run() {
 
 #[test]
 fn in_place_takes_only_regular_files() {
-    for file in ["", "<f", ".", "/dev/null", "p", "/dev/stdin <f"] {
+    for file in ["", "<f", "/dev/null", "p", "/dev/stdin <f"] {
         dir().sh(&format!("mkfifo p; {ROT13} --in-place {file}")).fails(1, "--in-place needs");
     }
+    dir().sh("xlat tr --in-place a b -- .").fails(1, "--in-place needs");
+    dir().sh(&format!("{ROT13} --in-place .")).fails(1, ".: Is a directory; -r takes");
 }
 
 #[test]

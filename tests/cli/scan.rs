@@ -216,15 +216,16 @@ symbols        1    1:8  U+1F600 😀 GRINNING FACE
 }
 
 #[test]
-fn a_compressed_file_is_named_and_the_suggested_command_scans_its_content() {
+fn a_compressed_file_is_named_and_the_suggested_command_scans_what_is_packed_twice() {
     if !is_installed("gzip", "gzip") {
         return;
     }
     let dir = Dir::new().with("f", "plain\n");
-    dir.sh("gzip f").success();
-    assert!(dir.stdout("xlat scan f.gz").starts_with("f.gz: 28 bytes of gzip data\n"));
+    dir.sh("gzip f && gzip <f.gz >twice").success();
+    assert_eq!(dir.stdout("xlat scan f.gz"), "f.gz: clean, 6 bytes of ASCII in gzip; 1 LF\n");
     assert_eq!(json_of(&dir, "xlat scan --json f.gz")["format"], "gzip");
-    assert!(run_suggestion(&dir, "xlat scan f.gz").1.starts_with("<stdin>: clean"));
+    assert!(dir.stdout("xlat scan twice").starts_with("twice: 28 bytes of gzip data in gzip\n"));
+    assert!(run_suggestion(&dir, "xlat scan twice").1.starts_with("<stdin>: clean"));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::io::{BufRead, Write};
 use crate::support::{Dir, Expect, expect_output, xlat};
 
 const GZIP: &[u8] = b"\x1F\x8B\x08\0ab\r\n";
+const LZ4: &[u8] = b"\x04\x22\x4D\x18ab\r\n";
 const PDF: &[u8] = b"%PDF-1.4\r\nab\r\n";
 const BINARY: &[u8] = b"\x01\0\0\0\x07ab1\0\x10\0\0\r\n";
 const MARKED: &[u8] = b"\xFF\xFEa\0\r\0\n\0";
@@ -27,7 +28,7 @@ const ALWAYS: [Case; 19] = [
     ("text --from latin1 --upper --crlf", "", UNMARKED, "--from utf-16le"),
     ("text --lower", "", ISO_2022, "--from iso-2022-jp"),
     ("text --lf", "", PDF, "PDF"),
-    ("map --builtin lf", "", GZIP, "gzip"),
+    ("map --builtin lf", "", LZ4, "lz4"),
     ("map --builtin dna", "", b"PK\x03\x04U", "zip"),
     ("tr --utf8", "-d a --", b"\x28\xB5\x2F\xFDa", "zstd"),
     ("tr --utf8", r"'x\303\207' C --", b"x", r"\u{C7}"),
@@ -133,19 +134,19 @@ fn what_is_right_is_not_stopped() {
 
 #[test]
 fn a_binary_file_that_would_not_change_is_passed_over_unless_text_may_hide_in_it() {
-    let dir = dir_with(GZIP).with("binary", BINARY).with("text", "zz");
+    let dir = dir_with(LZ4).with("binary", BINARY).with("text", "zz");
     dir.sh("xlat tr --in-place z y -- f binary text && cmp f g && cat text").prints("yy");
     dir.sh("xlat tr -o f z y -- f && cmp f g && xlat map --pair zz y --check binary").prints("");
-    dir.sh("xlat map --pair yy x --in-place f text").fails(1, "xlat: f: this is gzip");
+    dir.sh("xlat map --pair yy x --in-place f text").fails(1, "xlat: f: this is lz4");
     dir.sh("cmp f g && cat text").prints("x");
 }
 
 #[test]
 fn the_inputs_before_a_stop_are_written_whole() {
-    let large = [GZIP, &b"a\n".repeat(5 << 20)].concat();
+    let large = [LZ4, &b"a\n".repeat(5 << 20)].concat();
     let dir = Dir::new().with("a", "xa").with("b", large);
     let run = dir.sh("xlat map --pair ab y --threads 2 a a b a");
-    run.fails(1, "xlat: b: this is gzip").stdout("xaxa");
+    run.fails(1, "xlat: b: this is lz4").stdout("xaxa");
 }
 
 #[test]

@@ -18,7 +18,7 @@ use self::{
 };
 use super::{
     driver::Source,
-    files::input::Input,
+    files::{input::Input, lookahead::Lookahead},
     run::filters::{Filters, Route},
     write_back::WriteBack,
 };
@@ -36,22 +36,30 @@ use crate::{
 pub(crate) struct Auto {
     pub(super) guesser: Guesser,
     switch: Arc<Switch>,
+    /// Whether the switch is another than that of the job's filters.
+    is_apart: bool,
     /// Whether the job's filter gives UTF-8 that is to be written as each input came.
     writes_back: bool,
 }
 
-/// An input that has been guessed, at least as far as it has come.
-pub(super) struct Guessed {
+/// An input that is ready to be transformed.
+pub(super) struct Routed {
     pub(super) route: Route,
     pub(super) source: Source<'static>,
-    /// `None` for a stream, which announces its own.
-    pub(super) reading: Option<Reading>,
+    /// How a file is read, if that has been guessed. A stream announces its own.
+    pub(super) guessed: Option<Reading>,
 }
 
 impl Auto {
     /// `decoding` has all settings but the encoding.
     pub(super) fn new(guesser: Guesser, decoding: Decoding, writes_back: bool) -> Auto {
-        Auto { guesser, switch: Arc::new(Switch::new(decoding)), writes_back }
+        Auto { guesser, switch: Arc::new(Switch::new(decoding)), is_apart: false, writes_back }
+    }
+
+    /// The same with a switch of its own, for an input that may be read at the same time as others.
+    pub(super) fn apart(&self) -> Auto {
+        let switch = Arc::new(Switch::new(self.switch.decoding));
+        Auto { guesser: self.guesser.clone(), switch, is_apart: true, ..*self }
     }
 
     /// What the job's filter must start with.
@@ -59,11 +67,15 @@ impl Auto {
         self.switch.decoder()
     }
 
-    /// Opens `input`, and sets the job's `filters` to read it. The input before must have been read.
-    pub(super) fn open(&self, input: &Input, filters: &Filters) -> Result<Guessed> {
-        let mut lookahead = input.open()?;
+    /// Sets the job's `filters` to read `input`. The input before must have been read.
+    pub(super) fn route(
+        &self,
+        input: &Input,
+        mut lookahead: Lookahead,
+        filters: &Filters,
+    ) -> Result<Routed> {
         let write_back = self.writes_back.then(WriteBack::default);
-        let (routes, source, reading) = match lookahead.guess_whole_file(&self.guesser)? {
+        let (routes, source, guessed) = match lookahead.guess_whole_file(&self.guesser)? {
             Some(guess) => {
                 let reading = guess.sure().ok_or_else(|| Unsure::new(&guess))?.reading;
                 self.switch.settle(reading);
@@ -79,8 +91,9 @@ impl Auto {
                         _ => Encoding::UTF_8,
                     };
                 let routes = filters.routes(input, &mut lookahead, encoding)?;
-                let role =
-                    Role::Decide { name: Some(input.name()), write_back: write_back.clone() };
+                // Of the files in a folder, only an empty one is taken for a stream.
+                let name = (!matches!(input, Input::Found(_))).then(|| input.name());
+                let role = Role::Decide { name, write_back: write_back.clone() };
                 let switch = Arc::clone(&self.switch);
                 let stream =
                     GuessedStream::start(Box::new(lookahead), &self.guesser, switch, role)?;
@@ -88,9 +101,12 @@ impl Auto {
             }
         };
         let mut route = routes.usual.clone();
+        if self.is_apart {
+            route.filter = route.filter.with_plan_replaced(0, Arc::clone(&self.decoder().plans[0]));
+        }
         if let Some(write_back) = write_back {
             route.filter = write_back.after(route.filter);
         }
-        Ok(Guessed { route, source, reading })
+        Ok(Routed { route, source, guessed })
     }
 }

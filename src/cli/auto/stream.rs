@@ -7,7 +7,7 @@
 
 use std::{
     io::{self, Read},
-    sync::Arc,
+    sync::{Arc, atomic::AtomicU64},
     time::{Duration, Instant},
 };
 
@@ -262,7 +262,15 @@ impl Read for GuessedStream {
 }
 
 impl Pipe for GuessedStream {
-    fn is_ready_within(&self, time: Duration) -> bool {
+    fn is_ready_within(&mut self, time: Duration) -> bool {
         self.given_len < self.released_len || self.has_ended || self.input.is_ready_within(time)
+    }
+
+    fn packed_len(&self) -> Option<Arc<AtomicU64>> {
+        self.input.packed_len()
+    }
+
+    fn check_ahead(&mut self) -> io::Result<()> {
+        self.input.check_ahead()
     }
 }

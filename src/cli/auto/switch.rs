@@ -21,7 +21,7 @@ use crate::{
 };
 
 pub(crate) struct Switch {
-    decoding: Decoding,
+    pub(super) decoding: Decoding,
     setting: Mutex<Setting>,
 }
 

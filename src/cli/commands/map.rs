@@ -10,6 +10,7 @@ use clap::{
 
 use super::{
     fields::FieldArgs,
+    folders::FolderArgs,
     options::{DataArgs, InputEncoding, encoding_named, guessing, invalid},
     tables::{TableArgs, insert_file, table_inside_words},
 };
@@ -21,9 +22,11 @@ use crate::{
             replacement::Force,
         },
         formats::Edits,
+        packed::packer::Packer,
         report,
         run::{
             Action,
+            file_set::ShowsCounts,
             filters::{Filters, Route, Routes},
         },
         write_back::encoded,
@@ -87,12 +90,15 @@ pub(crate) struct MapArgs {
     #[arg(long, exclusive = true, hide_short_help = true)]
     list: bool,
     /// Print the table in use as CSV
-    #[arg(long, group = "table_files", conflicts_with_all = ["files", "in_place", "dry_run", "check"])]
+    #[arg(long, group = "table_files", conflicts_with_all = ["files", "recursive", "in_place", "dry_run", "check"])]
+    #[arg(hide_short_help = true)]
     print: bool,
     #[command(flatten)]
     fields: FieldArgs,
     #[command(flatten)]
     data: DataArgs,
+    #[command(flatten)]
+    folders: FolderArgs,
     #[command(flatten)]
     tables: TableArgs,
 }
@@ -119,7 +125,9 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
     if args.print {
         let plain = if args.tables.escapes { None } else { table.to_csv().ok() };
         let text = plain.unwrap_or_else(|| table.to_escaped_csv());
-        return Ok(args.data.output.into_printing(text.into_bytes()));
+        let packer =
+            args.data.output.path().filter(|_| !args.raw).and_then(|it| Packer::by_name(&it));
+        return Ok(args.data.output.into_printing(text.into_bytes(), packer));
     }
     // Unless an option asks for more, only wide text is decoded, and other input stays bytes.
     let keeps_invalid = args.raw || args.invalid == Some(Invalid::Keep);
@@ -185,8 +193,8 @@ pub(super) fn action(args: MapArgs) -> Result<Action> {
         }
         Ok(routes)
     })?;
-    let mut job = args.data.into_job(filters, guard);
-    job.is_raw = args.raw;
+    let mut job = args.data.into_text_job(filters, guard, &args.folders, args.raw, args.count)?;
+    job.shows_counts = ShowsCounts::IfIncomplete;
     job.auto = auto;
     Ok(match counter {
         Some(counter) => Action::Count(job, counter),

@@ -4,6 +4,7 @@
 mod codecs;
 mod completions;
 mod fields;
+mod folders;
 mod manual;
 mod map;
 mod options;
@@ -136,7 +137,7 @@ fn escape_control_characters(mut error: clap::Error) -> clap::Error {
 
 pub(super) fn action(command: Command, called_as: CalledAs) -> Result<Action> {
     match command {
-        Command::Scan(args) => Ok(scan::action(args)),
+        Command::Scan(args) => scan::action(args),
         Command::Text(args) => text::action(args),
         Command::Tr(args) => tr::action(args, called_as),
         Command::Map(args) => map::action(args),

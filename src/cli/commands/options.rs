@@ -2,15 +2,18 @@
 
 use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf};
 
+use anyhow::Result;
 use clap::{
     Args,
     builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser},
 };
 
+use super::folders::FolderArgs;
 use crate::{
     cli::{
         auto::Auto,
         files::{guard::Guard, input::Input, replacement::Force},
+        packed::packer::Packer,
         progress::When,
         report,
         run::{
@@ -66,7 +69,37 @@ pub(super) struct OutputArgs {
 
 impl DataArgs {
     pub(super) fn into_job(self, filters: impl Into<Filters>, guard: Guard) -> Job {
-        Job::new(filters, Input::list(self.files), guard, self.output.into_settings())
+        self.output.into_job(filters.into(), Input::list(self.files), guard)
+    }
+
+    /// The job of `text` or `map`, which take folders and packed files. If `counts`, it writes no
+    /// text.
+    pub(super) fn into_text_job(
+        self,
+        filters: Filters,
+        guard: Guard,
+        folders: &FolderArgs,
+        is_raw: bool,
+        counts: bool,
+    ) -> Result<Job> {
+        let mut walk = folders.walk()?;
+        if let Some(walk) = &mut walk {
+            if !self.output.takes_each_file() && !counts {
+                return Err(report::usage(
+                    "-r needs --in-place, --dry-run or --check, or the --count of `xlat map`",
+                ));
+            }
+            walk.backup_suffix.clone_from(&self.output.backup);
+        }
+        // A filter that permutes bytes can be undone, whatever they are.
+        let unpacks = !is_raw && !filters.only_permute_bytes();
+        let mut job = self.output.into_job(
+            filters,
+            Input::list_with_folders(self.files, walk.is_some()),
+            guard,
+        );
+        (job.walk, job.is_raw, job.opener.unpacks) = (walk, is_raw, unpacks);
+        Ok(job)
     }
 }
 
@@ -85,11 +118,11 @@ impl OutputArgs {
         self.takes_each_file() || self.output.is_some()
     }
 
-    pub(super) fn into_printing(self, text: Vec<u8>) -> Action {
-        Action::Print { text, path: self.path(), force: self.force() }
+    pub(super) fn into_printing(self, text: Vec<u8>, packer: Option<Packer>) -> Action {
+        Action::Print { text, path: self.path(), force: self.force(), packer }
     }
 
-    fn into_settings(self) -> Settings {
+    fn into_job(self, filters: Filters, inputs: Vec<Input>, guard: Guard) -> Job {
         let force = self.force();
         let target = if self.check {
             Target::DryRun(IfChanged::Fail)
@@ -100,16 +133,12 @@ impl OutputArgs {
         } else {
             Target::OneStream { path: self.path() }
         };
-        Settings {
-            target,
-            backup_suffix: self.backup,
-            force,
-            progress: self.progress,
-            threads: self.threads,
-        }
+        let settings =
+            Settings { target, backup_suffix: self.backup, force, progress: self.progress };
+        Job::new(filters, inputs, guard, settings, self.threads)
     }
 
-    fn path(&self) -> Option<PathBuf> {
+    pub(super) fn path(&self) -> Option<PathBuf> {
         self.output.clone().filter(|path| path.as_os_str() != "-")
     }
 
@@ -130,7 +159,8 @@ fn backup_suffix(suffix: OsString) -> Result<OsString, &'static str> {
 #[derive(Clone)]
 pub(super) enum InputEncoding {
     Named(Encoding),
-    Guessed(Guesser),
+    /// It may have the language to expect.
+    Guessed(Option<Language>),
 }
 
 impl InputEncoding {
@@ -144,25 +174,24 @@ impl InputEncoding {
             let codes = Vec::from_iter(Language::all().map(|language| language.to_string()));
             format!("{error}; it has {}", codes.join(" "))
         })?;
-        Ok(InputEncoding::Guessed(language.into_iter().fold(Guesser::new(), Guesser::language)))
+        Ok(InputEncoding::Guessed(language))
     }
 
     /// The named encoding or else UTF-8, and the guesser if there is one.
     pub(super) fn split(from: Option<&InputEncoding>) -> (Encoding, Option<Guesser>) {
         match from {
             Some(InputEncoding::Named(encoding)) => (*encoding, None),
-            Some(InputEncoding::Guessed(guesser)) => (Encoding::UTF_8, Some(guesser.clone())),
+            Some(InputEncoding::Guessed(language)) => (
+                Encoding::UTF_8,
+                Some(language.iter().copied().fold(Guesser::new(), Guesser::language)),
+            ),
             None => (Encoding::UTF_8, None),
         }
     }
 }
 
 /// Fails if `decoding` has a code page for stray bytes, which a guess would choose itself.
-pub(super) fn guessing(
-    guesser: Guesser,
-    decoding: Decoding,
-    writes_back: bool,
-) -> anyhow::Result<Auto> {
+pub(super) fn guessing(guesser: Guesser, decoding: Decoding, writes_back: bool) -> Result<Auto> {
     if decoding.stray.is_some() {
         return Err(report::usage(
             "--from auto finds the code page of stray bytes itself; leave out one of the two options",

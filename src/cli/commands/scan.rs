@@ -2,15 +2,20 @@
 
 use std::{num::NonZeroUsize, path::PathBuf};
 
+use anyhow::Result;
 use clap::Args;
 
-use super::options::InputEncoding;
+use super::{folders::FolderArgs, options::InputEncoding};
 use crate::{
     cli::{
-        files::input::Input,
-        findings::{OutputFormat, layout::Detail},
+        files::input::{Input, Opener},
+        findings::{OutputFormat, commands::FolderCommand, layout::Detail},
         progress::When,
-        run::{Action, scan::ScanJob},
+        run::{
+            Action,
+            scan::ScanJob,
+            scan_input::{Scans, Spares},
+        },
     },
     scan::Scanner,
 };
@@ -20,6 +25,8 @@ pub(crate) struct ScanArgs {
     /// Files to scan, each on its own; none, or -, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    folders: FolderArgs,
     /// The encoding of the input [default: auto, but utf-8 with --json]
     #[arg(long, value_name = "ENC", value_parser = InputEncoding::parse)]
     from: Option<InputEncoding>,
@@ -44,23 +51,50 @@ pub(crate) struct ScanArgs {
     threads: Option<NonZeroUsize>,
 }
 
-pub(super) fn action(args: ScanArgs) -> Action {
+pub(super) fn action(args: ScanArgs) -> Result<Action> {
     let (encoding, guesser) = InputEncoding::split(args.from.as_ref());
     let follows_guess = guesser.is_some() || args.from.is_none() && !args.json;
-    let detail = match (args.all, args.check) {
-        (true, _) => Detail::Every,
-        (false, true) => Detail::FaultsOnly,
-        (false, false) => Detail::OneScreen,
+    let walk = args.folders.walk()?;
+    let operands = Input::list_with_folders(args.files, walk.is_some());
+    let format = match (args.json, args.all) {
+        (true, _) => OutputFormat::Json,
+        (false, true) => OutputFormat::ForPeople(Detail::Every),
+        (false, false) if args.check => OutputFormat::ForPeople(Detail::FaultsOnly),
+        (false, false) => OutputFormat::ForPeople(Detail::OneScreen),
     };
-    Action::Scan(ScanJob {
-        scanner: Scanner::new().decode_from(encoding).all(args.all),
-        guesser: guesser.unwrap_or_default(),
-        follows_guess,
-        inputs: Input::list(args.files),
-        format: if args.json { OutputFormat::Json } else { OutputFormat::ForPeople(detail) },
-        is_raw: args.raw,
+    let overview = (walk.is_some() && !args.json && !args.all).then(|| {
+        let FolderArgs { glob, no_ignore, .. } = &args.folders;
+        FolderCommand::new(conversion(args.from), glob, *no_ignore, &operands)
+    });
+    Ok(Action::Scan(ScanJob {
+        scans: Scans {
+            scanner: Scanner::new().decode_from(encoding).all(args.all),
+            guesser: guesser.unwrap_or_default(),
+            follows_guess,
+            guesses: follows_guess || args.json,
+            is_raw: args.raw,
+            spares: Spares::default(),
+            opener: Opener {
+                unpacks: !args.raw,
+                encoding,
+                threads: args.threads,
+                own_files: Vec::new(),
+            },
+        },
+        operands,
+        walk,
+        format,
+        overview,
         checks: args.check,
         progress: args.progress,
-        threads: args.threads,
-    })
+    }))
+}
+
+/// The option with which `xlat text` reads files as the scan does, and writes plain UTF-8.
+fn conversion(from: Option<InputEncoding>) -> String {
+    match from {
+        None | Some(InputEncoding::Guessed(None)) => "--from auto".to_owned(),
+        Some(InputEncoding::Guessed(Some(language))) => format!("--from auto:{language}"),
+        Some(InputEncoding::Named(encoding)) => format!("--from {encoding}"),
+    }
 }

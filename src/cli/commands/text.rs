@@ -10,6 +10,7 @@ use clap::{
 
 use super::{
     fields::FieldArgs,
+    folders::FolderArgs,
     options::{DataArgs, InputEncoding, encoding_named, guessing, invalid, one_of},
     tables::{TableArgs, insert_file, table_inside_words},
     tr::first_doubt,
@@ -69,7 +70,7 @@ pub(crate) struct TextArgs {
     #[arg(long, hide_short_help = true)]
     bom: bool,
     /// Shield a set of characters from the clean-up steps
-    #[arg(long, value_name = "SET", allow_hyphen_values = true)]
+    #[arg(long, value_name = "SET", allow_hyphen_values = true, hide_short_help = true)]
     keep: Vec<OsString>,
     /// Take the input as it stands, even if it looks like something else
     #[arg(long, hide_short_help = true)]
@@ -81,6 +82,8 @@ pub(crate) struct TextArgs {
     fields: FieldArgs,
     #[command(flatten)]
     data: DataArgs,
+    #[command(flatten)]
+    folders: FolderArgs,
     #[command(flatten)]
     steps: StepArgs,
     #[command(flatten)]
@@ -222,9 +225,8 @@ pub(super) fn action(args: TextArgs) -> Result<Action> {
         }
         Ok(Routes { usual: Route { filter, bom }, by_bom })
     })?;
-    let mut job = args.data.into_job(filters, guard);
+    let mut job = args.data.into_text_job(filters, guard, &args.folders, args.raw, false)?;
     job.auto = auto;
-    job.is_raw = args.raw;
     Ok(Action::Transform(job))
 }
 

@@ -7,9 +7,7 @@
 
 use std::{
     array::from_fn,
-    fs::File,
     io::{self, Read},
-    path::Path,
 };
 
 use bstr::ByteSlice;
@@ -32,8 +30,12 @@ const READ_LEN: usize = 128 * 1024;
 /// that has that byte.
 const WORD_START_LEN: usize = 64;
 
-/// Whether the file has UTF-8 that `named` would read as other text.
-pub(crate) fn would_garble(path: &Path, probe: Probe, named: Encoding) -> io::Result<bool> {
+/// Whether the file that `open` gives has UTF-8 that `named` would read as other text.
+pub(crate) fn would_garble<R: Read>(
+    open: impl FnOnce() -> io::Result<R>,
+    probe: Probe,
+    named: Encoding,
+) -> io::Result<bool> {
     if probe.bom.is_some() {
         return Ok(false);
     }
@@ -42,19 +44,22 @@ pub(crate) fn would_garble(path: &Path, probe: Probe, named: Encoding) -> io::Re
             evidence.add(piece);
             !evidence.is_sure()
         };
-        return Ok(!all_pieces(path, is_unsure_after)?);
+        return Ok(!all_pieces(open()?, is_unsure_after)?);
     }
     if named.reads_ascii() || matches!(probe.content, Content::Wide(_)) {
         return Ok(false);
     }
     // Wide text and EBCDIC do not even share ASCII with UTF-8, so any plain text counts.
-    let is_plain = |piece: &[u8]| !piece.contains(&0) && str::from_utf8(piece).is_ok();
-    Ok(path.metadata()?.len() > 0 && all_pieces(path, is_plain)?)
+    let mut has_text = false;
+    let is_plain = |piece: &[u8]| {
+        has_text |= !piece.is_empty();
+        !piece.contains(&0) && str::from_utf8(piece).is_ok()
+    };
+    Ok(all_pieces(open()?, is_plain)? && has_text)
 }
 
 /// Whether all of a file passes `test`, which gets whole lines where it can, and whole characters.
-fn all_pieces(path: &Path, mut test: impl FnMut(&[u8]) -> bool) -> io::Result<bool> {
-    let mut file = File::open(path)?;
+fn all_pieces(mut file: impl Read, mut test: impl FnMut(&[u8]) -> bool) -> io::Result<bool> {
     let mut buffer = Vec::with_capacity(READ_LEN);
     loop {
         file.by_ref().take((READ_LEN - buffer.len()) as u64).read_to_end(&mut buffer)?;

@@ -90,7 +90,7 @@ impl Read for Descriptor {
 }
 
 impl Pipe for Descriptor {
-    fn is_ready_within(&self, time: Duration) -> bool {
+    fn is_ready_within(&mut self, time: Duration) -> bool {
         sys::is_readable_within(&self.file, time)
     }
 }

@@ -4,6 +4,7 @@
 use std::{
     fs::File,
     io::{self, Write},
+    num::NonZeroUsize,
     path::Path,
 };
 
@@ -15,8 +16,9 @@ use super::{
     replacement::{Force, Replacement, TargetFile},
 };
 use crate::cli::{
+    packed::{pack::Packing, packer::Packer},
     report,
-    sys::{self, FileKind},
+    sys::{self, FileId, FileKind},
 };
 
 pub(crate) enum Destination {
@@ -76,8 +78,31 @@ impl Destination {
         sys::kind_of(&self.descriptor().file).with_context(|| self.name().to_owned())
     }
 
+    /// The file that it writes, and the one that it will replace.
+    pub(crate) fn file_ids(&self) -> impl Iterator<Item = FileId> {
+        let original = match self {
+            Destination::Direct { .. } => None,
+            Destination::Replace(replacement) => replacement.target.original.clone(),
+        };
+        let written = self.descriptor().file.metadata().ok();
+        [written, original].into_iter().flatten().filter_map(|file| sys::file_id(&file))
+    }
+
     pub(crate) fn write_all(&self, bytes: &[u8]) -> Result<()> {
         self.descriptor().write_all(bytes).map_err(|error| report::write_error(error, self.name()))
+    }
+
+    /// Has `write` give all of the output's text, which `packer` packs on up to `threads`.
+    pub(crate) fn write_with(
+        &self,
+        packer: Option<Packer>,
+        threads: Option<NonZeroUsize>,
+        write: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
+    ) -> Result<()> {
+        let failure = |error| report::write_error(error, self.name());
+        let mut output = Packing::new(packer, threads, self.descriptor()).map_err(failure)?;
+        write(&mut output)?;
+        output.finish().map(drop).map_err(failure)
     }
 
     /// Completes the output. Until this is called, a file that is to be replaced stays as it was.

@@ -5,8 +5,7 @@
 
 use std::{
     fmt,
-    fs::File,
-    io::{self, IsTerminal},
+    io::{self, IsTerminal, Read},
     mem,
     path::Path,
 };
@@ -14,7 +13,10 @@ use std::{
 use super::{converted, replacement::TargetFile};
 use crate::{
     Filter,
-    cli::sys::{self, FileId},
+    cli::{
+        packed::packer::Packer,
+        sys::{self, FileId},
+    },
     encoding::Encoding,
     probe::{
         Content, Format, Probe,
@@ -46,6 +48,8 @@ pub(crate) enum Cause {
     LettersAsInvalid(Reading),
     /// The file surely has this encoding, and a key could match inside one of its characters.
     HalfCharacters(Encoding),
+    /// The file is packed in this way, for programs that seek in it.
+    Indexed(&'static str),
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -132,6 +136,9 @@ impl fmt::Display for Cause {
                 "this is {encoding}, where a key could match the second half of a character; \
                  read it with --from {encoding}"
             ),
+            Cause::Indexed(kind) => {
+                write!(f, "this is {kind}, and packing it again would make its index void")
+            }
             Cause::ConvertedAlready(encoding) => {
                 write!(
                     f,
@@ -153,7 +160,7 @@ pub(crate) struct Guard {
     /// The first doubt about the command line.
     doubt: Option<Cause>,
     /// The job's tables and its key.
-    settings_files: Vec<FileId>,
+    pub(crate) settings_files: Vec<FileId>,
     pub(crate) risk: Option<Risk>,
 }
 
@@ -170,8 +177,8 @@ pub(crate) enum Risk {
 const MAX_JUNK_BYTES: u32 = 2;
 
 impl Risk {
-    fn in_file(self, path: &Path) -> io::Result<Option<Cause>> {
-        let guess = Guesser::new().guess_reader(File::open(path)?)?;
+    fn in_file(self, file: impl Read) -> io::Result<Option<Cause>> {
+        let guess = Guesser::new().guess_reader(file)?;
         let Some(found) = guess.sure().map(|sure| sure.reading) else { return Ok(None) };
         Ok(match self {
             Risk::PassesInvalid(named) => {
@@ -295,10 +302,11 @@ impl Guard {
     }
 
     /// The stop for an input that starts with `sample`, and that the output of `filter` would
-    /// replace.
-    pub(crate) fn replacement_stop(
+    /// replace. `open` gives the input again.
+    pub(crate) fn replacement_stop<R: Read>(
         &self,
         target: &TargetFile,
+        open: impl FnOnce() -> io::Result<R>,
         sample: &[u8],
         filter: &Filter,
         has_backup: bool,
@@ -313,7 +321,7 @@ impl Guard {
             return Ok(stop);
         }
         let named = self.named_encoding();
-        if converted::would_garble(&target.path, probe, named)? {
+        if converted::would_garble(open, probe, named)? {
             return Ok(Some(Cause::ConvertedAlready(named).stops(Applies::Always)));
         }
 
@@ -325,9 +333,12 @@ impl Guard {
     }
 
     /// The stop for a file that would change, by its guess. That takes a second reading.
-    pub(crate) fn risk_stop(&self, target: &TargetFile) -> io::Result<Option<Stop>> {
+    pub(crate) fn risk_stop<R: Read>(
+        &self,
+        open: impl FnOnce() -> io::Result<R>,
+    ) -> io::Result<Option<Stop>> {
         let Some(risk) = self.risk else { return Ok(None) };
-        Ok(risk.in_file(&target.path)?.map(|cause| cause.stops(Applies::IfReplacedAndChanged)))
+        Ok(risk.in_file(open()?)?.map(|cause| cause.stops(Applies::IfReplacedAndChanged)))
     }
 
     /// A job that takes every NUL out is meant for a text that has some.
@@ -347,7 +358,7 @@ impl Guard {
 ///
 /// A plan that does not grow, and for which every byte is a fence, is a map from bytes to bytes.
 /// Its fences say which.
-fn only_permutes_bytes(filter: &Filter) -> bool {
+pub(crate) fn only_permutes_bytes(filter: &Filter) -> bool {
     filter.plans.iter().all(|plan| {
         let mut is_result = [false; 256];
         plan.properties().max_growth == 1
@@ -358,4 +369,11 @@ fn only_permutes_bytes(filter: &Filter) -> bool {
                 Some(Fence::OutputEndUnknown) | None => false,
             })
     })
+}
+
+/// The stop for a file that would be packed again.
+pub(crate) fn index_stop(target: &TargetFile, packer: Option<Packer>) -> io::Result<Option<Stop>> {
+    let Some(packer) = packer else { return Ok(None) };
+    let index = packer.index_in(&target.path)?;
+    Ok(index.map(|kind| Cause::Indexed(kind).stops(Applies::IfReplacedAndChanged)))
 }

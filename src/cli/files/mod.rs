@@ -5,4 +5,6 @@ mod descriptor;
 pub(super) mod destination;
 pub(super) mod guard;
 pub(super) mod input;
+pub(super) mod lookahead;
 pub(super) mod replacement;
+pub(super) mod walk;

@@ -204,20 +204,22 @@ impl Force {
 }
 
 /// Where the system allows, it has no name until it is complete, so not even SIGKILL leaves it
-/// behind. Elsewhere its name is in [`Leftovers`], for a signal to remove. There is one at a time.
+/// behind. Elsewhere its name is in [`Leftovers`], for a signal to remove.
 struct Temp {
     /// `None` once it is closed.
     descriptor: Option<Descriptor>,
+    /// The name that it has in [`Leftovers`], if any.
+    path: Option<PathBuf>,
 }
 
 impl Temp {
     fn create(dir: &Path, access: Access) -> io::Result<Temp> {
         sys::catch_signals()?;
-        let file = match sys::create_unnamed(dir, access) {
-            Some(file) => file,
-            None => create_named(dir, access)?,
+        let (file, path) = match sys::create_unnamed(dir, access) {
+            Some(file) => (file, None),
+            None => create_named(dir, access).map(|(file, path)| (file, Some(path)))?,
         };
-        Ok(Temp { descriptor: Some(Descriptor::to_be_synced(file)) })
+        Ok(Temp { descriptor: Some(Descriptor::to_be_synced(file)), path })
     }
 
     fn descriptor(&self) -> &Descriptor {
@@ -228,7 +230,7 @@ impl Temp {
     fn close_and_rename(&mut self, target: &Path, leftovers: &mut Leftovers) -> Result<()> {
         const CANNOT_RENAME: &str = "cannot rename the new content";
         let file = self.descriptor.take().expect("it is renamed once").file;
-        let mut path = match leftovers.temp.take() {
+        let mut path = match self.path.take().and_then(|path| leftovers.take_temp(&path)) {
             Some(path) => path,
             // A link cannot replace a file, so an unnamed one has a name of its own for an instant.
             None => link_in(directory_of(target), &file).context(CANNOT_RENAME)?,
@@ -240,13 +242,14 @@ impl Temp {
     }
 }
 
-fn create_named(dir: &Path, access: Access) -> io::Result<File> {
+fn create_named(dir: &Path, access: Access) -> io::Result<(File, PathBuf)> {
     cleanup::watch_signals();
     cleanup::without_signals(|leftovers| {
         let named = temp_builder().make_in(dir, |path| sys::create_new(path, access))?;
-        let (file, path) = named.into_parts();
-        leftovers.temp = Some(path);
-        Ok(file)
+        let (file, temp) = named.into_parts();
+        let path = temp.to_path_buf();
+        leftovers.temps.push(temp);
+        Ok((file, path))
     })
 }
 
@@ -256,7 +259,9 @@ fn link_in(dir: &Path, unnamed: &File) -> io::Result<TempPath> {
 
 impl Drop for Temp {
     fn drop(&mut self) {
-        cleanup::without_signals(|leftovers| leftovers.temp = None);
+        if let Some(path) = &self.path {
+            cleanup::without_signals(|leftovers| drop(leftovers.take_temp(path)));
+        }
     }
 }
 

@@ -1,24 +1,24 @@
-//! What to do about the findings, with commands that a shell reads back with the same file names.
+//! What to do about the findings in one input.
 
-use std::{
-    ffi::OsString,
-    fmt::Write,
-    path::{Path, PathBuf},
-};
+use std::path::Path;
 
 use super::{
-    character,
+    commands::{Commands, has_extension},
+    repairs::{line_end_repairs, lone_crs_may_be_data, nuls_may_delimit, repairs},
     summary::{LINE_BREAKS, Summary, Trouble},
 };
 use crate::{
     cli::{
         auto::unsure::{option_for, shown_words},
-        files::{converted::would_garble, input::Input},
+        files::{
+            converted::would_garble,
+            input::{Input, Opener},
+        },
     },
     encoding::Encoding,
     fields,
     probe::{Content, Format, Opening, guess::Reading, signature::Container},
-    scan::{LineEnds, misreading::Misreading},
+    scan::misreading::Misreading,
     unicode::special,
 };
 
@@ -152,8 +152,15 @@ impl Advisor<'_> {
         self.advice.push(Advice::Run(command));
     }
 
+    /// A pipe that unpacks the input, runs `program` on it, and scans the result.
     fn scan_output_of(&mut self, program: &str) {
-        self.advice.push(Advice::Run(format!("{} | xlat scan", self.commands.reading(program))));
+        let first = match self.summary.packer {
+            Some(packer) => {
+                format!("{} | {program}", self.commands.reading(&format!("{packer} -dc")))
+            }
+            None => self.commands.reading(program),
+        };
+        self.advice.push(Advice::Run(format!("{first} | xlat scan")));
     }
 
     fn unpack(&mut self, format: Format) {
@@ -210,7 +217,16 @@ impl Advisor<'_> {
     /// Whether `xlat text --from` would refuse to replace the input. That takes a second reading.
     fn has_utf8_lines(&self, named: Encoding) -> bool {
         let probe = self.summary.report.probe;
-        let would_garble = |path| would_garble(path, probe, named).unwrap_or(false);
+        let opener = Opener {
+            unpacks: self.summary.packer.is_some(),
+            encoding: named,
+            threads: None,
+            own_files: Vec::new(),
+        };
+        let would_garble = |path: &Path| {
+            would_garble(|| opener.reopen(&Input::Path(path.to_owned())), probe, named)
+                .unwrap_or(false)
+        };
         self.summary.chars_beyond_ascii() > 0 && self.commands.path().is_some_and(would_garble)
     }
 
@@ -263,65 +279,6 @@ impl Advisor<'_> {
     }
 }
 
-/// The steps that mend a fault, and risk nothing.
-fn repairs(summary: &Summary<'_>) -> Vec<String> {
-    let step_if = |is_needed: bool, step: &str| is_needed.then(|| step.to_owned());
-    // These come first, since the other steps would destroy what they go by.
-    let damage = [
-        step_if(
-            summary.has(Trouble::Surrogate) && !summary.has(Trouble::Invalid),
-            "--invalid drop",
-        ),
-        step_if(summary.has(Trouble::EscapeCodes), "--ansi-codes"),
-        step_if(summary.has(Trouble::Garbled) && summary.misreading().is_none(), "--mojibake"),
-    ];
-    // While a file has a NUL, only a command that deletes it may replace the file.
-    let nuls =
-        step_if(summary.has_char(|c| c == '\0') && !nuls_may_delimit(summary), r"--pair '\0' ''");
-    let others = [
-        step_if(
-            summary.has_char(special::is_invisible) && !summary.needs.are_at_risk(),
-            "--invisible",
-        ),
-        // A garbled byte order mark would be a real one after its repair.
-        step_if(
-            summary.report.damage.revealed.contains(&'\u{FEFF}') && summary.needs.are_at_risk(),
-            r"--pair '\uFEFF' ''",
-        ),
-        step_if(summary.has_char(special::is_space), "--spaces"),
-        step_if(summary.report.has_composable_accent, "--nfc"),
-    ];
-    damage
-        .into_iter()
-        .flatten()
-        .chain(nuls)
-        .chain(line_end_repairs(summary))
-        .chain(others.into_iter().flatten())
-        .collect()
-}
-
-fn line_end_repairs(summary: &Summary<'_>) -> Vec<String> {
-    if !lone_crs_may_be_data(summary) {
-        return Vec::from_iter(summary.has_cr().then(|| "--lf".to_owned()));
-    }
-    let longest = 1 + summary.report.long_line_ends.max_extra_crs as usize;
-    let pairs = (1..=longest).map(|count| format!(r"--pair '{}\n' '\n'", r"\r".repeat(count)));
-    pairs.filter(|_| summary.report.line_ends().crlf > 0).collect()
-}
-
-/// Whether the input has NULs and no line ends, as the output of `find -print0` has.
-fn nuls_may_delimit(summary: &Summary<'_>) -> bool {
-    summary.has_char(|c| c == '\0')
-        && summary.report.line_ends() == LineEnds::default()
-        && !summary.report.is_json
-}
-
-/// Among other line ends, as in a quoted field or a progress bar.
-fn lone_crs_may_be_data(summary: &Summary<'_>) -> bool {
-    let ends = summary.report.line_ends();
-    summary.lone_crs() > 0 && ends.lf + ends.crlf > 0 && !summary.report.is_json
-}
-
 /// Whether the repairs of CSV have pairs for its line ends, which are about its syntax.
 fn needs_text_format(summary: &Summary<'_>, commands: &Commands) -> bool {
     commands.format(summary) == Some(fields::Format::Csv)
@@ -356,7 +313,9 @@ fn offers(summary: &Summary<'_>, commands: &Commands) -> Vec<Offer> {
         offer("--controls", "deletes the controls, but some may be delimiters");
     }
     let opening = summary.report.probe.opening;
-    if summary.report.has_entities && opening != Opening::Markup && !commands.has_extension(MARKUP)
+    if summary.report.has_entities
+        && opening != Opening::Markup
+        && !commands.path().is_some_and(|path| has_extension(path, MARKUP))
     {
         offer("--entities", "decodes references such as &amp;, but markup needs them");
     }
@@ -382,100 +341,4 @@ fn offers(summary: &Summary<'_>, commands: &Commands) -> Vec<Offer> {
         }
     }
     offers
-}
-
-/// Makes the commands for one input.
-pub(super) struct Commands {
-    /// `None` for an input that a later command cannot open by its name.
-    path: Option<PathBuf>,
-}
-
-impl Commands {
-    pub(super) fn for_input(input: &Input) -> Commands {
-        let names_descriptor = |path: &Path| {
-            ["/dev/fd", "/dev/stdin", "/proc"].iter().any(|folder| path.starts_with(folder))
-        };
-        let path = input.path().filter(|path| path.is_file() && !names_descriptor(path));
-        // Such a name would be taken for an option.
-        let starts_with_hyphen =
-            |path: &Path| path.as_os_str().as_encoded_bytes().starts_with(b"-");
-        let start = |path| if starts_with_hyphen(path) { Path::new(".") } else { Path::new("") };
-        Commands { path: path.map(|path| start(path).join(path)) }
-    }
-
-    fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
-    }
-
-    /// The format by whose fields `xlat text` takes the input.
-    fn format(&self, summary: &Summary<'_>) -> Option<fields::Format> {
-        let opening =
-            if summary.report.is_json { Opening::Json } else { summary.report.probe.opening };
-        fields::Format::of(self.path().and_then(fields::Format::by_name), opening)
-    }
-
-    fn has_extension(&self, extensions: &[&str]) -> bool {
-        let own = self.path().and_then(Path::extension);
-        own.is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
-    }
-
-    /// Whether the commands must be given the input again.
-    fn read_stdin(&self) -> bool {
-        self.path.is_none()
-    }
-
-    /// `program` with the input as its operand.
-    fn reading(&self, program: &str) -> String {
-        match &self.path {
-            Some(path) => format!("{program} {}", quote(path)),
-            None => program.to_owned(),
-        }
-    }
-
-    /// `xlat text` with `options`, into a file that does not exist yet.
-    fn text(&self, options: &[&str]) -> String {
-        self.reading(&self.text_of_stdin(options))
-    }
-
-    /// The same without an operand.
-    fn text_of_stdin(&self, options: &[&str]) -> String {
-        [&["xlat text"], options, &["-o", &quote(&self.new_path())]].concat().join(" ")
-    }
-
-    /// A free name for the output. For `a.csv` it is `a.clean.csv`, or else `a.clean2.csv`, and so
-    /// on.
-    fn new_path(&self) -> PathBuf {
-        let mut candidates = (1_u64..).map(|number| {
-            let clean = if number == 1 { "clean".to_owned() } else { format!("clean{number}") };
-            let Some(path) = &self.path else { return PathBuf::from(clean + ".txt") };
-            let mut extension = OsString::from(clean);
-            if let Some(old) = path.extension() {
-                extension.push(".");
-                extension.push(old);
-            }
-            path.with_extension(extension)
-        });
-        candidates.find(|path| path.symlink_metadata().is_err()).expect("the numbers are endless")
-    }
-}
-
-/// One word for a POSIX shell, in which nothing can act on the terminal.
-fn quote(path: &Path) -> String {
-    let bytes = path.as_os_str().as_encoded_bytes();
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "/._-+,:@".contains(c);
-    let can_be_seen = |c: char| c == ' ' || character::is_visible(c);
-    match str::from_utf8(bytes) {
-        Ok(name) if name.chars().all(is_plain) => name.to_owned(),
-        Ok(name) if name.chars().all(can_be_seen) => format!("'{}'", name.replace('\'', r"'\''")),
-        _ => {
-            let mut escaped = String::new();
-            for &byte in bytes {
-                match char::from(byte) {
-                    character if is_plain(character) => escaped.push(character),
-                    _ => write!(escaped, "\\{byte:03o}").expect("a string takes any text"),
-                }
-            }
-            format!("$'{escaped}'")
-        }
-    }
 }

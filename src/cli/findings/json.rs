@@ -8,22 +8,18 @@ use std::{
     io::{self, Write},
 };
 
-use super::character;
+use super::{character, summary::Summary};
 use crate::{
-    cli::files::input::Input,
+    cli::{files::input::Input, packed::packer::Packer},
     probe::guess::{Guess, Reach, Stray},
-    scan::{LineEnds, Occurrences, Report},
+    scan::{LineEnds, Occurrences},
 };
 
-pub(super) fn write(
-    input: &Input,
-    report: &Report,
-    guess: Option<&Guess>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub(super) fn write(input: &Input, summary: &Summary<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let Summary { report, guess, packer, .. } = *summary;
     let file = input.path().map_or("-".into(), |path| path.to_string_lossy());
     let bom = report.bom().map(|encoding| encoding.to_string());
-    let format = report.content().format().map(|format| format.name);
+    let format = packer.map(Packer::name).or(report.content().format().map(|format| format.name));
     let LineEnds { lf, crlf, cr } = report.line_ends();
     write!(out, r#"{{"file": {}, "bytes": {}, "#, JsonString(&file), report.bytes())?;
     write!(out, r#""bom": {}, "format": {}, "#, OrNull(bom.as_deref()), OrNull(format))?;

@@ -10,9 +10,10 @@ use clap::builder::styling::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::{
-    advice::{self, Advice, Commands},
+    advice::{self, Advice},
     character,
-    screen::{self, BAD, DOUBTFUL, GOOD, HEADING, QUIET, Screen, clip, grouped, pad},
+    commands::Commands,
+    screen::{self, BAD, DOUBTFUL, GOOD, HEADING, QUIET, Screen, clip, counted, grouped, pad},
     summary::{self, Culprit, Finding, ScriptSum, Summary, Trouble},
 };
 use crate::{
@@ -177,7 +178,7 @@ impl Paragraphs {
 fn title(name: &str, summary: &Summary<'_>, screen: Screen) -> Paragraphs {
     let name = format!("{name}:");
     let parts = match summary.format() {
-        Some(format) => vec![format!("{} of {format} data", size(summary))],
+        Some(format) => vec![format!("{} of {format} data{}", size(summary), summary.in_packer())],
         None if summary.report.bom().is_some() => {
             let bom = "with a byte order mark;".to_owned();
             vec![size_and_encoding(summary), bom, line_ends(summary)]
@@ -211,39 +212,23 @@ fn clean_line(name: &str, summary: &Summary<'_>, screen: Screen) -> Paragraphs {
 }
 
 fn size(summary: &Summary<'_>) -> String {
-    match summary.report.bytes() {
-        1 => "1 byte".to_owned(),
-        bytes => format!("{} bytes", grouped(bytes)),
-    }
+    counted(summary.report.bytes(), "byte")
 }
 
 fn size_and_encoding(summary: &Summary<'_>) -> String {
-    let encoding = match summary.encoding {
-        _ if summary.is_ascii() => "ASCII".to_owned(),
-        unicode if unicode.is_utf8() || unicode.is_wide() => unicode.to_string().to_uppercase(),
-        other => other.to_string(),
-    };
-    let encoding =
-        summary.stray.map_or(encoding, |stray| format!("UTF-8 mixed with {}", stray.page));
+    let (size, in_packer) = (size(summary), summary.in_packer());
     if !summary.open_choice().is_empty() {
-        return format!("{} in an uncertain encoding", size(summary));
+        return format!("{size}{in_packer} in an uncertain encoding");
     }
-    let relation = if summary.has(Trouble::Invalid) { " read as" } else { " of" };
+    let relation = if summary.has(Trouble::Invalid) { "read as" } else { "of" };
     let format = if summary.report.is_json && summary.misread.is_none() { " JSON" } else { "" };
-    format!("{}{relation} {encoding}{format}", size(summary))
+    format!("{size} {relation} {}{format}{in_packer}", summary.encoding_name())
 }
 
 fn line_ends(summary: &Summary<'_>) -> String {
-    let ends = summary.report.line_ends();
-    let extra_crs = summary.report.long_line_ends.extra_crs;
-    let kinds = [
-        (ends.lf, "LF"),
-        (ends.crlf, "CRLF"),
-        (extra_crs, "extra CR"),
-        (summary.lone_crs(), "lone CR"),
-    ];
-    let found = kinds.into_iter().filter(|&(count, _)| count > 0);
-    let found = Vec::from_iter(found.map(|(count, kind)| format!("{} {kind}", grouped(count))));
+    let found = Vec::from_iter(
+        summary.line_ends().map(|(count, kind)| format!("{} {kind}", grouped(count))),
+    );
     if found.is_empty() { "no line end".to_owned() } else { found.join(", ") }
 }
 

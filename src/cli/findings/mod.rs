@@ -2,9 +2,12 @@
 
 mod advice;
 mod character;
+pub(super) mod commands;
 mod json;
 pub(super) mod layout;
-mod screen;
+pub(super) mod overview;
+mod repairs;
+pub(super) mod screen;
 pub(super) mod summary;
 
 use std::io::{self, Write};
@@ -41,7 +44,7 @@ impl Printer {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let OutputFormat::ForPeople(detail) = self.format else {
-            return json::write(input, summary.report, summary.guess, out);
+            return json::write(input, summary, out);
         };
         let page = Layout::new(input, summary, detail, self.screen);
         // The lines for clean files stand together. Any other report has blank lines around it.

@@ -8,6 +8,7 @@ use icu_properties::props::{
 
 use super::character;
 use crate::{
+    cli::packed::packer::Packer,
     encoding::Encoding,
     map::Builtin,
     probe::{
@@ -26,6 +27,8 @@ pub(crate) struct Summary<'a> {
     pub(super) encoding: Encoding,
     pub(super) stray: Option<Stray>,
     pub(super) guess: Option<&'a Guess>,
+    /// The report is of what this has packed.
+    pub(super) packer: Option<Packer>,
     /// What the input is, if it is no text in that encoding. A clean-up would then damage it.
     pub(super) misread: Option<Content>,
     pub(super) needs: InvisibleNeeds,
@@ -67,6 +70,7 @@ impl<'a> Summary<'a> {
         report: &'a Report,
         reading: Reading,
         guess: Option<&'a Guess>,
+        packer: Option<Packer>,
         is_raw: bool,
     ) -> Summary<'a> {
         let mut needs = InvisibleNeeds::default();
@@ -142,6 +146,7 @@ impl<'a> Summary<'a> {
             encoding,
             stray: reading.stray,
             guess,
+            packer,
             misread,
             needs,
             troubles,
@@ -224,6 +229,35 @@ impl<'a> Summary<'a> {
             && (self.chars_beyond_ascii() == 0 || self.report.is_ascii_json)
     }
 
+    /// Such as `ASCII`, `UTF-16LE` or `windows-1250`.
+    pub(super) fn encoding_name(&self) -> String {
+        match (self.encoding, self.stray) {
+            (_, Some(stray)) => format!("UTF-8 mixed with {}", stray.page),
+            _ if self.is_ascii() => "ASCII".to_owned(),
+            (unicode, _) if unicode.is_utf8() || unicode.is_wide() => {
+                unicode.to_string().to_uppercase()
+            }
+            (other, _) => other.to_string(),
+        }
+    }
+
+    /// What follows the encoding of a packed input.
+    pub(super) fn in_packer(&self) -> String {
+        self.packer.map_or_else(String::new, |packer| format!(" in {packer}"))
+    }
+
+    /// Each kind of line end that it has, with its count.
+    pub(super) fn line_ends(&self) -> impl Iterator<Item = (u64, &'static str)> {
+        let ends = self.report.line_ends();
+        let kinds = [
+            (ends.lf, "LF"),
+            (ends.crlf, "CRLF"),
+            (self.report.long_line_ends.extra_crs, "extra CR"),
+            (self.lone_crs(), "lone CR"),
+        ];
+        kinds.into_iter().filter(|&(count, _)| count > 0)
+    }
+
     /// Whether `xlat text` changes the input even with no step.
     pub(super) fn needs_conversion(&self) -> bool {
         self.report.bom().is_some()
@@ -249,7 +283,7 @@ impl<'a> Summary<'a> {
     }
 
     /// Whether it makes a file unclean. The other findings are right in many texts.
-    fn is_fault(&self, finding: &Finding<'_>) -> bool {
+    pub(super) fn is_fault(&self, finding: &Finding<'_>) -> bool {
         match (finding.trouble, finding.what) {
             (Trouble::Quote | Trouble::Dash, _) => false,
             (Trouble::Combining, _) => self.report.has_composable_accent,
@@ -354,6 +388,23 @@ impl Trouble {
             Trouble::Dash => "dash",
             Trouble::Combining => "combining",
             Trouble::Lost => "lost",
+        }
+    }
+
+    /// What is counted of it.
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Trouble::Invalid => "invalid byte",
+            Trouble::Garbled => "garbled line",
+            Trouble::EscapeCodes => "escape-code line",
+            Trouble::Surrogate => "lone-surrogate line",
+            Trouble::Control => "control",
+            Trouble::Invisible => "invisible character",
+            Trouble::Space => "special space",
+            Trouble::Quote => "curly quote",
+            Trouble::Dash => "dash character",
+            Trouble::Combining => "loose accent",
+            Trouble::Lost => "lost character",
         }
     }
 }

@@ -4,39 +4,48 @@
 //! would not change is not touched.
 
 use std::{
-    fs::{File, Metadata},
-    io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write},
+    io::{self, BufRead, BufReader, Read, Write},
     iter, slice,
 };
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, bail};
 
 use super::{job::Job, transfer::Transfer};
 use crate::{
     Filter,
     cli::{
-        driver::Driver,
+        driver::{Driver, OnProgress},
         files::{
-            guard::{Applies, Stop},
-            input::{Input, Lookahead},
+            guard::{self, Applies, Stop},
+            input::Input,
+            lookahead::Lookahead,
             replacement::TargetFile,
         },
-        formats::Start,
-        progress::Progress,
+        packed::packer::Packer,
     },
-    probe::{SAMPLE_LEN, guess::Reading},
+    probe::guess::Reading,
 };
 
+/// The file that `input` names, as it is before any reading.
+pub(super) fn own_target(input: &Input) -> Result<TargetFile> {
+    let Some(path) = input.path_to_open().with_context(|| input.name())? else {
+        bail!("--in-place needs files, not standard input, and so do --dry-run and --check");
+    };
+    TargetFile::existing(path).with_context(|| input.name())
+}
+
+/// An input that its own result would replace.
 pub(super) struct OwnTarget<'a> {
     job: &'a Job,
     input: &'a Input,
     pub(super) target: TargetFile,
-    pub(super) original: Original,
+    /// The packer of the file, if the job works on its text.
+    pub(super) packer: Option<Packer>,
     filter: Filter,
     /// How it is read, if that has been guessed.
     pub(super) guessed: Option<Reading>,
-    /// A stop that applies only once the file proves to change.
-    pub(super) stop_on_change: Option<Stop>,
+    /// A stop that its sample has shown, and that applies only once the file proves to change.
+    deferred_stop: Option<Stop>,
 }
 
 impl<'a> OwnTarget<'a> {
@@ -45,54 +54,62 @@ impl<'a> OwnTarget<'a> {
         job: &'a Job,
         input: &'a Input,
         target: TargetFile,
-    ) -> Result<OwnTarget<'a>> {
-        let original = Original::open(&target)?;
+    ) -> Result<(OwnTarget<'a>, Original)> {
+        let mut lookahead = job.opener.open(input)?;
+        let reopen = || job.opener.reopen(input);
         let (route, guessed) = match &job.auto {
-            Some(auto) => auto.open(input, &job.filters).map(|it| (it.route, it.reading))?,
+            Some(auto) => {
+                let routed = auto.apart().route(input, reopen()?, &job.filters)?;
+                (routed.route, routed.guessed)
+            }
             None => {
-                let (sample, encoding) = (original.sample(), job.named_encoding());
-                let is_all = sample.len() < SAMPLE_LEN;
-                let start = Start { name: input.path(), bytes: sample, is_all, encoding };
-                let routes = match job.filters.routes_by_start(start) {
-                    Some(routes) => routes?,
-                    None => job.filters.routes(input, &mut input.open()?, encoding)?,
-                };
-                (routes.choose(sample, encoding)?, None)
+                let encoding = job.named_encoding();
+                let routes = job.filters.routes(input, &mut lookahead, encoding)?;
+                (routes.choose(lookahead.sample(|_| true)?, encoding)?, None)
             }
         };
         let filter = route.filter_with_bom();
         let has_backup = job.settings.backup_suffix.is_some();
         let stop = match job.replacement_guard() {
             Some(guard) => {
-                guard.replacement_stop(&target, original.sample(), &filter, has_backup)?
+                let sample = lookahead.sample(|_| true)?;
+                guard.replacement_stop(&target, reopen, sample, &filter, has_backup)?
             }
             None => None,
         };
+        let packer = lookahead.packer();
         match stop {
             Some(stop) if stop.applies != Applies::IfReplacedAndChanged => Err(stop.into()),
-            stop_on_change => {
-                Ok(OwnTarget { job, input, target, original, filter, guessed, stop_on_change })
+            deferred_stop => {
+                let file = OwnTarget { job, input, target, packer, filter, guessed, deferred_stop };
+                Ok((file, Original::new(lookahead)))
             }
+        }
+    }
+
+    /// The stop that applies if the file changes. Finding it may take another reading.
+    pub(super) fn stop_on_change(&self) -> io::Result<Option<Stop>> {
+        let Some(guard) = self.job.replacement_guard() else { return Ok(None) };
+        match self.deferred_stop.clone().or(guard::index_stop(&self.target, self.packer)?) {
+            None => guard.risk_stop(|| self.job.opener.reopen(self.input)),
+            stop => Ok(stop),
         }
     }
 
     /// Transforms the whole file. At the first byte that differs, `start` makes the writer that
     /// gets the output from there on. If none differs, there is no writer.
     pub(super) fn transform<W: Write + Send>(
-        &mut self,
-        progress: &Progress,
-        start: impl Fn(&TargetFile, &mut Original) -> Result<W> + Send + Sync,
+        &self,
+        original: Original,
+        on_progress: OnProgress<'_>,
+        start: impl Fn(Original) -> Result<W> + Send + Sync,
     ) -> Result<Option<W>> {
         let name = &self.target.name;
-        let mut output = OnChange::new(&mut self.original, |original| {
-            let stop = match (&self.stop_on_change, self.job.replacement_guard()) {
-                (None, Some(guard)) => guard.risk_stop(&self.target)?,
-                (stop, _) => stop.clone(),
-            };
-            stop.map_or_else(|| start(&self.target, original), |stop| Err(stop.into()))
+        let mut output = OnChange::new(original, |original| {
+            self.stop_on_change()?.map_or_else(|| start(original), |stop| Err(stop.into()))
         });
-        let driver = Driver::new(self.job.settings.threads, progress.counter());
-        let mut source = iter::once(self.input.open().map(Lookahead::into_source));
+        let driver = Driver::new(self.job.opener.threads, on_progress);
+        let mut source = iter::once(self.job.opener.reopen(self.input).map(Lookahead::into_source));
         let mut transfer = Transfer { driver, output: &mut output, output_name: name };
         let result = transfer.run(&self.filter, slice::from_ref(self.input), &mut source);
         if let Some(failure) = output.take_failure() {
@@ -104,17 +121,18 @@ impl<'a> OwnTarget<'a> {
 }
 
 /// At the first byte that differs, `start` makes the writer that gets the output from there on.
-struct OnChange<'a, W, Start> {
-    original: &'a mut Original,
+struct OnChange<W, Start> {
+    /// `None` from that byte on.
+    original: Option<Original>,
     start: Start,
     writer: Option<W>,
     /// Why there is no writer. `Write` has no room for such an error.
     failure: Option<Error>,
 }
 
-impl<'a, W: Write, Start: Fn(&mut Original) -> Result<W>> OnChange<'a, W, Start> {
-    fn new(original: &'a mut Original, start: Start) -> Self {
-        OnChange { original, start, writer: None, failure: None }
+impl<W: Write, Start: Fn(Original) -> Result<W>> OnChange<W, Start> {
+    fn new(original: Original, start: Start) -> Self {
+        OnChange { original: Some(original), start, writer: None, failure: None }
     }
 
     /// After a write has failed: the cause, if it was not the writer.
@@ -124,23 +142,27 @@ impl<'a, W: Write, Start: Fn(&mut Original) -> Result<W>> OnChange<'a, W, Start>
 
     /// The writer, unless the output was the same as the file to its end.
     fn finish(self) -> Result<Option<W>> {
-        if self.writer.is_none() && !self.original.is_at_end()? {
-            return (self.start)(self.original).map(Some);
+        if let Some(mut original) = self.original
+            && !original.is_at_end()?
+        {
+            return (self.start)(original).map(Some);
         }
         Ok(self.writer)
     }
 
     /// Returns how many of `bytes` are the same as the file's. At 0, it has started the writer.
     fn compare(&mut self, bytes: &[u8]) -> Result<usize> {
-        let same_len = self.original.skip_same(bytes)?;
-        if same_len == 0 {
-            self.writer = Some((self.start)(self.original)?);
+        let mut original = self.original.take().context("the comparison has failed")?;
+        let same_len = original.skip_same(bytes)?;
+        match same_len {
+            0 => self.writer = Some((self.start)(original)?),
+            _ => self.original = Some(original),
         }
         Ok(same_len)
     }
 }
 
-impl<W: Write, Start: Fn(&mut Original) -> Result<W>> Write for OnChange<'_, W, Start> {
+impl<W: Write, Start: Fn(Original) -> Result<W>> Write for OnChange<W, Start> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if let Some(writer) = &mut self.writer {
             return writer.write(bytes);
@@ -152,7 +174,7 @@ impl<W: Write, Start: Fn(&mut Original) -> Result<W>> Write for OnChange<'_, W, 
             Ok(0) => self.write(bytes),
             Ok(same_len) => Ok(same_len),
             Err(failure) => {
-                self.failure = Some(failure);
+                self.failure.get_or_insert(failure);
                 Err(io::ErrorKind::Other.into())
             }
         }
@@ -165,31 +187,19 @@ impl<W: Write, Start: Fn(&mut Original) -> Result<W>> Write for OnChange<'_, W, 
 
 const BUFFER_LEN: usize = 64 * 1024;
 
+/// The text of a file, as far as it has been compared.
 pub(super) struct Original {
     reader: BufReader<Uninterrupted>,
-    sample: Vec<u8>,
     /// How many of its bytes the output has matched.
     same_len: u64,
 }
 
 impl Original {
-    fn open(target: &TargetFile) -> io::Result<Original> {
-        let file = Uninterrupted(File::open(&target.path)?);
-        let mut reader = BufReader::with_capacity(BUFFER_LEN, file);
-        // A read that finds the end of a short file would empty the buffer.
-        let sample_len = target.original.as_ref().map_or(0, Metadata::len).min(SAMPLE_LEN as u64);
-        let mut sample = Vec::with_capacity(SAMPLE_LEN);
-        reader.by_ref().take(sample_len).read_to_end(&mut sample)?;
-        reader.seek_relative(-(sample.len() as i64))?;
-        Ok(Original { reader, sample, same_len: 0 })
-    }
-
-    pub(super) fn file(&self) -> &File {
-        &self.reader.get_ref().0
-    }
-
-    fn sample(&self) -> &[u8] {
-        &self.sample
+    fn new(lookahead: Lookahead) -> Original {
+        Original {
+            reader: BufReader::with_capacity(BUFFER_LEN, Uninterrupted(lookahead)),
+            same_len: 0,
+        }
     }
 
     /// Moves past some of the bytes that it has in common with `output`, and returns how many.
@@ -211,7 +221,8 @@ impl Original {
 
     /// Reads again the bytes that the output has matched.
     pub(super) fn same_part(&mut self) -> io::Result<impl BufRead> {
-        self.reader.rewind()?;
+        self.reader.consume(self.reader.buffer().len());
+        self.reader.get_mut().0.rewind()?;
         Ok(self.reader.by_ref().take(self.same_len))
     }
 
@@ -222,7 +233,7 @@ impl Original {
 }
 
 /// Reads again after a signal, which `BufRead::fill_buf` does not.
-struct Uninterrupted(File);
+struct Uninterrupted(Lookahead);
 
 impl Read for Uninterrupted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -232,11 +243,5 @@ impl Read for Uninterrupted {
                 result => return result,
             }
         }
-    }
-}
-
-impl Seek for Uninterrupted {
-    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
-        self.0.seek(position)
     }
 }

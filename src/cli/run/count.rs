@@ -3,32 +3,40 @@
 use std::{
     fmt,
     io::{self, BufWriter, Write},
+    iter,
     path::Path,
+    slice,
 };
 
 use anyhow::{Context, Result};
 
 use super::{
+    file_set::{FileSet, Outcomes},
     job::{Job, Target},
-    transfer::Transfer,
+    transfer::{self, Transfer},
 };
 use crate::{
-    cli::{driver::Driver, files::destination::Destination, progress::Progress, report},
-    map::Counter,
+    cli::{
+        auto::{Auto, Routed},
+        driver::Driver,
+        files::{destination::Destination, input::Input},
+        progress::Progress,
+        report::{self, Status},
+    },
+    map::{Counter, compiled::Tally},
     unicode::escape::{Spelled, is_formula, letter_for, write_character},
 };
 
-pub(super) fn run(job: &Job, mut counter: Counter) -> Result<()> {
+pub(super) fn run(mut job: Job, mut counter: Counter) -> Result<Status> {
     let Target::OneStream { path } = &job.settings.target else {
         unreachable!("the parser allows counts no other target")
     };
-    let path = path.as_deref();
-    refuse_to_replace_input(job, path)?;
-    let destination = Destination::open(path, job.settings.force)?;
-    let mut output = destination.descriptor();
+    let packer = job.packer_for(path.as_deref());
+    refuse_to_replace_input(&job, path.as_deref())?;
+    let destination = Destination::open(path.as_deref(), job.settings.force)?;
     match &destination {
-        Destination::Direct { .. } => {
-            job.same_file_rule.check(&job.inputs, &output.file, &destination.kind()?)?;
+        Destination::Direct { descriptor, .. } => {
+            job.same_file_rule.check(&job.inputs, &descriptor.file, &destination.kind()?)?;
         }
         Destination::Replace(replacement) => {
             let target = &replacement.target;
@@ -38,16 +46,50 @@ pub(super) fn run(job: &Job, mut counter: Counter) -> Result<()> {
             }
         }
     }
-    // The bar is gone before the first line is printed.
-    {
-        let progress = &Progress::start(job.settings.progress, &job.inputs);
-        let driver = Driver::new(job.settings.threads, progress.counter());
-        let output_name = destination.name();
-        Transfer { driver, output: &mut counter.tally, output_name }.run_job(job)?;
+    let output_name = destination.name();
+    let mut of_folders = None;
+    if job.walk.is_some() {
+        job.opener.own_files.extend(destination.file_ids());
+        of_folders = Some(count_each(&job.file_set(), &job, &mut counter.tally)?);
+    } else {
+        // The bar is gone before the first line is printed.
+        let progress = Progress::start(job.settings.progress, &job.inputs);
+        let on_progress = |len| progress.add(len);
+        let driver = Driver::new(job.opener.threads, &on_progress);
+        Transfer { driver, output: &mut counter.tally, output_name }.run_job(&job)?;
     }
-    print_counts(&counter, &mut output)
-        .map_err(|error| report::write_error(error, destination.name()))?;
-    destination.finish()
+    destination.write_with(packer, job.opener.threads, |output| {
+        print_counts(&counter, output).map_err(|error| report::write_error(error, output_name))
+    })?;
+    destination.finish()?;
+    Ok(of_folders.map_or(Status::Success, |(read, outcomes)| {
+        outcomes.finish(read, "read", job.shows_counts)
+    }))
+}
+
+/// Returns how many files it has read. Nothing counts of one that fails.
+fn count_each(files: &FileSet, job: &Job, sum: &mut Tally) -> Result<(u64, Outcomes)> {
+    let progress = Progress::start(job.settings.progress, &files.inputs);
+    let on_progress = |len| progress.add(len);
+    let blank = sum.clone();
+    let work = |input: &Input| {
+        let auto = job.auto.as_ref().map(Auto::apart);
+        let Routed { route, source, guessed } =
+            transfer::open(job, auto.as_ref(), input).with_context(|| input.name())?;
+        let mut tally = blank.clone();
+        let driver = Driver::new(job.opener.threads, &on_progress);
+        let mut transfer = Transfer { driver, output: &mut tally, output_name: "the counts" };
+        transfer.run(&route.filter, slice::from_ref(input), &mut iter::once(Ok(source)))?;
+        Ok((guessed, tally))
+    };
+    let mut read = 0;
+    let outcomes = files.for_each(work, |input, (guessed, tally)| {
+        input.announce(guessed);
+        read += 1;
+        *sum += tally;
+        Ok(())
+    })?;
+    Ok((read, outcomes))
 }
 
 fn refuse_to_replace_input(job: &Job, path: Option<&Path>) -> Result<()> {

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use crate::{
     Backend, Filter,
     cli::{
-        files::input::{Input, Lookahead},
+        files::{guard::only_permutes_bytes, input::Input, lookahead::Lookahead},
         formats::{FormatChoice, Start, Taken},
     },
     encoding::{Bom, Encoding, with_bom},
@@ -106,8 +106,14 @@ impl Filters {
         Filters { for_text: self.for_text.with_backend(backend), backend, ..self }
     }
 
+    /// Whether every input is plain text to them, and they only permute its bytes.
+    pub(crate) fn only_permute_bytes(&self) -> bool {
+        let has_fields = self.for_fields.as_ref().is_some_and(|it| it.choice.names_fields());
+        !has_fields && only_permutes_bytes(&self.for_text.usual.filter)
+    }
+
     /// The routes for an input that begins with `start`, or `None` if it takes more to tell.
-    pub(super) fn routes_by_start(&self, start: Start<'_>) -> Option<Result<&Routes>> {
+    fn routes_by_start(&self, start: Start<'_>) -> Option<Result<&Routes>> {
         let Some(ForFields { choice, build, built }) = &self.for_fields else {
             return Some(Ok(&self.for_text));
         };

@@ -1,13 +1,27 @@
 //! A filter with its inputs and its settings.
 
-use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf};
+use std::{
+    ffi::OsString,
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+};
 
-use super::filters::Filters;
+use super::{
+    file_set::{FileSet, ShowsCounts},
+    filters::Filters,
+};
 use crate::{
     Backend,
     cli::{
         auto::Auto,
-        files::{destination::SameFileRule, guard::Guard, input::Input, replacement::Force},
+        files::{
+            destination::SameFileRule,
+            guard::Guard,
+            input::{Input, Opener},
+            replacement::Force,
+            walk::Walk,
+        },
+        packed::packer::Packer,
         progress::When,
     },
     encoding::Encoding,
@@ -18,6 +32,11 @@ pub(crate) struct Job {
     /// Under `--from auto`, this chooses how the filters read each input.
     pub(crate) auto: Option<Auto>,
     pub(super) inputs: Vec<Input>,
+    /// Under `-r`, this finds the files of the folders among the inputs.
+    pub(crate) walk: Option<Walk>,
+    pub(crate) shows_counts: ShowsCounts,
+    /// The job packs its output only if this unpacks.
+    pub(crate) opener: Opener,
     /// Whether each input is a stream of its own, as a worksheet is, even if they have one output.
     pub(crate) keeps_inputs_apart: bool,
     pub(crate) settings: Settings,
@@ -35,8 +54,6 @@ pub(crate) struct Settings {
     pub(crate) backup_suffix: Option<OsString>,
     pub(crate) force: Force,
     pub(crate) progress: When,
-    /// The most to use. `None` is the default.
-    pub(crate) threads: Option<NonZeroUsize>,
 }
 
 pub(crate) enum Target {
@@ -61,11 +78,16 @@ impl Job {
         inputs: Vec<Input>,
         guard: Guard,
         settings: Settings,
+        threads: Option<NonZeroUsize>,
     ) -> Job {
+        let (encoding, own_files) = (guard.named_encoding(), guard.settings_files.clone());
         Job {
             filters: filters.into(),
             auto: None,
             inputs,
+            walk: None,
+            shows_counts: ShowsCounts::OnTerminal,
+            opener: Opener { unpacks: false, encoding, threads, own_files },
             keeps_inputs_apart: false,
             settings,
             guard: Some(guard),
@@ -83,7 +105,17 @@ impl Job {
     }
 
     pub(super) fn named_encoding(&self) -> Encoding {
-        self.guard.as_ref().map_or(Encoding::UTF_8, Guard::named_encoding)
+        self.opener.encoding
+    }
+
+    /// Its inputs, for a job that takes each on its own.
+    pub(super) fn file_set(&mut self) -> FileSet {
+        FileSet::new(&self.inputs, self.walk.as_ref(), &mut self.opener)
+    }
+
+    /// The packer of an output, by its name.
+    pub(super) fn packer_for(&self, output: Option<&Path>) -> Option<Packer> {
+        output.filter(|_| self.opener.unpacks).and_then(Packer::by_name)
     }
 
     /// The guard of a file that would be replaced, unless `--force` lifts every stop.

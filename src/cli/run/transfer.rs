@@ -8,8 +8,8 @@ use super::{filters::Route, job::Job};
 use crate::{
     Filter,
     cli::{
-        auto::Guessed,
-        driver::{Driver, Source, Sources},
+        auto::{Auto, Routed},
+        driver::{Driver, Sources},
         files::{
             guard::{Applies, Stop},
             input::Input,
@@ -31,7 +31,12 @@ impl Transfer<'_> {
     /// that fails to open, or is stopped, ends the stream before it, and the job.
     pub(super) fn run_job(&mut self, job: &Job) -> Result<()> {
         let mut first = 0;
-        let open_named = |input: &Input| open(job, input).with_context(|| input.name());
+        let open_named = |input: &Input| {
+            let Routed { route, source, guessed } =
+                open(job, job.auto.as_ref(), input).with_context(|| input.name())?;
+            input.announce(guessed);
+            Ok((route, source))
+        };
         let mut opened = job.inputs.iter().map(open_named).peekable();
         let mut last_bom = None;
         while let Some((route, source)) = opened.next().transpose()? {
@@ -51,13 +56,13 @@ impl Transfer<'_> {
         Ok(())
     }
 
-    /// `sources` are one stream, and are the first of `inputs`.
+    /// `sources` are one stream, and are the first of `inputs`. This returns their length.
     pub(super) fn run(
         &mut self,
         filter: &Filter,
         inputs: &[Input],
         sources: &mut Sources<'_, '_>,
-    ) -> Result<()> {
+    ) -> Result<u64> {
         self.driver.run(filter, sources, self.output).map_err(|failure| {
             report::filter_error(failure.error, &inputs[failure.source].name(), self.output_name)
         })
@@ -75,18 +80,20 @@ pub(super) fn check_command(job: &Job) -> Result<()> {
 }
 
 /// Opens `input`, and gives its route, unless it is stopped.
-fn open(job: &Job, input: &Input) -> Result<(Route, Source<'static>)> {
-    if let Some(auto) = &job.auto {
-        let Guessed { route, source, reading } = auto.open(input, &job.filters)?;
-        reading.inspect(|&reading| report::announce(&input.name(), reading));
-        return Ok((route, source));
+pub(super) fn open(job: &Job, auto: Option<&Auto>, input: &Input) -> Result<Routed> {
+    let mut lookahead = job.opener.open(input)?;
+    if let Some(auto) = auto {
+        return auto.route(input, lookahead, &job.filters);
     }
-    let mut lookahead = input.open()?;
     let guard = job.stream_guard();
     let routes = job.filters.routes(input, &mut lookahead, job.named_encoding())?;
     let chooses_by_bom = !routes.by_bom.is_empty();
     if guard.is_none() && !chooses_by_bom {
-        return Ok((routes.usual.clone(), lookahead.into_source()));
+        return Ok(Routed {
+            route: routes.usual.clone(),
+            source: lookahead.into_source(),
+            guessed: None,
+        });
     }
     // A filter that decodes would wait for the rest of a byte order mark in any case.
     let waits_for_bom = chooses_by_bom || !job.named_encoding().is_utf8();
@@ -101,5 +108,5 @@ fn open(job: &Job, input: &Input) -> Result<(Route, Source<'static>)> {
             None => {}
         }
     }
-    Ok((route, lookahead.into_source()))
+    Ok(Routed { route, source: lookahead.into_source(), guessed: None })
 }

@@ -12,6 +12,6 @@ pub(super) use self::unix::*;
 #[cfg(windows)]
 pub(super) use self::windows::*;
 pub(super) use self::{
-    spawn::spawn,
+    spawn::{spawn, usable_threads},
     types::{Access, Direction, FileId, FileKind},
 };

@@ -257,6 +257,6 @@ impl Contender {
 /// The cost of any one of several cases, whose probabilities add up.
 fn sum(costs: &[Cost]) -> Cost {
     let least = costs.iter().copied().min().unwrap_or(0);
-    let shares = costs.iter().map(|&cost| ((least - cost) as f32 / STEPS_PER_NAT).exp());
-    least - nats(shares.sum::<f32>().ln())
+    let shares = costs.iter().map(|&cost| libm::expf((least - cost) as f32 / STEPS_PER_NAT));
+    least - nats(libm::logf(shares.sum()))
 }

@@ -4,7 +4,7 @@ use std::{
     ffi::c_int,
     io, mem, process, ptr,
     sync::{
-        Arc, LazyLock,
+        Arc, LazyLock, Mutex, PoisonError,
         atomic::{AtomicBool, AtomicUsize, Ordering},
     },
 };
@@ -59,8 +59,10 @@ fn ending_signals() -> Vec<c_int> {
 
 /// Installs the handlers, so that the signals that end the program can be deferred.
 pub(crate) fn catch_signals() -> io::Result<()> {
-    static IS_CATCHING: AtomicBool = AtomicBool::new(false);
-    if IS_CATCHING.swap(true, Ordering::Relaxed) {
+    // Another thread waits here until the handlers are in place.
+    static IS_CATCHING: Mutex<bool> = Mutex::new(false);
+    let mut is_catching = IS_CATCHING.lock().unwrap_or_else(PoisonError::into_inner);
+    if mem::replace(&mut *is_catching, true) {
         return Ok(());
     }
     for signal in ending_signals() {
