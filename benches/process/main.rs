@@ -10,10 +10,12 @@ mod command;
 mod data;
 mod fields;
 mod figure;
+mod folders;
 mod jobs;
 #[path = "../../tests/oracle/mod.rs"]
 mod oracle;
 mod others;
+mod packed;
 mod repair;
 mod routes;
 mod scan;
@@ -97,6 +99,12 @@ fn main() {
     }
     if is_chosen("scan") {
         scan::in_each_script(&scratch);
+    }
+    if is_chosen("compressed files") {
+        packed::measure(&scratch);
+    }
+    if is_chosen("folders") {
+        folders::measure(&scratch);
     }
     if is_chosen("tables by size") {
         tables::by_size(&scratch);

@@ -14,6 +14,8 @@ mod driver;
 mod fences;
 #[cfg(unix)]
 mod fields;
+#[cfg(feature = "cli")]
+mod packed;
 mod probe;
 mod scan;
 mod threads;

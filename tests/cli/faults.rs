@@ -20,7 +20,7 @@ use crate::{
 /// Prefixes for a command: with an unnamed temporary file, and as on a system that has none.
 pub const SYSTEMS: [&str; 2] = ["env", "env XLAT_TEST_NAMED_TEMP=1"];
 
-fn signal(child: &Child, signal: Signal) {
+pub fn signal(child: &Child, signal: Signal) {
     kill_process(Pid::from_child(child), signal).unwrap();
 }
 
@@ -43,9 +43,14 @@ fn paused_in_mid_write(dir: &Dir, prefix: &str) -> Child {
 
 /// Starts to replace a large `f` in place, and returns when it is stopped in mid-write.
 fn stopped_in_place(dir: &Dir, content: &str) -> Child {
+    stopped_in_mid_write(dir, content.as_bytes(), "xlat map --pair aa bb --in-place f")
+}
+
+/// The same for any `command` whose result is about as long as `content`.
+pub fn stopped_in_mid_write(dir: &Dir, content: &[u8], command: &str) -> Child {
     loop {
         fs::write(dir.path("f"), content).unwrap();
-        let mut child = dir.spawn("xlat map --pair aa bb --in-place f");
+        let mut child = dir.spawn(command);
         let mut has_ended = false;
         wait_until(|| {
             has_ended = child.try_wait().unwrap().is_some();

@@ -35,6 +35,10 @@ mod faults;
 mod fields;
 mod files;
 #[cfg(target_os = "linux")]
+mod folders;
+#[cfg(target_os = "linux")]
+mod packed;
+#[cfg(target_os = "linux")]
 mod pty;
 #[cfg(target_os = "linux")]
 mod system;

@@ -29,7 +29,9 @@ impl Dir {
     }
 
     pub fn with(self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Dir {
-        fs::write(self.path(name), content).unwrap();
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
         self
     }
 

@@ -2,6 +2,6 @@
 
 mod blocks;
 mod decoder;
-pub(super) mod pack;
-pub(super) mod packer;
-pub(super) mod unpack;
+pub(crate) mod pack;
+pub(crate) mod packer;
+pub(crate) mod unpack;

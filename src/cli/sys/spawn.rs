@@ -23,7 +23,8 @@ pub(crate) fn spawn(task: impl FnOnce() + Send + 'static) -> io::Result<JoinHand
 pub(crate) fn usable_threads(max: Option<NonZeroUsize>) -> usize {
     let cores = || thread::available_parallelism().map_or(1, usize::from).min(MAX_DEFAULT_THREADS);
     let wanted = max.map_or_else(cores, |max| max.get().min(MAX_THREADS));
-    let Some(with_room) = (2..=wanted).rfind(|&count| has_room_for_threads(count)) else {
+    // A thread of xz needs as much again for its work.
+    let Some(with_room) = (2..=wanted).rfind(|&count| has_room_for_threads(2 * count)) else {
         return 1;
     };
     let gate = RwLock::new(());
