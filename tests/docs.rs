@@ -16,8 +16,13 @@ use std::{
 };
 
 /// The pages whose examples need a program that a system may lack.
-const NEEDS: [(&str, &str); 3] =
-    [("guide.md", "git"), ("guide.md", "gzip"), ("parallel.md", "parallel")];
+const NEEDS: [(&str, &str); 5] = [
+    ("compressed.md", "gzip"),
+    ("folders.md", "gzip"),
+    ("guide.md", "git"),
+    ("guide.md", "gzip"),
+    ("parallel.md", "parallel"),
+];
 
 struct Example {
     command: String,

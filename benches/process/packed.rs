@@ -1,6 +1,6 @@
 //! Compressed files, beside a pipe through the packer's own program.
 
-use std::fs;
+use std::{fs, iter};
 
 use bstr::ByteSlice;
 
@@ -14,13 +14,21 @@ use crate::{
 /// xz packs only a MB or two in a second.
 const TEXT_LEN: usize = 32 << 20;
 
-/// `text --lf`, in MB/s of text. The text does not repeat itself, which would flatter a packer.
+/// The usual text repeats itself, which would flatter a packer with a large window.
+fn shuffled_words(len: usize) -> Vec<u8> {
+    let sample = data::text(1 << 20);
+    let words = Vec::from_iter(sample.split_inclusive(u8::is_ascii_whitespace));
+    let mut rng = fastrand::Rng::with_seed(1);
+    iter::repeat_with(|| words[rng.usize(..words.len())]).flatten().copied().take(len).collect()
+}
+
+/// `text --lf`, in MB/s of text.
 pub fn measure(scratch: &Scratch) {
     println!(
         "\n| packer | read | one thread | `-dc \\| xlat` | `-dc` alone | read and write | `-dc \\| xlat \\| -c` | size |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
-    let expected = data::text(TEXT_LEN);
+    let expected = shuffled_words(TEXT_LEN);
     let text = expected.replace("\n", "\r\n");
     let plain = scratch.file("text", &text);
     for (packer, extension) in [("gzip", "gz"), ("zstd", "zst"), ("xz", "xz"), ("bzip2", "bz2")] {

@@ -163,12 +163,15 @@ pub(crate) struct Controls {
 
 impl Controls {
     fn of_bytes(bytes: &[u8]) -> Controls {
-        let mut controls = Controls::default();
+        Controls::default().with_bytes(bytes)
+    }
+
+    pub(crate) fn with_bytes(mut self, bytes: &[u8]) -> Controls {
         // Most samples have none, and this loop is compiled to vectors.
         if bytes.iter().fold(false, |any, &byte| any | is_control(byte)) {
-            bytes.iter().for_each(|&byte| controls.add(byte.into(), 1));
+            bytes.iter().for_each(|&byte| self.add(byte.into(), 1));
         }
-        controls
+        self
     }
 
     /// Any other character than those controls is left out.

@@ -72,6 +72,23 @@ fn it_takes_text_and_leaves_out_the_rest() {
 }
 
 #[test]
+fn binary_data_behind_a_head_of_text_is_left_out_but_a_log_with_a_hole_is_not() {
+    let (head, mut payload) = ("# teh script\r\n".repeat(1000), vec![0; 50_000]);
+    let log = [head.as_bytes(), &payload, b"end\n"].concat();
+    fastrand::Rng::with_seed(1).fill(&mut payload);
+    let installer = [head.as_bytes(), &payload].concat();
+    let dir = Dir::new().with("installer", &installer).with("log", log);
+    assert_eq!(taken(&dir, "xlat scan -r --json"), "log");
+    dir.sh("xlat map -r --pair teh the --in-place")
+        .success()
+        .says("1 changed, 0 failed, 0 ignored, 1 binary");
+    for options in ["", "--from auto", "--from cp1252 --lf"] {
+        dir.sh(&format!("xlat text -r {options} --in-place")).prints("");
+    }
+    assert!(fs::read(dir.path("installer")).unwrap() == installer);
+}
+
+#[test]
 fn ignore_files_mean_what_they_mean_to_git() {
     if !is_installed("git", "git") {
         return;

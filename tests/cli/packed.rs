@@ -93,6 +93,7 @@ fn only_text_and_map_pack_and_only_by_the_name_of_a_file() {
     dir.sh("gzip f && xlat map --builtin rot13 f.gz | xlat map --builtin rot13 | cmp - f.gz")
         .prints("");
     dir.sh("xlat map --builtin rot13 --field 1 f.gz").prints("no");
+    dir.sh("xlat text --invalid keep f.gz").prints("ab");
 }
 
 #[test]

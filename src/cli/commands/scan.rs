@@ -39,7 +39,7 @@ pub(crate) struct ScanArgs {
     /// Exit 1 unless every file is clean
     #[arg(long)]
     check: bool,
-    /// Count a known format, and the escapes of JSON, as they stand
+    /// Count a compressed file, another known format, and the escapes of JSON as they stand
     #[arg(long)]
     raw: bool,
     /// Show a progress bar: auto, always or never

@@ -16,7 +16,8 @@ use crate::{
         sys::{self, FileId, FileKind},
     },
     encoding::Encoding,
-    probe::{Content, Probe, guess::Reading},
+    probe::{Content, Controls, Probe, SAMPLE_LEN, guess::Reading},
+    stream::io::{CHUNK, ReadBuffer},
 };
 
 #[derive(Clone)]
@@ -173,6 +174,26 @@ impl Opener {
             ensure!(!matches!(content, Content::Format(_) | Content::Binary), LeftOut::Binary);
         }
         Ok(lookahead)
+    }
+
+    /// Leaves out a file of a folder that only starts as text, as an installer does with its script.
+    /// That takes another reading, so it is asked only of a file that would change, or has failed.
+    pub(crate) fn leave_out_if_mostly_binary(&self, input: &Input) -> Result<()> {
+        if !matches!(input, Input::Found(_)) || !self.encoding.reads_ascii() {
+            return Ok(());
+        }
+        let mut file = self.reopen(input)?;
+        let sample = file.sample(|_| true)?;
+        if sample.len() < SAMPLE_LEN || Probe::of(sample, self.encoding).content != Content::Text {
+            return Ok(());
+        }
+        let (mut buffer, mut controls, mut len) = (ReadBuffer::new(CHUNK), Controls::default(), 0);
+        while let Some(bytes) = buffer.read_from(&mut file)? {
+            (controls, len) = (controls.with_bytes(bytes), len + bytes.len() as u64);
+        }
+        // Invalid bytes prove nothing, as the text may be in a code page.
+        ensure!(!controls.look_binary(len, || false), LeftOut::Binary);
+        Ok(())
     }
 
     /// Opens an input that the job has taken.

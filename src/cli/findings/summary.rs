@@ -306,14 +306,19 @@ fn misread_content(report: &Report, encoding: Encoding) -> Option<Content> {
     if is_misread {
         return Some(report.content());
     }
+    looks_binary(report).then_some(Content::Binary)
+}
+
+/// Whether all of the input together has too many controls for a text.
+pub(crate) fn looks_binary(report: &Report) -> bool {
     // JSON is text, whatever its escapes stand for.
     if report.is_json {
-        return None;
+        return false;
     }
     let mut controls = Controls::default();
     report.chars().for_each(|(character, found)| controls.add(character, found.count));
     let has_invalid_bytes = || report.invalid_bytes().next().is_some();
-    controls.look_binary(report.bytes(), has_invalid_bytes).then_some(Content::Binary)
+    controls.look_binary(report.bytes(), has_invalid_bytes)
 }
 
 impl ScriptSum {

@@ -106,6 +106,7 @@ impl<'a> OwnTarget<'a> {
     ) -> Result<Option<W>> {
         let name = &self.target.name;
         let mut output = OnChange::new(original, |original| {
+            self.job.opener.leave_out_if_mostly_binary(self.input)?;
             self.stop_on_change()?.map_or_else(|| start(original), |stop| Err(stop.into()))
         });
         let driver = Driver::new(self.job.opener.threads, on_progress);

@@ -83,7 +83,7 @@ fn count_each(files: &FileSet, job: &Job, sum: &mut Tally) -> Result<(u64, Outco
         Ok((guessed, tally))
     };
     let mut read = 0;
-    let outcomes = files.for_each(work, |input, (guessed, tally)| {
+    let outcomes = files.for_each(&job.opener, work, |input, (guessed, tally)| {
         input.announce(guessed);
         read += 1;
         *sum += tally;

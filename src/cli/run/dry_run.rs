@@ -37,7 +37,7 @@ pub(super) fn run(mut job: Job, if_changed: IfChanged) -> Result<Status> {
             OwnTarget::open(&job, input, own_target(input)?).with_context(|| input.name())?;
         Ok((file.guessed, find_difference(&file, original, &job.settings, &progress)?))
     };
-    let outcomes = files.for_each(work, |input, (guessed, difference)| {
+    let outcomes = files.for_each(&job.opener, work, |input, (guessed, difference)| {
         let Some(difference) = difference else {
             input.announce(guessed);
             return Ok(());

@@ -62,10 +62,21 @@ impl FileSet {
     /// that fails is reported, and the others still run. A failure of `take` ends the job.
     pub(super) fn for_each<T: Send>(
         &self,
+        opener: &Opener,
         work: impl Fn(&Input) -> Result<T> + Sync,
         mut take: impl FnMut(&Input, T) -> Result<()> + Send,
     ) -> Result<Outcomes> {
         let mut outcomes = Outcomes { failed: 0, binary: 0, ignored: self.ignored };
+        let work = |input: &Input| {
+            work(input).map_err(|error| match error.is::<LeftOut>() {
+                true => error,
+                false => opener
+                    .leave_out_if_mostly_binary(input)
+                    .err()
+                    .filter(|it| it.is::<LeftOut>())
+                    .unwrap_or(error),
+            })
+        };
         side_by_side::in_order(&self.inputs, self.threads, work, |input, result| {
             let error = match result {
                 Ok(result) => return take(input, result),

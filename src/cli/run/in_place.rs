@@ -43,7 +43,7 @@ pub(super) fn run(mut job: Job) -> Result<Status> {
         Ok((file.guessed, replace(&file, original, &job, &progress)?))
     };
     let mut changed = 0;
-    let outcomes = files.for_each(work, |input, (guessed, has_changed)| {
+    let outcomes = files.for_each(&job.opener, work, |input, (guessed, has_changed)| {
         input.announce(guessed);
         changed += u64::from(has_changed);
         Ok(())

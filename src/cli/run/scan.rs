@@ -19,7 +19,7 @@ use crate::{
             OutputFormat, Printer,
             commands::FolderCommand,
             overview::{Entry, Overview},
-            summary::Summary,
+            summary::{self, Summary},
         },
         progress::{Progress, When},
         report::{self, Status},
@@ -133,8 +133,12 @@ impl ScanJob {
                 Some(progress) => progress,
                 None => &Progress::start(when, slice::from_ref(input)),
             };
-            Ok(judge(input, self.scans.scan(input, &|len| progress.add(len))?))
+            let found = self.scans.scan(input, &|len| progress.add(len))?;
+            if summary::looks_binary(&found.report) {
+                self.scans.opener.leave_out_if_mostly_binary(input)?;
+            }
+            Ok(judge(input, found))
         };
-        files.for_each(work, take)
+        files.for_each(&self.scans.opener, work, take)
     }
 }
