@@ -107,6 +107,17 @@ impl Probe {
     }
 }
 
+/// Whether a file that nobody has named is to be taken for text. That allows less doubt than
+/// [`Content::Text`]: a short binary file may be mostly strings, as a message catalogue is.
+pub(crate) fn is_likely_text(sample: &[u8], named: Encoding) -> bool {
+    let controls = Controls::of_bytes(sample);
+    match content(sample, bom(sample, named), controls) {
+        Content::Format(_) | Content::Binary => false,
+        Content::Text => !controls.has_nul() || controls.kinds.count_ones() < 3 || is_utf8(sample),
+        Content::Wide(_) | Content::Iso2022Jp | Content::Iso2022Kr | Content::Ebcdic => true,
+    }
+}
+
 /// The surer signs come first.
 fn content(sample: &[u8], bom: Option<Bom>, controls: Controls) -> Content {
     if let Some(bom) = bom.filter(|bom| bom.is_wide()) {
@@ -115,13 +126,14 @@ fn content(sample: &[u8], bom: Option<Bom>, controls: Controls) -> Content {
     if let Some(format) = signature::sure_format(sample) {
         return Content::Format(format);
     }
+    let looks_binary = controls.look_binary(sample.len() as u64, || !is_utf8(sample));
     if bom.is_none()
         && controls.any()
         && let Some(encoding) = wide::encoding_by_look(sample)
+        && !(looks_binary && has_zeros_in_header(sample, encoding))
     {
         return Content::Wide(encoding);
     }
-    let looks_binary = controls.look_binary(sample.len() as u64, || !is_utf8(sample));
     if (looks_binary || starts_as_binary(sample))
         && let Some(format) = signature::likely_format(sample)
     {
@@ -211,6 +223,13 @@ fn is_control(byte: u8) -> bool {
 fn starts_as_binary(sample: &[u8]) -> bool {
     let controls = Controls::of_bytes(&sample[..sample.len().min(HEADER_LEN)]);
     controls.has_nul() && controls.kinds.count_ones() >= 2
+}
+
+/// Whether the first bytes would be several NULs in this wide encoding. Compiled Python can look like
+/// UTF-16 otherwise.
+fn has_zeros_in_header(sample: &[u8], encoding: Encoding) -> bool {
+    let units = sample[..sample.len().min(HEADER_LEN)].chunks_exact(encoding.unit_len());
+    units.filter(|unit| unit.iter().all(|&byte| byte == 0)).count() >= 2
 }
 
 /// EBCDIC has no 0x0A, and its letters and digits are bytes from 0x81 up whose low half is 0 to 9.

@@ -89,6 +89,21 @@ fn binary_data_behind_a_head_of_text_is_left_out_but_a_log_with_a_hole_is_not() 
 }
 
 #[test]
+fn binary_data_that_is_mostly_strings_is_left_out() {
+    let strings = "Language: ab\nContent-Type: text/plain; charset=UTF-8\n".repeat(9);
+    let catalogue = [b"\xDE\x12\x04\x95\0\0\0\0\x01\0\0\0\x1C\0\0\0", strings.as_bytes()].concat();
+    // As UTF-16, these instructions are letters and spaces.
+    let code = (0..900_u32).flat_map(|index| [b'd', (index % 30) as u8, 0, b' ', b'i', 1]);
+    let python = Vec::from_iter(b"\xCB\r\r\n\0\0\0\0\x80\x16\xCF\x12".iter().copied().chain(code));
+    let dir = Dir::new().with("a.mo", catalogue).with("a.pyc", python);
+    let dir = dir
+        .with("coloured", b"\x1B[1mcaf\xE9\0 and a line of text\n")
+        .with("wide", b"\x1F\x04@\x048\x042\x045\x04B\x04\n\0");
+    assert_eq!(taken(&dir, "xlat scan -r --json"), "coloured wide");
+    dir.sh("xlat text --from auto --in-place a.pyc").fails(1, "binary");
+}
+
+#[test]
 fn ignore_files_mean_what_they_mean_to_git() {
     if !is_installed("git", "git") {
         return;

@@ -16,7 +16,7 @@ use crate::{
         sys::{self, FileId, FileKind},
     },
     encoding::Encoding,
-    probe::{Content, Controls, Probe, SAMPLE_LEN, guess::Reading},
+    probe::{self, Content, Controls, Probe, SAMPLE_LEN, guess::Reading},
     stream::io::{CHUNK, ReadBuffer},
 };
 
@@ -170,8 +170,10 @@ impl Opener {
         if let Input::Found(_) = input {
             let id = lookahead.metadata().and_then(sys::file_id);
             ensure!(id.is_none_or(|id| !self.own_files.contains(&id)), LeftOut::OwnFile);
-            let content = Probe::of(lookahead.sample(|_| true)?, self.encoding).content;
-            ensure!(!matches!(content, Content::Format(_) | Content::Binary), LeftOut::Binary);
+            ensure!(
+                probe::is_likely_text(lookahead.sample(|_| true)?, self.encoding),
+                LeftOut::Binary
+            );
         }
         Ok(lookahead)
     }
