@@ -1,8 +1,8 @@
 //! Runs the `console` examples of the README and the manual in bash, as a reader would.
 //!
 //! Each page has a scratch directory with a copy of `docs/samples`, and its examples run in order
-//! in one shell. `$ ` starts a command. The lines after it are its output, messages included. A last
-//! line `[exit status N]` is for a command that fails.
+//! in one shell. `$ ` starts a command. The lines after it are its output, messages included. A
+//! last line `[exit status N]` is for a command that fails.
 
 #![cfg(unix)]
 
@@ -44,7 +44,8 @@ fn examples(page: &str) -> Vec<Example> {
     examples
 }
 
-/// The output of each. `XLAT_TEST_BINARY` names another build of the program, such as an installed one.
+/// The output of each. `XLAT_TEST_BINARY` names another build of the program, such as an installed
+/// one.
 fn run(examples: &[Example], dir: &Path) -> Vec<String> {
     const END_OUTPUT: &str = r#"((STATUS == 0)) || echo "[exit status $STATUS]"; printf '\0'"#;
     let step = |example: &Example| format!("{}\nSTATUS=$?; {END_OUTPUT}\n", example.command);

@@ -1,5 +1,5 @@
-//! A table whose keys have been compiled: replacing its matches in a text or in fields, and counting
-//! them.
+//! A table whose keys have been compiled: replacing its matches in a text or in fields, and
+//! counting them.
 
 use std::{
     cmp::Reverse,

@@ -25,6 +25,9 @@ pub(crate) struct Probe {
     pub(crate) content: Content,
     pub(crate) bom: Option<Bom>,
     pub(crate) has_nul: bool,
+    /// Whether a file that nobody has named is to be taken for text. That allows less doubt than
+    /// [`Content::Text`]: a short binary file may be mostly strings, as a message catalogue is.
+    pub(crate) is_likely_text: bool,
     pub(crate) opening: Opening,
 }
 
@@ -103,18 +106,13 @@ impl Probe {
         let controls = Controls::of_bytes(sample);
         let bom = bom(sample, named);
         let opening = Opening::of(sample);
-        Probe { content: content(sample, bom, controls), bom, has_nul: controls.has_nul(), opening }
-    }
-}
-
-/// Whether a file that nobody has named is to be taken for text. That allows less doubt than
-/// [`Content::Text`]: a short binary file may be mostly strings, as a message catalogue is.
-pub(crate) fn is_likely_text(sample: &[u8], named: Encoding) -> bool {
-    let controls = Controls::of_bytes(sample);
-    match content(sample, bom(sample, named), controls) {
-        Content::Format(_) | Content::Binary => false,
-        Content::Text => !controls.has_nul() || controls.kinds.count_ones() < 3 || is_utf8(sample),
-        Content::Wide(_) | Content::Iso2022Jp | Content::Iso2022Kr | Content::Ebcdic => true,
+        let (content, has_nul) = (content(sample, bom, controls), controls.has_nul());
+        let is_likely_text = match content {
+            Content::Format(_) | Content::Binary => false,
+            Content::Text => !has_nul || controls.kinds.count_ones() < 3 || is_utf8(sample),
+            Content::Wide(_) | Content::Iso2022Jp | Content::Iso2022Kr | Content::Ebcdic => true,
+        };
+        Probe { content, bom, has_nul, is_likely_text, opening }
     }
 }
 
@@ -225,8 +223,8 @@ fn starts_as_binary(sample: &[u8]) -> bool {
     controls.has_nul() && controls.kinds.count_ones() >= 2
 }
 
-/// Whether the first bytes would be several NULs in this wide encoding. Compiled Python can look like
-/// UTF-16 otherwise.
+/// Whether the first bytes would be several NULs in this wide encoding. Compiled Python can look
+/// like UTF-16 otherwise.
 fn has_zeros_in_header(sample: &[u8], encoding: Encoding) -> bool {
     let units = sample[..sample.len().min(HEADER_LEN)].chunks_exact(encoding.unit_len());
     units.filter(|unit| unit.iter().all(|&byte| byte == 0)).count() >= 2

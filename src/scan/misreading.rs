@@ -52,8 +52,8 @@ pub(super) fn word_at(text: &[u8], offset: usize) -> &[u8] {
 }
 
 impl Misreading {
-    /// `counts` has each character of a text that is beyond ASCII. `words` is the text's sample, with
-    /// spaces between them.
+    /// `counts` has each character of a text that is beyond ASCII. `words` is the text's sample,
+    /// with spaces between them.
     pub(super) fn find(counts: &[(char, u64)], words: &str) -> Option<Misreading> {
         // The guess costs far more than the scan of a short file, so it is not asked in vain.
         let may_be_proven = if has_malformed(words) { is_enough_if_malformed } else { is_enough };

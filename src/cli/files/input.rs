@@ -16,7 +16,7 @@ use crate::{
         sys::{self, FileId, FileKind},
     },
     encoding::Encoding,
-    probe::{self, Content, Controls, Probe, SAMPLE_LEN, guess::Reading},
+    probe::{Content, Controls, Probe, SAMPLE_LEN, guess::Reading},
     stream::io::{CHUNK, ReadBuffer},
 };
 
@@ -170,16 +170,15 @@ impl Opener {
         if let Input::Found(_) = input {
             let id = lookahead.metadata().and_then(sys::file_id);
             ensure!(id.is_none_or(|id| !self.own_files.contains(&id)), LeftOut::OwnFile);
-            ensure!(
-                probe::is_likely_text(lookahead.sample(|_| true)?, self.encoding),
-                LeftOut::Binary
-            );
+            let probe = Probe::of(lookahead.sample(|_| true)?, self.encoding);
+            ensure!(probe.is_likely_text, LeftOut::Binary);
         }
         Ok(lookahead)
     }
 
-    /// Leaves out a file of a folder that only starts as text, as an installer does with its script.
-    /// That takes another reading, so it is asked only of a file that would change, or has failed.
+    /// Leaves out a file of a folder that only starts as text, as an installer does with its
+    /// script. That takes another reading, so it is asked only of a file that would change, or has
+    /// failed.
     pub(crate) fn leave_out_if_mostly_binary(&self, input: &Input) -> Result<()> {
         if !matches!(input, Input::Found(_)) || !self.encoding.reads_ascii() {
             return Ok(());

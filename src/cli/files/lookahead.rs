@@ -34,7 +34,8 @@ const MAX_HELD_LEN: usize = 1024 * 1024;
 /// The rest of a line that a pipe has cut is awaited so long, to be judged with its start.
 const PATIENCE: Duration = Duration::from_millis(20);
 
-/// `BZ` may be the start of bzip2, or all that a live stream has to say. The rest is awaited so long.
+/// `BZ` may be the start of bzip2, or all that a live stream has to say. The rest is awaited so
+/// long.
 const PATIENCE_FOR_SIGNATURE: Duration = Duration::from_secs(1);
 
 /// An open input. As a reader, it first gives the bytes that have been looked at.
@@ -162,8 +163,8 @@ impl Lookahead {
         self.judge_window()
     }
 
-    /// Guesses a regular file from its start, and goes back there. Any other input gives `None`, and
-    /// stays as it is.
+    /// Guesses a regular file from its start, and goes back there. Any other input gives `None`,
+    /// and stays as it is.
     pub(crate) fn guess_whole_file(&mut self, guesser: &Guesser) -> io::Result<Option<Guess>> {
         if !self.can_be_read_again() {
             return Ok(None);
@@ -241,8 +242,8 @@ impl Lookahead {
         Ok(Source::Pipe(Box::new(self)))
     }
 
-    /// Moves the descriptor back to the first byte, if this is a regular file that is not packed, and
-    /// that will give the same bytes again.
+    /// Moves the descriptor back to the first byte, if this is a regular file that is not packed,
+    /// and that will give the same bytes again.
     fn unread_file(&mut self) -> bool {
         let can_be_read_again = self.can_be_read_again();
         let (Bytes::Plain(descriptor), FileKind::Regular(_)) = (&mut self.bytes, &self.kind) else {

@@ -12,8 +12,8 @@ use crate::{
 };
 
 listed_enum! {
-    /// They are in the order in which they must run. The first three would be hampered by the others,
-    /// which destroy what they go by.
+    /// They are in the order in which they must run. The first three would be hampered by the
+    /// others, which destroy what they go by.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub enum Repair {
         LoneSurrogates,

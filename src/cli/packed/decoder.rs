@@ -1,8 +1,8 @@
 //! Decoding the members of a packed input, one after another.
 //!
 //! A *member* is what zstd calls a frame, and xz and bzip2 a stream. `cat` joins packed files into
-//! one with several, and so do `bgzip` and `pzstd`. The crates' own readers differ in what they make
-//! of padding and of a missing end, so only their decoders are used.
+//! one with several, and so do `bgzip` and `pzstd`. The crates' own readers differ in what they
+//! make of padding and of a missing end, so only their decoders are used.
 
 use std::{
     io::{self, Read},

@@ -49,8 +49,8 @@ impl Packer {
         Packer::ALL.into_iter().find(|packer| extension.eq_ignore_ascii_case(packer.extension()))
     }
 
-    /// What a file of this packer has that lets programs seek in it, and that packing it again would
-    /// lose.
+    /// What a file of this packer has that lets programs seek in it, and that packing it again
+    /// would lose.
     pub(crate) fn index_in(self, path: &Path) -> io::Result<Option<&'static str>> {
         const GZIP_EXTRA_FLAG: u8 = 4;
         const SEEK_TABLE_MAGIC: u32 = 0x8F92_EAB1;
