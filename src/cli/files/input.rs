@@ -135,11 +135,19 @@ impl Input {
         Some(len.saturating_sub(offset))
     }
 
-    fn open(&self) -> io::Result<Lookahead> {
-        Lookahead::new(match self.path_to_open()? {
+    /// Opens it, and unpacks it if it `may_be_packed`. To find that out takes a read. `threads` are the
+    /// most to use.
+    pub(crate) fn open_text(
+        &self,
+        may_be_packed: bool,
+        threads: Option<NonZeroUsize>,
+    ) -> io::Result<Lookahead> {
+        let lookahead = Lookahead::new(match self.path_to_open()? {
             Some(path) => File::open(path)?,
             None => sys::duplicate(&io::stdin())?,
-        })
+        })?;
+        let may_use_thread = threads != Some(NonZeroUsize::MIN);
+        if may_be_packed { lookahead.unpack(may_use_thread) } else { Ok(lookahead) }
     }
 }
 
@@ -166,7 +174,7 @@ pub(crate) enum LeftOut {
 impl Opener {
     /// The error is [`LeftOut`] for a file that the job does not take.
     pub(crate) fn open(&self, input: &Input) -> Result<Lookahead> {
-        let mut lookahead = self.reopen(input)?;
+        let mut lookahead = input.open_text(self.unpacks, self.threads)?;
         if let Input::Found(_) = input {
             let id = lookahead.metadata().and_then(sys::file_id);
             ensure!(id.is_none_or(|id| !self.own_files.contains(&id)), LeftOut::OwnFile);
@@ -183,7 +191,7 @@ impl Opener {
         if !matches!(input, Input::Found(_)) || !self.encoding.reads_ascii() {
             return Ok(());
         }
-        let mut file = self.reopen(input)?;
+        let mut file = input.open_text(self.unpacks, self.threads)?;
         let sample = file.sample(|_| true)?;
         if sample.len() < SAMPLE_LEN || Probe::of(sample, self.encoding).content != Content::Text {
             return Ok(());
@@ -195,11 +203,5 @@ impl Opener {
         // Invalid bytes prove nothing, as the text may be in a code page.
         ensure!(!controls.look_binary(len, || false), LeftOut::Binary);
         Ok(())
-    }
-
-    /// Opens an input that the job has taken.
-    pub(crate) fn reopen(&self, input: &Input) -> io::Result<Lookahead> {
-        let may_use_thread = self.threads != Some(NonZeroUsize::MIN);
-        if self.unpacks { input.open()?.unpack(may_use_thread) } else { input.open() }
     }
 }

@@ -10,10 +10,7 @@ use super::{
 use crate::{
     cli::{
         auto::unsure::{option_for, shown_words},
-        files::{
-            converted::would_garble,
-            input::{Input, Opener},
-        },
+        files::{converted::would_garble, input::Input},
     },
     encoding::Encoding,
     fields,
@@ -217,14 +214,9 @@ impl Advisor<'_> {
     /// Whether `xlat text --from` would refuse to replace the input. That takes a second reading.
     fn has_utf8_lines(&self, named: Encoding) -> bool {
         let probe = self.summary.report.probe;
-        let opener = Opener {
-            unpacks: self.summary.packer.is_some(),
-            encoding: named,
-            threads: None,
-            own_files: Vec::new(),
-        };
+        let is_packed = self.summary.packer.is_some();
         let would_garble = |path: &Path| {
-            would_garble(|| opener.reopen(&Input::Path(path.to_owned())), probe, named)
+            would_garble(|| Input::Path(path.to_owned()).open_text(is_packed, None), probe, named)
                 .unwrap_or(false)
         };
         self.summary.chars_beyond_ascii() > 0 && self.commands.path().is_some_and(would_garble)

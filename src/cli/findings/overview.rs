@@ -108,7 +108,7 @@ fn describe(findings: &[&Finding<'_>]) -> String {
 
 pub(crate) struct Overview {
     screen: Screen,
-    pub(crate) files: u64,
+
     pub(crate) unclean_files: u64,
     rows: BTreeMap<String, u64>,
     needs_conversion: bool,
@@ -126,7 +126,6 @@ impl Overview {
     pub(crate) fn for_stdout() -> Overview {
         Overview {
             screen: Screen::of_stdout(),
-            files: 0,
             unclean_files: 0,
             rows: BTreeMap::new(),
             needs_conversion: false,
@@ -136,7 +135,6 @@ impl Overview {
 
     /// Returns the line of a file that is not clean.
     pub(crate) fn add(&mut self, input: &Input, entry: Entry) -> Option<String> {
-        self.files += 1;
         for ((_, harm), what) in self.repairs.iter_mut().zip(entry.harms) {
             match (harm.as_mut(), what) {
                 (_, None) => {}
@@ -167,9 +165,9 @@ impl Overview {
         })
     }
 
-    /// The totals and the advice.
-    pub(crate) fn ending(&self, command: &FolderCommand) -> String {
-        let files = counted(self.files, "text file");
+    /// The totals of so many `files`, and the advice.
+    pub(crate) fn ending(&self, files: u64, command: &FolderCommand) -> String {
+        let files = counted(files, "text file");
         if self.unclean_files == 0 {
             return format!("{files}, {}\n", self.screen.paint(GOOD, "all clean"));
         }

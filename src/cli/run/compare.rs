@@ -3,10 +3,7 @@
 //! Nothing is written for as long as the two are the same. So the filter runs once, and a file that
 //! would not change is not touched.
 
-use std::{
-    io::{self, BufRead, BufReader, Read, Write},
-    iter, slice,
-};
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 use anyhow::{Context, Error, Result, bail};
 
@@ -56,7 +53,8 @@ impl<'a> OwnTarget<'a> {
         target: TargetFile,
     ) -> Result<(OwnTarget<'a>, Original)> {
         let mut lookahead = job.opener.open(input)?;
-        let reopen = || job.opener.reopen(input);
+        let packer = lookahead.packer();
+        let reopen = || input.open_text(packer.is_some(), job.opener.threads);
         let (route, guessed) = match &job.auto {
             Some(auto) => {
                 let routed = auto.apart().route(input, reopen()?, &job.filters)?;
@@ -77,7 +75,6 @@ impl<'a> OwnTarget<'a> {
             }
             None => None,
         };
-        let packer = lookahead.packer();
         match stop {
             Some(stop) if stop.applies != Applies::IfReplacedAndChanged => Err(stop.into()),
             deferred_stop => {
@@ -87,11 +84,15 @@ impl<'a> OwnTarget<'a> {
         }
     }
 
+    fn reopen(&self) -> io::Result<Lookahead> {
+        self.input.open_text(self.packer.is_some(), self.job.opener.threads)
+    }
+
     /// The stop that applies if the file changes. Finding it may take another reading.
     pub(super) fn stop_on_change(&self) -> io::Result<Option<Stop>> {
         let Some(guard) = self.job.replacement_guard() else { return Ok(None) };
         match self.deferred_stop.clone().or(guard::index_stop(&self.target, self.packer)?) {
-            None => guard.risk_stop(|| self.job.opener.reopen(self.input)),
+            None => guard.risk_stop(|| self.reopen()),
             stop => Ok(stop),
         }
     }
@@ -110,9 +111,9 @@ impl<'a> OwnTarget<'a> {
             self.stop_on_change()?.map_or_else(|| start(original), |stop| Err(stop.into()))
         });
         let driver = Driver::new(self.job.opener.threads, on_progress);
-        let mut source = iter::once(self.job.opener.reopen(self.input).map(Lookahead::into_source));
+        let source = self.reopen().with_context(|| self.input.name())?.into_source();
         let mut transfer = Transfer { driver, output: &mut output, output_name: name };
-        let result = transfer.run(&self.filter, slice::from_ref(self.input), &mut source);
+        let result = transfer.run_one(&self.filter, self.input, source);
         if let Some(failure) = output.take_failure() {
             return Err(failure.context(name.clone()));
         }

@@ -3,9 +3,7 @@
 use std::{
     fmt,
     io::{self, BufWriter, Write},
-    iter,
     path::Path,
-    slice,
 };
 
 use anyhow::{Context, Result};
@@ -62,13 +60,13 @@ pub(super) fn run(mut job: Job, mut counter: Counter) -> Result<Status> {
         print_counts(&counter, output).map_err(|error| report::write_error(error, output_name))
     })?;
     destination.finish()?;
-    Ok(of_folders.map_or(Status::Success, |(read, outcomes)| {
-        outcomes.finish(read, "read", job.shows_counts)
+    Ok(of_folders.map_or(Status::Success, |outcomes| {
+        outcomes.finish(outcomes.done, "read", job.shows_counts)
     }))
 }
 
-/// Returns how many files it has read. Nothing counts of one that fails.
-fn count_each(files: &FileSet, job: &Job, sum: &mut Tally) -> Result<(u64, Outcomes)> {
+/// Nothing counts of a file that fails.
+fn count_each(files: &FileSet, job: &Job, sum: &mut Tally) -> Result<Outcomes> {
     let progress = Progress::start(job.settings.progress, &files.inputs);
     let on_progress = |len| progress.add(len);
     let blank = sum.clone();
@@ -79,17 +77,15 @@ fn count_each(files: &FileSet, job: &Job, sum: &mut Tally) -> Result<(u64, Outco
         let mut tally = blank.clone();
         let driver = Driver::new(job.opener.threads, &on_progress);
         let mut transfer = Transfer { driver, output: &mut tally, output_name: "the counts" };
-        transfer.run(&route.filter, slice::from_ref(input), &mut iter::once(Ok(source)))?;
+        transfer.run_one(&route.filter, input, source)?;
         Ok((guessed, tally))
     };
-    let mut read = 0;
-    let outcomes = files.for_each(&job.opener, work, |input, (guessed, tally)| {
+    files.for_each(&job.opener, work, |input, (guessed, tally)| {
         input.announce(guessed);
-        read += 1;
+
         *sum += tally;
         Ok(())
-    })?;
-    Ok((read, outcomes))
+    })
 }
 
 fn refuse_to_replace_input(job: &Job, path: Option<&Path>) -> Result<()> {

@@ -29,7 +29,7 @@ pub(super) fn run(mut job: Job, if_changed: IfChanged) -> Result<Status> {
     let stdout = Destination::open(None, job.settings.force)?;
     let kind = stdout.kind()?;
     SameFileRule::Refuse.check(&job.inputs, &stdout.descriptor().file, &kind)?;
-    let files = job.file_set().without_repeats();
+    let files = job.file_set();
     let progress = Progress::start(job.settings.progress.beside(&kind), &files.inputs);
     let mut changed = 0;
     let work = |input: &Input| {

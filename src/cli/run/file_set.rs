@@ -30,12 +30,25 @@ pub(super) struct FileSet {
 }
 
 impl FileSet {
-    /// The files that run side by side share the threads of `opener`.
-    pub(super) fn new(operands: &[Input], walk: Option<&Walk>, opener: &mut Opener) -> FileSet {
-        let Some(walk) = walk else {
-            return FileSet { inputs: operands.to_vec(), threads: 1, ignored: None };
+    /// The files that run side by side share the threads of `opener`. A file that is there twice is
+    /// done once if the job `replaces` files, or has several operands under `-r`.
+    pub(super) fn new(
+        operands: &[Input],
+        walk: Option<&Walk>,
+        replaces: bool,
+        opener: &mut Opener,
+    ) -> FileSet {
+        let (mut inputs, ignored) = match walk.map(|walk| walk.list(operands)) {
+            Some((inputs, ignored)) => (inputs, Some(ignored)),
+            None => (operands.to_vec(), None),
         };
-        let (inputs, ignored) = walk.list(operands);
+        if replaces || walk.is_some() && operands.len() > 1 {
+            let mut seen = HashSet::new();
+            inputs.retain(|input| Identity::of(input).is_none_or(|identity| seen.insert(identity)));
+        }
+        if walk.is_none() {
+            return FileSet { inputs, threads: 1, ignored };
+        }
         let all_threads = sys::usable_threads(opener.threads);
         let threads = all_threads.min(inputs.len()).max(1);
         if inputs.len() > 1 {
@@ -46,16 +59,7 @@ impl FileSet {
             let metadata = stream.and_then(|stream| stream.metadata());
             opener.own_files.extend(metadata.ok().as_ref().and_then(sys::file_id));
         }
-        let files = FileSet { inputs, threads, ignored: Some(ignored) };
-        if operands.len() > 1 { files.without_repeats() } else { files }
-    }
-
-    /// Keeps the first name of a file that is there twice.
-    pub(super) fn without_repeats(mut self) -> FileSet {
-        let mut seen = HashSet::new();
-        self.inputs
-            .retain(|input| Identity::of(input).is_none_or(|identity| seen.insert(identity)));
-        self
+        FileSet { inputs, threads, ignored }
     }
 
     /// Calls `work` for each input, and gives its result to `take`, in the order of the inputs. One
@@ -66,7 +70,7 @@ impl FileSet {
         work: impl Fn(&Input) -> Result<T> + Sync,
         mut take: impl FnMut(&Input, T) -> Result<()> + Send,
     ) -> Result<Outcomes> {
-        let mut outcomes = Outcomes { failed: 0, binary: 0, ignored: self.ignored };
+        let mut outcomes = Outcomes { done: 0, failed: 0, binary: 0, ignored: self.ignored };
         let work = |input: &Input| {
             work(input).map_err(|error| match error.is::<LeftOut>() {
                 true => error,
@@ -79,7 +83,10 @@ impl FileSet {
         };
         side_by_side::in_order(&self.inputs, self.threads, work, |input, result| {
             let error = match result {
-                Ok(result) => return take(input, result),
+                Ok(result) => {
+                    outcomes.done += 1;
+                    return take(input, result);
+                }
                 Err(error) => error,
             };
             match error.downcast_ref() {
@@ -117,8 +124,9 @@ impl Identity {
     }
 }
 
-/// The inputs that have not been done.
+/// What has become of the inputs.
 pub(super) struct Outcomes {
+    pub(super) done: u64,
     failed: u64,
     binary: u64,
     ignored: Option<Ignored>,
@@ -134,7 +142,7 @@ pub(crate) enum ShowsCounts {
 
 impl Outcomes {
     /// Under `-r`, this says that `count` files are `done`, and what has become of the others.
-    pub(super) fn finish(self, count: u64, done: &str, shows: ShowsCounts) -> Status {
+    pub(super) fn finish(&self, count: u64, done: &str, shows: ShowsCounts) -> Status {
         if let Some(ignored @ Ignored { files, folders, links }) = self.ignored {
             let is_incomplete = self.binary + files + folders + links > 0;
             if io::stderr().is_terminal() || shows == ShowsCounts::IfIncomplete && is_incomplete {

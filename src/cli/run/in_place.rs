@@ -27,7 +27,7 @@ use crate::{
 };
 
 pub(super) fn run(mut job: Job) -> Result<Status> {
-    let files = job.file_set().without_repeats();
+    let files = job.file_set();
     let progress = Progress::start(job.settings.progress, &files.inputs);
     let turn_of_linked = Mutex::new(());
     let work = |input: &Input| {

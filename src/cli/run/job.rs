@@ -110,7 +110,8 @@ impl Job {
 
     /// Its inputs, for a job that takes each on its own.
     pub(super) fn file_set(&mut self) -> FileSet {
-        FileSet::new(&self.inputs, self.walk.as_ref(), &mut self.opener)
+        let replaces = !matches!(self.settings.target, Target::OneStream { .. });
+        FileSet::new(&self.inputs, self.walk.as_ref(), replaces, &mut self.opener)
     }
 
     /// The packer of an output, by its name.

@@ -69,7 +69,7 @@ fn own_packer(job: &Job, target: &TargetFile) -> Result<Option<Packer>> {
     if !job.opener.unpacks || !is_input(job, target) {
         return Ok(None);
     }
-    let packer = job.opener.reopen(&Input::Path(target.path.clone()))?.packer();
+    let packer = job.opener.open(&Input::Path(target.path.clone()))?.packer();
     // The file is packed again even if its text stays as it is.
     let stop = guard::index_stop(target, packer)?.filter(|_| job.replacement_guard().is_some());
     stop.map_or(Ok(packer), |stop| Err(stop.into()))

@@ -43,7 +43,7 @@ pub(crate) struct ScanJob {
 /// What the inputs have come to.
 struct Verdicts {
     outcomes: Outcomes,
-    scanned: u64,
+
     are_all_clean: bool,
 }
 
@@ -52,26 +52,26 @@ impl ScanJob {
     pub(super) fn run(mut self, backend: Backend) -> Result<Status> {
         self.scans = self.scans.with_backend(backend);
         let stdout = Destination::open(None, Force::Refuse)?;
-        let files = FileSet::new(&self.operands, self.walk.as_ref(), &mut self.scans.opener);
-        let Verdicts { outcomes, scanned, are_all_clean } = match &self.overview {
+        let files = FileSet::new(&self.operands, self.walk.as_ref(), false, &mut self.scans.opener);
+        let Verdicts { outcomes, are_all_clean } = match &self.overview {
             Some(command) => self.print_overview(&files, command, &stdout)?,
             None => self.print_reports(&files, &stdout)?,
         };
         stdout.finish()?;
-        let status = outcomes.finish(scanned, "scanned", ShowsCounts::OnTerminal);
+        let status = outcomes.finish(outcomes.done, "scanned", ShowsCounts::OnTerminal);
         Ok(if self.checks && !are_all_clean { Status::Failure } else { status })
     }
 
     fn print_reports(&self, files: &FileSet, stdout: &Destination) -> Result<Verdicts> {
         let mut printer = Printer::for_stdout(self.format);
-        let (mut scanned, mut are_all_clean) = (0, true);
+        let mut are_all_clean = true;
         let outcomes = self.for_each(
             files,
             stdout,
             |_, found| found,
             |input, found| {
                 let summary = self.summary_of(&found);
-                scanned += 1;
+
                 are_all_clean &= summary.is_clean();
                 let mut output = BufWriter::new(stdout.descriptor());
                 let printed =
@@ -79,7 +79,7 @@ impl ScanJob {
                 printed.map_err(|error| report::write_error(error, stdout.name()))
             },
         )?;
-        Ok(Verdicts { outcomes, scanned, are_all_clean })
+        Ok(Verdicts { outcomes, are_all_clean })
     }
 
     fn print_overview(
@@ -93,12 +93,8 @@ impl ScanJob {
         let outcomes = self.for_each(files, stdout, judge, |input, entry| {
             overview.add(input, entry).map_or(Ok(()), |line| stdout.write_all(line.as_bytes()))
         })?;
-        stdout.write_all(overview.ending(command).as_bytes())?;
-        Ok(Verdicts {
-            outcomes,
-            scanned: overview.files,
-            are_all_clean: overview.unclean_files == 0,
-        })
+        stdout.write_all(overview.ending(outcomes.done, command).as_bytes())?;
+        Ok(Verdicts { outcomes, are_all_clean: overview.unclean_files == 0 })
     }
 
     fn summary_of<'a>(&self, found: &'a Scanned) -> Summary<'a> {

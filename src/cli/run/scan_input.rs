@@ -3,7 +3,6 @@
 use std::{
     fs::Metadata,
     io::Write,
-    iter, slice,
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
@@ -105,8 +104,7 @@ impl Scans {
         let mut totals = Totals::default();
         let driver = Driver::new(self.opener.threads, subject.on_progress);
         let mut transfer = Transfer { driver, output: &mut totals, output_name: "the report" };
-        let len =
-            transfer.run(filter, slice::from_ref(subject.input), &mut iter::once(Ok(source)))?;
+        let len = transfer.run_one(filter, subject.input, source)?;
         Ok(totals.into_report(len, subject.probe, subject.is_json))
     }
 

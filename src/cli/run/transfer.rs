@@ -1,6 +1,6 @@
 //! Running a job from its inputs to an output. Each input is probed as it is opened.
 
-use std::{io::Write, iter, mem, sync::Arc};
+use std::{io::Write, iter, mem, slice, sync::Arc};
 
 use anyhow::{Context, Result};
 
@@ -9,7 +9,7 @@ use crate::{
     Filter,
     cli::{
         auto::{Auto, Routed},
-        driver::{Driver, Sources},
+        driver::{Driver, Source, Sources},
         files::{
             guard::{Applies, Stop},
             input::Input,
@@ -56,8 +56,18 @@ impl Transfer<'_> {
         Ok(())
     }
 
+    /// Runs `input` as a stream of its own, and returns the length of its text.
+    pub(super) fn run_one(
+        &mut self,
+        filter: &Filter,
+        input: &Input,
+        source: Source<'_>,
+    ) -> Result<u64> {
+        self.run(filter, slice::from_ref(input), &mut iter::once(Ok(source)))
+    }
+
     /// `sources` are one stream, and are the first of `inputs`. This returns their length.
-    pub(super) fn run(
+    fn run(
         &mut self,
         filter: &Filter,
         inputs: &[Input],
