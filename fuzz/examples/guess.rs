@@ -6,8 +6,7 @@
 
 use xlat::{
     Backend,
-    guess::Guesser,
-    scan::Content,
+    guess::{Candidate, Guesser},
     text::{Encoding, Text},
 };
 use xlat_fuzz::{
@@ -23,7 +22,14 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     for backend in Backend::available().step_by(2) {
         assert_eq!(Guesser::new().with_backend(backend).guess(&input), guess, "{backend}");
     }
-    if guess.content() == Content::Text && str::from_utf8(&input).is_ok() {
+    // Valid UTF-8 is taken for that, unless it looks like binary data, wide text, EBCDIC or ISO-2022.
+    let reads_ascii = |candidate: &Candidate| {
+        let decoder = Text::new().decode_as(candidate).compile().unwrap();
+        decoder.apply(b"text").is_ok_and(|text| text == b"text")
+    };
+    if guess.candidates().first().is_some_and(reads_ascii)
+        && str::from_utf8(&input).is_ok_and(|text| !text.contains('\x1B'))
+    {
         assert!(guess.confirms(Encoding::UTF_8));
     }
     for candidate in guess.candidates() {

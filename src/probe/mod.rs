@@ -10,9 +10,8 @@ mod wide;
 
 use memchr::memmem;
 
-pub use self::signature::Format;
 pub(crate) use self::signature::{
-    MAX_PACKED_SIGNATURE_LEN, bom, may_become_bom, may_become_packed, packed_format,
+    Format, MAX_PACKED_SIGNATURE_LEN, bom, may_become_bom, may_become_packed, packed_format,
 };
 use crate::encoding::{Bom, Encoding};
 
@@ -57,17 +56,8 @@ impl Opening {
 }
 
 /// What an input is, judged from its first 8 KiB.
-///
-/// ```
-/// use xlat::{scan::{Content, Scanner}, text::Encoding};
-///
-/// let report = Scanner::new().scan(&b"h\0e\0l\0l\0o\0"[..])?;
-/// assert_eq!(report.content(), Content::Wide(Encoding::UTF_16LE));
-/// # Ok::<(), xlat::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Content {
+pub(crate) enum Content {
     /// Text in ASCII, in UTF-8, or in another encoding that shares ASCII. It may have a few NULs.
     Text,
     /// Text in this form of UTF-16 or UTF-32, by its byte order mark or by its look.
@@ -86,11 +76,7 @@ pub enum Content {
 
 impl Content {
     /// The format, if the input has the signature of one.
-    ///
-    /// ```
-    /// assert_eq!(xlat::scan::Content::Text.format(), None);
-    /// ```
-    pub fn format(self) -> Option<Format> {
+    pub(crate) fn format(self) -> Option<Format> {
         match self {
             Content::Format(format) => Some(format),
             _ => None,

@@ -11,14 +11,8 @@ use infer::MatcherType;
 use crate::encoding::{Bom, Encoding};
 
 /// A file format that is no text. It displays as its name, such as `gzip` or `image/gif`.
-///
-/// ```
-/// let report = xlat::scan::Scanner::new().scan(&b"%PDF-1.7\n"[..])?;
-/// assert_eq!(report.content().format().unwrap().to_string(), "PDF");
-/// # Ok::<(), xlat::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Format {
+pub(crate) struct Format {
     pub(crate) name: &'static str,
     pub(crate) container: Option<Container>,
 }

@@ -24,4 +24,3 @@ pub use self::{
     report::{LineEnds, Occurrences, Report},
     scanner::Scanner,
 };
-pub use crate::probe::{Content, Format};

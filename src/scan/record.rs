@@ -105,8 +105,8 @@ listed_enum! {
     pub enum LineKind {
         Garbled,
         WithEscapeCodes,
-WithLoneSurrogates,
-BeyondAscii,
+        WithLoneSurrogates,
+        BeyondAscii,
     }
 }
 
@@ -117,9 +117,9 @@ listed_enum! {
         /// An accent that NFC would change.
         ComposableAccent,
         Entity,
-UnicodeEscape,
-/// JSON has a byte beyond ASCII, and not only escapes.
-UnescapedBeyondAscii,
+        UnicodeEscape,
+        /// JSON has a byte beyond ASCII, and not only escapes.
+        UnescapedBeyondAscii,
     }
 }
 

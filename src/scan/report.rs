@@ -3,7 +3,7 @@
 use super::{damage::Example, misreading::Misreading, record::Item};
 use crate::{
     encoding::{Bom, Encoding},
-    probe::{Content, Probe},
+    probe::Probe,
 };
 
 /// What one input holds. [`Scanner::scan`](super::Scanner::scan) makes it.
@@ -123,19 +123,18 @@ impl Report {
         self.probe.bom.map(Bom::encoding)
     }
 
-    /// What the input is, judged from its first 8 KiB. Unless it is text in the encoding that it
-    /// has been read in, the counts say little.
+    /// The name of the format, if the input has the signature of one that is no text. The counts
+    /// then say little. A later version may know more formats.
     ///
     /// ```
-    /// use xlat::scan::{Content, Scanner};
-    ///
-    /// assert_eq!(Scanner::new().scan(&b"plain\n"[..])?.content(), Content::Text);
-    /// assert_eq!(Scanner::new().scan(&[0; 100][..])?.content(), Content::Binary);
+    /// let scanner = xlat::scan::Scanner::new();
+    /// assert_eq!(scanner.scan(&b"%PDF-1.7\n"[..])?.format(), Some("PDF"));
+    /// assert_eq!(scanner.scan(&b"plain\n"[..])?.format(), None);
     /// # Ok::<(), xlat::Error>(())
     /// ```
     #[must_use]
-    pub fn content(&self) -> Content {
-        self.probe.content
+    pub fn format(&self) -> Option<&'static str> {
+        self.probe.content.format().map(|format| format.name)
     }
 
     /// The line ends of each kind.

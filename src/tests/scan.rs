@@ -57,7 +57,7 @@ fn a_format_that_is_not_decoded_is_named_however_it_arrives() {
         for cut in 0..bytes.len() {
             let (first, rest) = bytes.split_at(cut);
             let report = Scanner::new().scan(first.chain(rest)).unwrap();
-            let found = report.content().format().map(|format| format.name);
+            let found = report.format();
             assert_eq!((found, report.bom()), (format, None));
         }
     }

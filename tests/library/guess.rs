@@ -4,7 +4,6 @@ use proptest::{prelude::*, sample::Index};
 use xlat::{
     Backend,
     guess::{Guess, Guesser},
-    scan::Content,
     text::{Encoding, Text},
 };
 
@@ -270,5 +269,5 @@ fn structure_comes_before_language() {
     let marked = guess(format!("\u{FEFF}{}", text_in("de").repeat(99)).as_bytes());
     assert!(marked.confirms(Encoding::UTF_8) && !marked.confirms(Encoding::WINDOWS_1252));
     let binary = guess(&Vec::from_iter(0..=255));
-    assert_eq!((binary.content(), binary.candidates()), (Content::Binary, &[][..]));
+    assert_eq!(binary.candidates(), []);
 }

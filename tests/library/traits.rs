@@ -15,7 +15,7 @@ use xlat::{
         Builtin, Counter, CsvOptions, Delimiter, Map, ParseNameError, Table, TableError,
         TableErrorKind,
     },
-    scan::{Content, Format, LineEnds, Occurrences, Report, Scanner},
+    scan::{LineEnds, Occurrences, Report, Scanner},
     text::{
         Encoding, Invalid, Step, Text, TextError, TextErrorKind, UnknownEncodingError, Unmappable,
     },
@@ -50,10 +50,8 @@ const _: () = {
     value::<SetWarning>();
     value::<TableError>();
 
-    kind::<Content>();
     kind::<DataErrorKind>();
     kind::<Encoding>();
-    kind::<Format>();
     kind::<fields::Format>();
     kind::<Invalid>();
     kind::<LineEnds>();

@@ -31,7 +31,7 @@ impl Unsure {
 
 impl fmt::Display for Unsure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.guess.content(), self.too_late_after, self.guess.candidates()) {
+        match (self.guess.content, self.too_late_after, self.guess.candidates()) {
             (Content::Format(format), ..) => {
                 write!(f, "this is binary {format} data, not text; {}", fix_for(format))
             }

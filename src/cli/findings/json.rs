@@ -19,7 +19,7 @@ pub(super) fn write(input: &Input, summary: &Summary<'_>, out: &mut dyn Write) -
     let Summary { report, guess, packer, .. } = *summary;
     let file = input.path().map_or("-".into(), |path| path.to_string_lossy());
     let bom = report.bom().map(|encoding| encoding.to_string());
-    let format = packer.map(Packer::name).or(report.content().format().map(|format| format.name));
+    let format = packer.map(Packer::name).or(report.format());
     let LineEnds { lf, crlf, cr } = report.line_ends();
     write!(out, r#"{{"file": {}, "bytes": {}, "#, JsonString(&file), report.bytes())?;
     write!(out, r#""bom": {}, "format": {}, "#, OrNull(bom.as_deref()), OrNull(format))?;

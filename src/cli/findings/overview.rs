@@ -108,7 +108,6 @@ fn describe(findings: &[&Finding<'_>]) -> String {
 
 pub(crate) struct Overview {
     screen: Screen,
-
     pub(crate) unclean_files: u64,
     rows: BTreeMap<String, u64>,
     needs_conversion: bool,

@@ -170,9 +170,9 @@ impl<'a> Summary<'a> {
     /// The candidates between which the user has to choose, if any.
     pub(super) fn open_choice(&self) -> &'a [Candidate] {
         let is_text = matches!(self.misread, None | Some(Content::Ebcdic))
-            || self.guess.is_some_and(|guess| guess.content() == Content::Ebcdic);
+            || self.guess.is_some_and(|guess| guess.content == Content::Ebcdic);
         let is_open = |guess: &&Guess| {
-            is_text && self.followed().is_none() && guess.content() != Content::Iso2022Kr
+            is_text && self.followed().is_none() && guess.content != Content::Iso2022Kr
         };
         self.guess.filter(is_open).map_or(&[], Guess::candidates)
     }
@@ -295,7 +295,7 @@ impl<'a> Summary<'a> {
 
 /// The sample may be text where the rest is not, so the counts of the whole input are asked too.
 fn misread_content(report: &Report, encoding: Encoding) -> Option<Content> {
-    let is_misread = match report.content() {
+    let is_misread = match report.probe.content {
         Content::Format(_) => true,
         Content::Wide(_) => !encoding.is_wide(),
         Content::Iso2022Jp | Content::Iso2022Kr => encoding != Encoding::ISO_2022_JP,
@@ -304,7 +304,7 @@ fn misread_content(report: &Report, encoding: Encoding) -> Option<Content> {
         Content::Text => false,
     };
     if is_misread {
-        return Some(report.content());
+        return Some(report.probe.content);
     }
     looks_binary(report).then_some(Content::Binary)
 }

@@ -15,7 +15,7 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Guess {
-    pub(super) content: Content,
+    pub(crate) content: Content,
     pub(super) candidates: Vec<Candidate>,
     pub(super) is_sure: bool,
     pub(crate) seen: Seen,
@@ -64,17 +64,6 @@ impl Guess {
             Some(bom) => reading.encoding.bom() == Some(bom),
             None => sure.reading.agrees_with(reading, self.seen),
         })
-    }
-
-    /// What sort of input it is.
-    ///
-    /// ```
-    /// let guess = xlat::guess::Guesser::new().guess(b"%PDF-1.7\n");
-    /// assert_eq!(guess.content().format().unwrap().to_string(), "PDF");
-    /// ```
-    #[must_use]
-    pub fn content(&self) -> Content {
-        self.content
     }
 }
 

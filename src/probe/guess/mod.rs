@@ -13,7 +13,8 @@
 //!
 //! A byte order mark, wide text, UTF-8 and ISO-2022 are known by their structure. Of any other
 //! input, some words beyond ASCII are read in each encoding, and a model of pairs of letters says
-//! which reading is the likeliest text in any language.
+//! which reading is the likeliest text in any language. A later version may have a better model,
+//! and so give other candidates and other words for the same input.
 
 mod answer;
 mod ebcdic;

@@ -197,7 +197,8 @@ impl Picker {
     }
 
     /// Meets the words that have a byte which no valid line has had. A legacy line that is valid by
-    /// chance shows itself so, since it spells characters of other scripts than the real UTF-8 does.
+    /// chance shows itself so, since it spells characters of other scripts than the real UTF-8
+    /// does.
     fn meet_new_in_valid(&mut self, mut lines: &[u8]) {
         loop {
             let at = self.new_in_valid.skip(self.backend, lines);
