@@ -10,8 +10,9 @@ use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_mai
 use xlat::{
     Backend,
     kernels::{
-        self, Bitmap, ByteMap, ByteOrder, ByteSet, Collapse, DecimalTable, Expansions,
-        Fingerprints, Grams, Needle, Offsets, Repeat, RunRule, Utf16Units,
+        self, Bitmap, ByteMap, ByteOrder, ByteSet, Collapse, DecimalTable, DoubleByteState,
+        DoubleByteTable, Expansions, Fingerprints, Grams, Needle, Offsets, Repeat, RunRule,
+        Utf16Units,
     },
 };
 
@@ -147,6 +148,21 @@ fn text(c: &mut Criterion) {
     bench(c, "line ends", &dos, |backend, bytes, _| kernels::unify_line_ends(backend, 0, bytes));
 }
 
+fn double_bytes(c: &mut Criterion) {
+    let gbk = encoding_rs::GBK;
+    let table = DoubleByteTable::new(|bytes| {
+        gbk.decode_without_bom_handling_and_without_replacement(bytes)?.parse().ok()
+    });
+    let state = RefCell::new(DoubleByteState::default());
+    for (name, ascii_len) in [("dense", 0), ("with markup", 40), ("sparse", 1000)] {
+        let line = "天地玄黄，宇宙洪荒。".to_owned() + &"x".repeat(ascii_len);
+        let text = gbk.encode(&line.repeat(300)).0[..=DoubleByteTable::BLOCK].to_vec();
+        bench(c, &format!("double bytes/{name}"), &text, |backend, bytes, out| {
+            table.decode(backend, bytes, &mut state.borrow_mut(), out).written
+        });
+    }
+}
+
 fn sieves(c: &mut Criterion) {
     let text = data::text(Offsets::BLOCK);
     let keys =
@@ -176,5 +192,5 @@ fn sieves(c: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, map, sets, codecs, text, sieves);
+criterion_group!(benches, map, sets, codecs, text, double_bytes, sieves);
 criterion_main!(benches);

@@ -3,7 +3,7 @@
 //! A line that has a stray byte is read in the page as a whole. In Windows-1251, `Её` is the UTF-8
 //! of `Ÿ`, and only the rest of its line shows that it is not.
 
-use super::legacy::PageDecoder;
+use super::code_page::PageDecoder;
 use crate::{
     kernels,
     stream::{Chunk, Error, Output, Stage},

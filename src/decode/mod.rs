@@ -4,9 +4,10 @@
 //! for its encoding. While invalid bytes are a fault, a decoder counts the lines and columns of
 //! what it writes.
 
+mod code_page;
 pub(crate) mod declaration;
+mod east_asian;
 pub(crate) mod invalid;
-mod legacy;
 pub(crate) mod mixed;
 mod saved;
 pub(crate) mod stage;

@@ -5,9 +5,10 @@ use std::{borrow::Cow, sync::Arc};
 use bytecount::num_chars;
 
 use super::{
+    code_page::{PageDecoder, PageTables},
     declaration::{DeclarationRule, Redeclarer},
+    east_asian::EastAsianDecoder,
     invalid::OnInvalid,
-    legacy::{EastAsianDecoder, PageDecoder, PageTables},
     mixed::{self, MixedLinesDecoder},
     tag,
     unicode::{Cesu8Decoder, StrayTable, Unchecked, Utf8Decoder, Wide, WideDecoder},
@@ -229,8 +230,8 @@ impl Plan for DecodingPlan {
             Decoder::Cesu8(_)
             | Decoder::MixedLines(_)
             | Decoder::Wide(Wide::Utf32(_))
-            | Decoder::CodePage(_) => Cost::Medium,
-            Decoder::EastAsian(_) => Cost::Heavy,
+            | Decoder::CodePage(_)
+            | Decoder::EastAsian(_) => Cost::Medium,
         };
         Properties {
             max_held: match self.without_bom {

@@ -10,6 +10,7 @@ mod bitmap;
 mod char_pairs;
 mod chars;
 pub mod digits;
+mod double_bytes;
 mod from_utf8;
 mod line_ends;
 mod map;
@@ -33,6 +34,7 @@ pub use self::{
         ResultLen, TwoByteRow, UnitRange, are_ranges_fast, replace_in_ranges, replace_two_bytes,
     },
     digits::{DecimalTable, split_nibbles},
+    double_bytes::{DoubleByteState, DoubleByteTable},
     from_utf8::{ByteOrder, CodeUnit, STRAY_UNIT_HIGH, find_strays, is_utf8, utf8_to_utf16},
     line_ends::{LineEndBytes, count_line_ends, count_lines_beyond_ascii, unify_line_ends},
     map::ByteMap,

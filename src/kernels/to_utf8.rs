@@ -7,14 +7,11 @@ use fearless_simd::prelude::*;
 use super::{
     backend::{Backend, vectorized},
     from_utf8::ByteOrder,
-    vector::{Advance, Vector, has_vbmi, lanes, load, pack, pack_four, splat, store, write_pairs},
+    vector::{Advance, NO_UTF8, Vector, lanes, load, pack_four, splat, store, write_one_or_two},
 };
 
 /// Vectors that share one test for ASCII, so that the branch is predictable in most languages.
 const GROUP: usize = 4;
-
-/// No UTF-8 has this byte, so it stands for none.
-const NO_BYTE: u8 = 0xFF;
 
 /// Code units, wherever their bytes are kept.
 pub trait CodeUnits: Copy {
@@ -171,24 +168,19 @@ fn write_up_to_two<S: Simd>(simd: S, low: Vector<S>, high: Vector<S>, out: &mut 
     let is_ascii = (low & 0x80 | high).simd_eq(0);
     let first = is_ascii.select(low, high << 2 | low >> 6 | 0xC0);
     let second = low & 0x3F | 0x80;
-    if !has_vbmi::<S>() {
-        return write_pairs::<S, 1>(simd, [first, second], !is_ascii.to_bitmask(), out);
-    }
-    let (front, back) = first.interleave(is_ascii.select(splat(simd, NO_BYTE), second));
-    let written = pack(simd, front, !front.simd_eq(NO_BYTE), out);
-    written + pack(simd, back, !back.simd_eq(NO_BYTE), &mut out[written..])
+    write_one_or_two(simd, [first, second], is_ascii, out)
 }
 
 /// Writes any units but surrogates. Each gets four lanes, and those that it does not need are
 /// dropped.
 #[inline(always)]
 fn write_up_to_three<S: Simd>(simd: S, low: Vector<S>, high: Vector<S>, out: &mut [u8]) -> usize {
-    let none = splat(simd, NO_BYTE);
+    let none = splat(simd, NO_UTF8);
     let is_ascii = (low & 0x80 | high).simd_eq(0);
     let is_short = high.simd_le(7);
     let middle_bits = high << 2 & 0x3F | low >> 6;
     let first = is_short.select(none, high >> 4 | 0xE0);
     let middle = is_ascii.select(none, is_short.select(middle_bits | 0xC0, middle_bits | 0x80));
     let last = is_ascii.select(low, low & 0x3F | 0x80);
-    pack_four(simd, [first, middle, last, none], NO_BYTE, out)
+    pack_four(simd, [first, middle, last, none], NO_UTF8, out)
 }

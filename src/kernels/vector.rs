@@ -5,6 +5,9 @@ use fearless_simd::{prelude::*, u8x16};
 /// The table of one byte shuffle: what each of the indices 0 to 15 becomes.
 pub type NibbleTable = [u8; 16];
 
+/// No UTF-8 has this byte, so it marks a lane that is to be dropped.
+pub(super) const NO_UTF8: u8 = 0xFF;
+
 /// A vector of 16, 32 or 64 bytes.
 #[cfg(not(xlat_wide))]
 pub(super) type Vector<S> = <S as Simd>::u8s;
@@ -205,6 +208,23 @@ pub(super) fn write_pairs<S: Simd, const KEPT: usize>(
         written += 8 * KEPT + (2 - KEPT) * selection.count_ones() as usize;
     }
     written
+}
+
+/// Lane by lane, writes `first`, and then `second` unless the lane `is_single`. Both are bytes of
+/// UTF-8. Returns the length. Two vectors of `out` are overwritten.
+#[inline(always)]
+pub(super) fn write_one_or_two<S: Simd>(
+    simd: S,
+    [first, second]: [Vector<S>; 2],
+    is_single: Mask<S>,
+    out: &mut [u8],
+) -> usize {
+    if !has_vbmi::<S>() {
+        return write_pairs::<S, 1>(simd, [first, second], !is_single.to_bitmask(), out);
+    }
+    let (front, back) = first.interleave(is_single.select(splat(simd, NO_UTF8), second));
+    let written = pack(simd, front, !front.simd_eq(NO_UTF8), out);
+    written + pack(simd, back, !back.simd_eq(NO_UTF8), &mut out[written..])
 }
 
 /// How far a kernel came in its input and its output.

@@ -363,6 +363,19 @@ fn a_long_input_decodes_alike_and_a_late_fault_has_its_place() {
     }
 }
 
+/// Only a long input gets the table of an East Asian encoding.
+#[test]
+fn every_valid_pair_of_bytes_decodes_alike_in_a_long_input() {
+    for name in EAST_ASIAN.into_iter().filter(|&name| name != "iso-2022-jp") {
+        let pairs = (0x80..=0xFF).flat_map(|lead| (0..=0xFF).map(move |trail| [lead, trail]));
+        let is_valid = |pair: &[u8; 2]| !library(name).decode_without_bom_handling(pair).1;
+        let valid = Vec::from_iter(pairs.filter(is_valid).flatten());
+        let sparse = library(name).encode(&"a few 日本 ".repeat(2000)).0.into_owned();
+        let long = [&valid.repeat(1 + 400_000 / valid.len())[..], &sparse, &valid[..200]].concat();
+        check_decoding(name, Invalid::Error, &[&long[..], b"\xFF\xFF end"].concat());
+    }
+}
+
 #[test]
 fn stray_bytes_are_read_in_their_page_and_its_holes_are_invalid() {
     let text = Text::new().stray(encoding("windows-1253"));

@@ -313,3 +313,49 @@ fn each_line_beyond_ascii_counts_once() {
         assert_eq!(Some(&has_one), lines.last());
     });
 }
+
+#[test]
+fn a_double_byte_table_decodes_up_to_the_first_character_that_it_lacks() {
+    // Leads are from 0x81 to 0xDF, and the bytes from 0xF0 up are characters by themselves.
+    let character_of = |bytes: &[u8]| match *bytes {
+        [single @ 0xF0..=0xFF] => char::from_u32(u32::from(single) << (single % 8)),
+        [lead @ 0x81..=0xDF, trail @ 0x40..=0xFF] => char::from_u32(
+            (u32::from(lead) << 8 | u32::from(trail)) >> (lead % 8)
+                << u32::from(lead == 0x88 && trail == 0x40),
+        ),
+        _ => None,
+    };
+    let table = DoubleByteTable::new(character_of);
+    for_each_case(|backend, rng, len| {
+        let ascii_share = [0, 128, 254][rng.usize(..3)];
+        let has_singles = rng.u8(..4) == 0;
+        let mut input = Vec::new();
+        while input.len() < len {
+            match rng.u8(..) {
+                share if share < ascii_share => input.push(rng.u8(..0x80)),
+                _ if has_singles && rng.bool() => input.push(rng.u8(0xF0..)),
+                _ => input.extend([rng.u8(0x81..0xE0), rng.u8(0x40..)]),
+            }
+        }
+        input.truncate(len);
+        if len > 0 && rng.bool() {
+            input[rng.usize(..len)] = [0x80, 0xE0, b' ', 0x81][rng.usize(..4)];
+        }
+        let (mut expected, mut read) = (String::new(), 0);
+        while let Some(&first) = input.get(read) {
+            let char_len = if (0x81..0xE0).contains(&first) { 2 } else { 1 };
+            let block = &input[..len.min(DoubleByteTable::BLOCK + 1)];
+            let Some(bytes) = block.get(read..read + char_len) else { break };
+            let ascii = first.is_ascii().then_some(char::from(first));
+            let Some(character) = ascii.or(character_of(bytes).filter(|&it| it <= '\u{FFFF}'))
+            else {
+                break;
+            };
+            expected.push(character);
+            read += char_len;
+        }
+        let mut out = vec![0; DoubleByteTable::ROOM];
+        let done = table.decode(backend, &input, &mut DoubleByteState::default(), &mut out);
+        assert_eq!((done.read, &out[..done.written]), (read, expected.as_bytes()));
+    });
+}
