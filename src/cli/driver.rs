@@ -14,10 +14,10 @@ use std::{
 use crate::stream::{
     End, Error, Filter,
     copy::copy_stream,
-    io::{ALIGN, CHUNK, ReadBuffer, ReadSome, WriterSink},
+    io::{CHUNK, ReadBuffer, ReadSome, WriterSink},
+    parts::{Part, Parts},
     stage::Sink,
     threads::{SourcePass, Threads, copy_regular_file},
-    workers::{Part, Parts},
 };
 
 /// A source that is ready to be read.
@@ -261,11 +261,11 @@ impl<'a> PipeParts<'a> {
 }
 
 impl Parts for PipeParts<'_> {
-    fn next<'a>(&self, buffer: &'a mut ReadBuffer) -> Result<Part<'a>, u64> {
+    fn next<'a>(&self, room: &'a mut [u8]) -> Result<Part<'a>, u64> {
         let mut reader = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let start = reader.next_start;
         let byte_before = reader.last_byte;
-        match reader.read(&mut buffer.as_mut_slice()[ALIGN..]) {
+        match reader.read(&mut room[1..]) {
             Some(bytes) => Ok(Part { start, byte_before, bytes }),
             None => Err(start),
         }

@@ -322,13 +322,14 @@ type StageFences = [Option<Fence>; 256];
 /// The input bytes after which no stage of a chain holds anything.
 pub(super) struct ChainFences {
     set: ByteSet,
+    backend: Backend,
     stages: Vec<StageFences>,
 }
 
 impl ChainFences {
     /// A fence of a stage is the chain's too if the output then ends in a fence of the later
     /// stages. Before `keypad decode`, `tr . '\n'` adds the full stop to the fences.
-    pub(super) fn new(stages: Vec<StageFences>) -> ChainFences {
+    pub(super) fn new(stages: Vec<StageFences>, backend: Backend) -> ChainFences {
         let mut of_later_stages = [true; 256];
         for stage in stages.iter().rev() {
             let is_any_byte_a_fence = !of_later_stages.contains(&false);
@@ -338,7 +339,11 @@ impl ChainFences {
                 None => false,
             });
         }
-        ChainFences { set: ByteSet::new(|byte| of_later_stages[usize::from(byte)]), stages }
+        ChainFences {
+            set: ByteSet::new(|byte| of_later_stages[usize::from(byte)]),
+            backend,
+            stages,
+        }
     }
 
     pub(super) fn contains(&self, byte: u8) -> bool {
@@ -347,7 +352,7 @@ impl ChainFences {
 
     /// The offset just after the first fence in `bytes`.
     pub(super) fn after_first(&self, bytes: &[u8]) -> Option<usize> {
-        bytes.iter().position(|&byte| self.contains(byte)).map(|fence| fence + 1)
+        Some(self.set.skip(self.backend, bytes) + 1).filter(|&end| end <= bytes.len())
     }
 
     /// The offset just after the last fence in `bytes`.

@@ -118,7 +118,7 @@ impl Filter {
 
     pub(super) fn fences(&self) -> ChainFences {
         let of_plan = |plan: &Arc<dyn Plan>| std::array::from_fn(|byte| plan.fence(byte as u8));
-        ChainFences::new(self.plans.iter().map(of_plan).collect())
+        ChainFences::new(self.plans.iter().map(of_plan).collect(), self.backend)
     }
 }
 

@@ -5,14 +5,17 @@
 
 pub(crate) mod chain;
 pub(crate) mod copy;
+pub(crate) mod cores;
 mod error;
 mod filter;
 pub(crate) mod io;
+pub(crate) mod parts;
 mod position;
 mod reader;
 pub(crate) mod stage;
 pub(crate) mod threads;
-pub(crate) mod workers;
+mod turn;
+mod workers;
 mod writer;
 
 pub(crate) use self::{

@@ -16,8 +16,9 @@ use super::{
     error::Error,
     filter::Filter,
     io::{CHUNK, ReadBuffer, WriterSink},
+    parts::{FileParts, Parts},
     stage::{Cost, End, Sink},
-    workers::{FileParts, Parts, SharedStream, Stream, Workers},
+    workers::{SharedStream, Stream, Workers},
 };
 
 impl Filter {
@@ -126,7 +127,6 @@ const MAX_STAGES: usize = 32;
 pub(crate) struct Threads {
     /// `None` leaves it to the cost of the job and the number of cores.
     pub(crate) count: Option<NonZeroUsize>,
-
     pub(crate) sizes: Sizes,
 }
 
@@ -167,7 +167,7 @@ const ADDRESSES_FOR_A_THREAD: usize = 160 * 1024 * 1024;
 
 thread_local! {
     /// Whether this thread is only asking for room, so that an allocator must let it fail.
-pub(crate) static IS_TRIAL_ALLOCATION: Cell<bool> = const { Cell::new(false) };
+    pub(crate) static IS_TRIAL_ALLOCATION: Cell<bool> = const { Cell::new(false) };
 }
 
 /// An allocation that fails ends the program. So under a limit such as `ulimit -v`, a thread must

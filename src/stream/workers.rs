@@ -13,22 +13,20 @@
 //! not, it gives the body to the chain after all.
 
 use std::{
-    fs::File,
     mem,
     ops::{ControlFlow, Range},
-    sync::{
-        Condvar, Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicU64, Ordering},
-    },
-    thread,
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use super::{
     chain::{Chain, ChainFences},
     copy::OnRead,
+    cores::run_on_cores,
     error::Error,
     io::{ALIGN, ReadBuffer},
+    parts::{Pace, Part, PartLen, Parts},
     stage::{LimitedSink, Sink},
+    turn::Turn,
 };
 
 /// The bytes of output that all workers together may gather.
@@ -49,38 +47,37 @@ impl Workers<'_, '_> {
         // Once its output is full, a worker must wait for its turn, and the rest of its part runs
         // alone. Three times a part is enough for keypad presses.
         let output_len = (3 * self.part_len).min(OUTPUT_OF_ALL_WORKERS / forks.len());
-        let mut forks = Vec::from_iter(forks.into_iter().map(|fork| Fork::new(fork?, output_len)));
-        let own_fork = forks.pop().expect("there are at least two threads");
-        thread::scope(|scope| {
-            for fork in forks {
-                // If the system has no thread to give, the others do its share.
-                let _ = thread::Builder::new().spawn_scoped(scope, || self.work(fork));
-            }
-            let _ = self.work(own_fork);
+        run_on_cores(forks, |chain| {
+            self.work(chain.and_then(|chain| Fork::new(chain, output_len)))
         });
     }
 
-    fn work(&self, mut fork: Option<Fork>) -> ControlFlow<()> {
+    fn work(&self, mut fork: Option<Fork>) {
         let _stop = self.stream.turn.stop_on_drop();
         // There is room for the byte before a part, and the part itself stays aligned.
         let mut buffer = ReadBuffer::new(ALIGN + self.part_len);
+        let mut part_len = PartLen::new(self.part_len);
         loop {
-            match self.parts.next(&mut buffer) {
-                Ok(part) => self.transform(part, fork.as_mut())?,
+            match self.parts.next(&mut buffer.as_mut_slice()[ALIGN - 1..ALIGN + part_len.get()]) {
+                Ok(part) => match self.transform(part, fork.as_mut()) {
+                    ControlFlow::Continue(pace) => part_len.follow(pace),
+                    ControlFlow::Break(()) => return,
+                },
                 Err(end) => {
                     // The parts before the end are still written.
                     self.stream.turn.wait_for(end);
-                    return ControlFlow::Break(());
+                    return;
                 }
             }
         }
     }
 
-    fn transform(&self, part: Part<'_>, fork: Option<&mut Fork>) -> ControlFlow<()> {
+    fn transform(&self, part: Part<'_>, fork: Option<&mut Fork>) -> ControlFlow<(), Pace> {
         let len = part.bytes.len();
         let last_byte = part.bytes[len - 1];
         let mut in_turn = self.stream.for_part(part.start, part.byte_before);
-        let mut result = match (fork, self.body_of(&part)) {
+        let body = fork.as_ref().and_then(|_| self.body_of(&part));
+        let mut result = match (fork, body) {
             (Some(Fork::Sure(fork)), Some(body)) => {
                 self.push_with_fork(part, body, fork, &mut in_turn)
             }
@@ -92,9 +89,9 @@ impl Workers<'_, '_> {
         if self.parts.may_wait() {
             result = result.and_then(|()| in_turn.flush());
         }
-        in_turn.finish(len, last_byte, result)?;
+        let pace = in_turn.finish(len, last_byte, result)?;
         (self.on_read)(len);
-        ControlFlow::Continue(())
+        ControlFlow::Continue(pace)
     }
 
     fn body_of(&self, part: &Part<'_>) -> Option<Range<usize>> {
@@ -206,67 +203,6 @@ impl GuessingFork {
     }
 }
 
-/// A source that hands out its parts to the threads that ask.
-pub(crate) trait Parts: Sync {
-    /// Reads the next part into `buffer`, from [`ALIGN`] on. If there is none, this gives the
-    /// offset from which the source is left to one thread.
-    fn next<'a>(&self, buffer: &'a mut ReadBuffer) -> Result<Part<'a>, u64>;
-
-    /// Whether the next part may have to be waited for, so that no output may be kept back.
-    fn may_wait(&self) -> bool;
-}
-
-pub(crate) struct Part<'a> {
-    /// The offset of the part from the start of the first one.
-    pub(crate) start: u64,
-    pub(crate) byte_before: u8,
-    /// There is at least one.
-    pub(crate) bytes: &'a mut [u8],
-}
-
-/// Each thread reads at an offset of its own. The first part that cannot be read whole is left to
-/// one thread, and with it the end of the file, a file that shrinks, and a read error.
-pub(super) struct FileParts<'a> {
-    file: &'a File,
-    /// The offset of the first part in the file, which is above 0.
-    origin: u64,
-    next_start: AtomicU64,
-}
-
-impl<'a> FileParts<'a> {
-    pub(super) fn new(file: &'a File, origin: u64) -> FileParts<'a> {
-        FileParts { file, origin, next_start: AtomicU64::new(0) }
-    }
-}
-
-impl Parts for FileParts<'_> {
-    fn next<'a>(&self, buffer: &'a mut ReadBuffer) -> Result<Part<'a>, u64> {
-        let room = &mut buffer.as_mut_slice()[ALIGN - 1..];
-        let part_len = room.len() - 1;
-        let start = self.next_start.fetch_add(part_len as u64, Ordering::Relaxed);
-        match read_exactly(self.file, room, self.origin + start - 1) {
-            Some(()) => Ok(Part { start, byte_before: room[0], bytes: &mut room[1..] }),
-            None => Err(start),
-        }
-    }
-
-    fn may_wait(&self) -> bool {
-        false
-    }
-}
-
-/// Fills `buffer` from `offset`, and leaves the file's own offset alone.
-#[cfg(unix)]
-fn read_exactly(file: &File, buffer: &mut [u8], offset: u64) -> Option<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset).ok()
-}
-
-/// Elsewhere such a read moves the file's offset, so a file is left to one thread.
-#[cfg(not(unix))]
-fn read_exactly(_: &File, _: &mut [u8], _: u64) -> Option<()> {
-    None
-}
-
 /// The error with which a worker gives up its part. It is never reported.
 const CUT_SHORT: Error = Error::Changed;
 
@@ -298,7 +234,14 @@ impl<'s> SharedStream<'s> {
 
     /// The access for the part at the offset `start`, which was read after `byte_before`.
     fn for_part(&self, start: u64, byte_before: u8) -> InTurn<'_, 's> {
-        InTurn { shared: self, start, byte_before, first_bytes: &mut [], stream: None }
+        InTurn {
+            shared: self,
+            start,
+            byte_before,
+            first_bytes: &mut [],
+            stream: None,
+            has_waited: false,
+        }
     }
 }
 
@@ -311,12 +254,14 @@ struct InTurn<'a, 's> {
     first_bytes: &'a mut [u8],
     /// This is `None` until the turn has come.
     stream: Option<MutexGuard<'a, Stream<'s>>>,
+    has_waited: bool,
 }
 
 impl<'a, 's> InTurn<'a, 's> {
     /// Waits for the turn. It fails if there is none, or if the first bytes have ended the run.
     fn stream(&mut self) -> Result<&mut Stream<'s>, Error> {
         if self.stream.is_none() {
+            self.has_waited = self.shared.turn.offset() < self.start;
             self.stream = self.wait();
         }
         let Some(stream) = self.stream.as_deref_mut() else { return Err(CUT_SHORT) };
@@ -333,7 +278,7 @@ impl<'a, 's> InTurn<'a, 's> {
     }
 
     /// Ends the turn of a part of `len` bytes, and starts the next one if the run goes on.
-    fn finish(self, len: usize, last_byte: u8, result: Result<(), Error>) -> ControlFlow<()> {
+    fn finish(self, len: usize, last_byte: u8, result: Result<(), Error>) -> ControlFlow<(), Pace> {
         let Some(mut stream) = self.stream else { return ControlFlow::Break(()) };
         stream.len += len as u64;
         stream.last_byte = last_byte;
@@ -344,8 +289,13 @@ impl<'a, 's> InTurn<'a, 's> {
             return ControlFlow::Break(());
         }
         drop(stream);
+        let pace = match (self.has_waited, self.shared.turn.is_awaited()) {
+            (true, _) => Pace::Ahead,
+            (false, true) => Pace::Behind,
+            (false, false) => Pace::Even,
+        };
         self.shared.turn.advance_to(self.start + len as u64);
-        ControlFlow::Continue(())
+        ControlFlow::Continue(pace)
     }
 
     /// A part has no turn if the workers have stopped, or if the file has changed between the two
@@ -364,77 +314,5 @@ impl Sink for InTurn<'_, '_> {
 
     fn flush(&mut self) -> Result<(), Error> {
         self.stream()?.sink.flush()
-    }
-}
-
-/// A thread looks at the turn so often before it sleeps. A part takes less time than waking
-/// a thread does.
-const LOOKS: usize = 400;
-
-/// The offset once no turn is left. It is past all others, so it ends every wait.
-const STOPPED: u64 = u64::MAX;
-
-/// An offset that only grows, and that threads can wait on.
-struct Turn {
-    offset: AtomicU64,
-    /// How many threads sleep. The offset changes only under this lock, so none misses a change.
-    sleepers: Mutex<usize>,
-    changed: Condvar,
-}
-
-impl Turn {
-    fn new(offset: u64) -> Turn {
-        Turn { offset: AtomicU64::new(offset), sleepers: Mutex::new(0), changed: Condvar::new() }
-    }
-
-    /// Waits until the offset is at least `least`, and returns it, unless the turns have stopped.
-    fn wait_for(&self, least: u64) -> Option<u64> {
-        let mut looks = 0;
-        while self.offset() < least && looks < LOOKS {
-            // The other programs of a pipeline may be waiting for this core.
-            std::thread::yield_now();
-            looks += 1;
-        }
-        if self.offset() < least {
-            self.sleep_until(least);
-        }
-        let offset = self.offset();
-        (offset != STOPPED).then_some(offset)
-    }
-
-    fn advance_to(&self, offset: u64) {
-        let sleepers = self.sleepers.lock().unwrap_or_else(PoisonError::into_inner);
-        self.offset.fetch_max(offset, Ordering::Release);
-        // Waking costs a system call, even with no one to wake.
-        if *sleepers > 0 {
-            drop(sleepers);
-            self.changed.notify_all();
-        }
-    }
-
-    /// When a thread leaves, even by a panic, the others must not wait for it.
-    fn stop_on_drop(&self) -> StopOnDrop<'_> {
-        StopOnDrop(self)
-    }
-
-    fn offset(&self) -> u64 {
-        self.offset.load(Ordering::Acquire)
-    }
-
-    fn sleep_until(&self, least: u64) {
-        let mut sleepers = self.sleepers.lock().unwrap_or_else(PoisonError::into_inner);
-        *sleepers += 1;
-        while self.offset() < least {
-            sleepers = self.changed.wait(sleepers).unwrap_or_else(PoisonError::into_inner);
-        }
-        *sleepers -= 1;
-    }
-}
-
-struct StopOnDrop<'a>(&'a Turn);
-
-impl Drop for StopOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.advance_to(STOPPED);
     }
 }

@@ -43,7 +43,6 @@ pub(crate) struct ScanJob {
 /// What the inputs have come to.
 struct Verdicts {
     outcomes: Outcomes,
-
     are_all_clean: bool,
 }
 

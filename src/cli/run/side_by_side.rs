@@ -6,10 +6,11 @@ use std::{
         Condvar, Mutex, PoisonError,
         atomic::{AtomicUsize, Ordering},
     },
-    thread,
 };
 
 use anyhow::{Error, Result};
+
+use crate::stream::cores::run_on_cores;
 
 /// While one item takes long, the threads go no further ahead of it than this. So the results that
 /// wait for their turn need little memory.
@@ -57,13 +58,7 @@ pub(super) fn in_order<T: Sync, R: Send>(
             }
         }
     };
-    thread::scope(|scope| {
-        for _ in 1..threads {
-            // The others do its share.
-            let _ = thread::Builder::new().spawn_scoped(scope, work_on_items);
-        }
-        work_on_items();
-    });
+    run_on_cores(0..threads, |_| work_on_items());
     queue.into_inner().unwrap_or_else(PoisonError::into_inner).error.map_or(Ok(()), Err)
 }
 
@@ -87,6 +82,8 @@ impl<R, Take> Queue<R, Take> {
 
 #[cfg(test)]
 mod tests {
+    use std::thread;
+
     use anyhow::ensure;
 
     use super::*;
