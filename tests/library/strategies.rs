@@ -70,7 +70,7 @@ fn job_for(strategy: Strategy) -> Job {
         Strategy::Needle => random_keys(1),
         Strategy::Fingerprints => random_keys(5),
         Strategy::Grams | Strategy::DropUnlikely => random_keys(1000),
-        Strategy::Prefetch => random_keys(140_000),
+        Strategy::Prefetch => random_keys(20_000),
         Strategy::Automaton => keys(["ai", "e", "l", "ir"].map(String::from), FRENCH),
         Strategy::NestedKeys => {
             // The other keys make the table too large for the automaton.

@@ -6,7 +6,8 @@
 //!
 //! - [`sparse`]: vector kernels replace ASCII and the two-byte characters that keep their length.
 //!   The few other symbols are looked up one by one, and what lies between them is copied.
-//! - [`dense`]: where those are many, a kernel decodes the block, and all are looked up with no branch.
+//! - [`dense`]: where those are many, a kernel decodes the block, and all are looked up with no
+//!   branch.
 
 mod dense;
 mod map;

@@ -3,8 +3,6 @@
 //! The block is copied, and kernels replace what they can in the copy. The *candidates* that are
 //! left are looked up one by one, and what lies between them is copied.
 
-use memchr::memchr_iter;
-
 use super::table::{CharCache, CharTable, Entry, Refusal};
 use crate::{
     engine::{prefilter::CharPrefilter, strategy::Strategy},
@@ -225,18 +223,20 @@ impl RowChoice {
         let sample = &block[..block.len().min(SAMPLE_LEN)];
         let count = |row: &TwoByteRow| {
             let is_vacant = row.lead().is_ascii();
-            if is_vacant { 0 } else { memchr_iter(row.lead(), sample).count() }
+            if is_vacant { 0 } else { bytecount::count(sample, row.lead()) }
         };
+        let mut counts = self.chosen.each_ref().map(count);
+        let rarer = usize::from(counts[1] < counts[0]);
         let is_chosen = self.chosen.iter().any(|chosen| chosen.lead() == lead);
-        let rarer = self.chosen.iter_mut().min_by_key(|row| count(row)).expect("there are two");
-        let is_swapped = !is_chosen && count(row) > 2 * count(rarer);
+        let own_count = if is_chosen { 0 } else { count(row) };
+        let is_swapped = own_count > 2 * counts[rarer];
         if is_swapped {
-            *rarer = *row;
+            (self.chosen[rarer], counts[rarer]) = (*row, own_count);
         }
         if self.blocks_left > 0 {
             return is_swapped;
         }
-        let pays = self.chosen.iter().map(count).sum::<usize>() > sample.len() / COMMON;
+        let pays = counts[0] + counts[1] > sample.len() / COMMON;
         let pays = Strategy::Rows.is_chosen(pays);
         self.blocks_left = if pays { BLOCKS_IN_USE } else { 0 };
         pays

@@ -5,7 +5,7 @@
 
 use std::{num::NonZeroU64, sync::Arc};
 
-use memchr::memmem::Finder;
+use memchr::{memchr, memmem::Finder};
 
 use crate::{
     engine::cache::SymbolTable,
@@ -28,6 +28,22 @@ pub(crate) struct SigmaPlan {
 impl SigmaPlan {
     pub(crate) fn new() -> SigmaPlan {
         SigmaPlan { finder: Finder::new(CAPITAL), roles: SymbolTable::new() }
+    }
+
+    /// Most texts have little Greek, and one byte is found in half the time of two.
+    fn find_capital(&self, text: &[u8]) -> Option<usize> {
+        const STRETCH: usize = 1024;
+        let mut at = 0;
+        while at < text.len() {
+            at += memchr(CAPITAL[0], &text[at..])?;
+            // The stretches overlap by one byte, so that no sigma is cut.
+            let stretch = &text[at..text.len().min(at + STRETCH + 1)];
+            if let Some(distance) = self.finder.find(stretch) {
+                return Some(at + distance);
+            }
+            at += STRETCH;
+        }
+        None
     }
 
     /// `None` is bytes that are not valid.
@@ -97,7 +113,7 @@ impl Stage for SigmaStage {
         let plan = &*self.plan;
         let mut len = chunk.bytes.len();
         let mut at = 0;
-        while let Some(distance) = plan.finder.find(&chunk.bytes[at..]) {
+        while let Some(distance) = plan.find_capital(&chunk.bytes[at..]) {
             let start = at + distance;
             at = start + CAPITAL.len();
             let mut is_final =

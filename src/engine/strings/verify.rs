@@ -12,7 +12,7 @@ use super::{
 use crate::{engine::strategy::Strategy, kernels::Backend, unicode::word};
 
 /// Only a dictionary with more keys is so far outside the nearest caches that fetching ahead pays.
-const MAX_CACHED_KEYS: usize = 128 * 1024;
+const MAX_CACHED_KEYS: usize = 16 * 1024;
 
 /// A look-up costs about as much as hashing so many bytes more.
 const LOOKUP_COST: usize = 32;
