@@ -25,11 +25,15 @@ pub const ALL: [(&str, Generator); 10] = [
     ("Greek", |len| words(len, &[GREEK])),
     ("Hindi", |len| words(len, &[HINDI])),
     ("Chinese", chinese),
-    ("Korean", |len| words(len, &[KOREAN])),
+    ("Korean", korean),
     ("emoji", |len| words(len, &[EMOJI])),
     ("six scripts, word by word", mixed),
     ("random bytes", super::random),
 ];
+
+pub fn korean(len: usize) -> Vec<u8> {
+    words(len, &[KOREAN])
+}
 
 pub fn chinese(len: usize) -> Vec<u8> {
     words(len, &[CHINESE])

@@ -34,9 +34,7 @@ pub fn measure(scratch: &Scratch) {
     );
     println!("|---|---|--:|--:|--:|--:|");
     let nothing = Path::new("/dev/null");
-    for (files, kib, one_in) in
-        [(10_000, 2, 10), (10_000, 2, 1), (10_000, 20, 10), (100_000, 2, 10)]
-    {
+    for (files, kib, one_in) in [(10_000, 2, 10), (10_000, 20, 10), (100_000, 2, 10)] {
         let root = tempfile::tempdir_in(scratch.0.path()).unwrap();
         make_tree(root.path(), files, kib << 10, one_in);
         let folder = root.path().to_str().unwrap();

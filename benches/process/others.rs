@@ -107,11 +107,12 @@ fn memory(scratch: &Scratch) {
     );
 }
 
-/// One long run takes turns with ten short ones, so that both sides are as exposed to noise.
+/// One long run takes turns with ten short ones, so that both sides are as exposed to noise. The
+/// long input takes long to make, so only every fourth job is run.
 fn scaling(scratch: &Scratch) {
-    let ratios = JOBS.iter().map(|job| {
+    let ratios = JOBS.iter().step_by(4).map(|job| {
         let xlat = Program::xlat(job.args);
-        let [small, large] = [("input", SIZE), ("copy", 10 * SIZE)].map(|(name, size)| {
+        let [small, large] = [("input", SIZE / 2), ("copy", 5 * SIZE)].map(|(name, size)| {
             let input = (job.input)(size);
             (scratch.file(name, &input), input.len() as f64)
         });

@@ -49,7 +49,7 @@ pub fn measure(scratch: &Scratch) {
         assert!(readers[..3].iter().all(|reader| reader.output(&input) == expected));
         let writers =
             [ours.clone().args(&["-o", output.to_str().unwrap()]), piped(&format!("| {packer}"))];
-        let times = [race(&readers, &input), race_for(2, &writers, &input)].concat();
+        let times = [race(&readers, &input), race_for(1, &writers, &input)].concat();
         assert!(unpack.output(&output) == expected);
 
         let share =

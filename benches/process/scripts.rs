@@ -39,10 +39,10 @@ pub fn measure(scratch: &Scratch) -> [Bars; 3] {
     [entities, word, vowels]
 }
 
-/// Speed on ordinary lines, and peak memory on the same text as one line. The input is a quarter
+/// Speed on ordinary lines, and peak memory on the same text as one line. The input is an eighth
 /// of the usual size, since these programs take many seconds.
 fn row(name: &str, input: fn(usize) -> Vec<u8>, programs: [Program; 3], scratch: &Scratch) -> Bars {
-    let mut text = input(SIZE / 4);
+    let mut text = input(SIZE / 8);
     let path = scratch.file("input", &text);
     let expected = programs[0].output(&path);
     assert!(programs[1..].iter().all(|program| program.output(&path) == expected), "{name}");

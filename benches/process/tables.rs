@@ -53,7 +53,7 @@ pub fn run_aho_corasick(table: &Path) {
 
 pub fn by_size(scratch: &Scratch) {
     println!("\n- {}\n\n| keys | {HEADER}", Program::new(&["sd"]).version());
-    for count in [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 5_000_000] {
+    for count in [1, 10, 100, 1000, 100_000, 1_000_000] {
         let (pairs, input) = data::keys::rare_in_text(count, SIZE / 4);
         row(&count.to_string(), &pairs, &input, scratch);
     }
@@ -62,7 +62,7 @@ pub fn by_size(scratch: &Scratch) {
 pub fn where_all_match(scratch: &Scratch) {
     println!("\n| every word is a key | {HEADER}");
     let mut rng = Rng::with_seed(1);
-    for (count, input_count) in [(1000, 6_000_000), (100_000, 6_000_000), (4_600_000, 2_000_000)] {
+    for (count, input_count) in [(1000, 6_000_000), (4_600_000, 2_000_000)] {
         let mut id = || rng.u32(100_000_000..1_000_000_000).to_string();
         let mut pairs = distinct(count, &mut id);
         pairs.iter_mut().for_each(|(_, value)| *value = id());
@@ -148,7 +148,7 @@ fn row(name: &str, pairs: &Pairs, input: &[u8], scratch: &Scratch) -> PathBuf {
         programs.push(Program::new(&["sh", "-c", &pipeline.join(" | ")]));
         assert!(programs[4].output(&input) == expected, "{name}");
     }
-    let times = race_for(3, &programs, &input);
+    let times = race_for(2, &programs, &input);
     let [map, words, aho_corasick, awk, sd] = [0, 1, 2, 3, 4]
         .map(|index| times.get(index).map_or(String::new(), |&time| Figure(time).to_string()));
     println!("| {name} | {map} | {words} | {aho_corasick} | {sd} | {awk} |");

@@ -39,24 +39,38 @@ pub fn on_one_thread(args: &str) -> Program {
     Program::xlat(&["text", "--threads=1"]).args(&split(args)).on_avx2()
 }
 
-/// The encodings from and to, and the text to generate.
-const CONVERSIONS: [(&str, &str, &str, Generator); 8] = [
-    ("cp1251", "utf-8", "Russian", data::cyrillic),
-    ("utf-8", "cp1251", "Russian", data::cyrillic),
-    ("latin1", "utf-8", "0.8% accented", data::accented),
-    ("ibm037", "utf-8", "English", data::text),
-    ("utf-16le", "utf-8", "0.8% accented", data::accented),
-    ("utf-8", "utf-16le", "Russian", data::cyrillic),
-    ("gb18030", "utf-8", "Chinese", data::scripts::chinese),
-    ("utf-8", "gb18030", "Chinese", data::scripts::chinese),
+/// A kind of text: its name, its file among the real texts, and what is generated without that.
+type Kind = (&'static str, &'static str, Generator);
+
+const ENGLISH: Kind = ("English", "english.txt", data::text);
+const FRENCH: Kind = ("French", "french.txt", data::accented);
+const RUSSIAN: Kind = ("Russian", "russian-dense.txt", data::cyrillic);
+const CHINESE: Kind = ("Chinese", "chinese-dense.txt", data::scripts::chinese);
+const JAPANESE: Kind = ("Japanese", "japanese.txt", data::scripts::chinese);
+const KOREAN: Kind = ("Korean", "korean.txt", data::scripts::korean);
+
+fn sample_of((_, file, generate): Kind) -> Vec<u8> {
+    let real = data::real_texts().into_iter().flatten().find(|(name, _)| name == file);
+    real.map_or_else(|| generate(SAMPLE_LEN), |(_, text)| text)
+}
+
+/// The encodings from and to, and the text.
+const CONVERSIONS: [(&str, &str, Kind); 10] = [
+    ("cp1251", "utf-8", RUSSIAN),
+    ("utf-8", "cp1251", RUSSIAN),
+    ("latin1", "utf-8", FRENCH),
+    ("ibm037", "utf-8", ENGLISH),
+    ("utf-16le", "utf-8", FRENCH),
+    ("utf-8", "utf-16le", RUSSIAN),
+    ("cp932", "utf-8", JAPANESE),
+    ("euc-kr", "utf-8", KOREAN),
+    ("gb18030", "utf-8", CHINESE),
+    ("utf-8", "gb18030", CHINESE),
 ];
 
-/// The step, uconv's name for it, and the text to generate.
-const TRANSFORMS: [(&str, &str, &str, Generator); 3] = [
-    ("--nfc", "nfc", "Russian", data::cyrillic),
-    ("--nfd", "nfd", "Russian", data::cyrillic),
-    ("--upper", "upper", "Russian", data::cyrillic),
-];
+/// The step, uconv's name for it, and the text.
+const TRANSFORMS: [(&str, &str, Kind); 3] =
+    [("--nfc", "nfc", RUSSIAN), ("--nfd", "nfd", RUSSIAN), ("--upper", "upper", RUSSIAN)];
 
 /// Gives the bars of the conversions, and those of the steps.
 pub fn beside_other_programs(scratch: &Scratch) -> [Vec<Bars>; 2] {
@@ -68,36 +82,32 @@ pub fn beside_other_programs(scratch: &Scratch) -> [Vec<Bars>; 2] {
     }
     println!("\n| `xlat text` | text | xlat | AVX2, one thread | iconv | uconv | dos2unix |");
     println!("|---|---|--:|--:|--:|--:|--:|");
-    let real = data::real_texts()
-        .map(|texts| Vec::from_iter(texts.into_iter().flat_map(|(_, text)| text)));
-    let sample = |name, generate: Generator| match &real {
-        Some(text) => ("real", text.clone()),
-        None => (name, generate(SAMPLE_LEN)),
-    };
-
     let mut conversions = Vec::new();
     let mut steps = Vec::new();
-    for (from, to, name, generate) in CONVERSIONS {
-        let (name, text) = sample(name, generate);
+    for (from, to, kind @ (name, ..)) in CONVERSIONS {
+        // Only what iconv can write is kept, since the programs differ on the rest.
         let other = if from == "utf-8" { to } else { from };
-        let mut input = convert("utf-8", other, &text);
-        if from == "utf-8" {
-            input = convert(other, "utf-8", &input);
-        }
+        let script = format!("iconv -c -f utf-8 -t {other} | iconv -f {other} -t {from}");
+        let input =
+            Program::new(&["sh", "-c", &script]).output(&scratch.file("input", &sample_of(kind)));
         let args = ["-f", from, "-t", to];
         let rivals = [Some(iconv.clone().args(&args)), Some(uconv.clone().args(&args)), None];
         let job = format!("--from {from} --to {to}")
             .replace("--from utf-8 ", "")
             .replace(" --to utf-8", "");
-        conversions.push(row(&job, name, &repeated(&input, SIZE), rivals, scratch));
+        let input = repeated(&input, SIZE);
+        conversions.push(row(&job, name, &input, rivals.clone(), scratch));
+        if from == "cp1251" {
+            conversions.push(row("--from auto", name, &input, rivals, scratch));
+        }
     }
-    for (step, transform, name, generate) in TRANSFORMS {
-        let (name, text) = sample(name, generate);
+    for (step, transform, kind @ (name, ..)) in TRANSFORMS {
+        let text = sample_of(kind);
         let uconv = uconv.clone().args(&["-f", "utf-8", "-t", "utf-8", "-x", transform]);
         // It takes minutes for the usual size.
         steps.push(row(step, name, &repeated(&text, SIZE / 8), [None, Some(uconv), None], scratch));
     }
-    let (name, text) = sample("English", data::text);
+    let (name, text) = (ENGLISH.0, sample_of(ENGLISH));
     let unix = oracle::steps::run(Step::Lf, "", &text);
     let dos = oracle::steps::run(Step::Crlf, "", &text);
     for (step, program, input) in [("--lf", "dos2unix", dos), ("--crlf", "unix2dos", unix)] {
@@ -143,12 +153,9 @@ fn row(
 /// In GB/s of input, on one thread with AVX2. Invalid bytes are kept.
 pub fn in_each_script(scratch: &Scratch) {
     use Step::*;
-    let jobs: [(&str, &[Step]); 7] = [
+    let jobs: [(&str, &[Step]); 4] = [
         ("--lower", &[Lower]),
-        ("--upper", &[Upper]),
         ("--nfc", &[Nfc]),
-        ("--nfd", &[Nfd]),
-        ("--unaccent", &[Unaccent]),
         ("--ascii", &[Ascii]),
         (
             "--quotes --spaces --dashes --invisible --upper",
