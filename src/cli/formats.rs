@@ -170,8 +170,8 @@ impl Edits {
         own.chain(implied.into_iter().flatten())
     }
 
-    /// Such a command can be undone, whatever it does to the syntax.
-    fn only_permutes_bytes(&self) -> bool {
+    /// Whether it only permutes bytes, and so can be undone, whatever it does to the syntax.
+    fn is_permutation_table(&self) -> bool {
         let (mut is_key, mut is_value) = ([false; 256], [false; 256]);
         let is_byte_to_byte = self.pairs().all(|pair| {
             let (&[key], &[value]) = (pair.key, pair.value) else { return false };
@@ -197,7 +197,7 @@ impl Edits {
                 |step: Step| (0..=127).filter(in_value).any(|it| step.may_write(it));
             let is_harmless =
                 || !self.steps().any(may_write_syntax) && value_with_syntax().is_none();
-            if is_one_table && (self.only_permutes_bytes() || is_about_syntax())
+            if is_one_table && (self.is_permutation_table() || is_about_syntax())
                 || syntax != Syntax::Json && is_harmless()
             {
                 return Ok(Taken::AsText);

@@ -135,8 +135,8 @@ impl Input {
         Some(len.saturating_sub(offset))
     }
 
-    /// Opens it, and unpacks it if it `may_be_packed`. To find that out takes a read. `threads` are the
-    /// most to use.
+    /// Opens it, and unpacks it if it `may_be_packed`. To find that out takes a read. `threads` are
+    /// the most to use.
     pub(crate) fn open_text(
         &self,
         may_be_packed: bool,

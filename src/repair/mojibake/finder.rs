@@ -123,7 +123,6 @@ impl Finder {
 #[derive(Default)]
 struct Peeler {
     candidates: Bitmap,
-
     judge: Judge,
     layer: Vec<Edit>,
 }
@@ -135,7 +134,6 @@ impl Peeler {
         if text.is_ascii() {
             return &mut self.layer;
         }
-
         PREFILTER.find(backend, text, &mut self.candidates);
         let mut searched = 0;
         while let Some(offset) = self.candidates.first_from(searched) {

@@ -193,8 +193,8 @@ impl Judge {
     /// How much likelier a text `rival` gives than `layer`, around the first place where they
     /// differ.
     ///
-    /// `Ă¤` is `ä` by two pages, but `ĂĽ` is `ü` by one and `å` by the other. Only the language of the
-    /// words around it can tell.
+    /// `Ă¤` is `ä` by two pages, but `ĂĽ` is `ü` by one and `å` by the other. Only the language of
+    /// the words around it can tell.
     fn lead_of_rival(&self, text: &[u8]) -> Cost {
         let mut pairs = self.layer.iter().zip(&self.rival);
         let Some((first_to_differ, _)) = pairs.find(|(ours, theirs)| ours != theirs) else {
