@@ -13,7 +13,7 @@ SECTIONS { .text.start : {
 *(.text*._RNvNt*3std3env7__var_os*)
 *(.text*._RNvNtNt*10std_detect6detect5cache21detect_and_initialize*)
 *(.text*._RNvNtNtNt*3std3sys2fs4unix9try_statx*)
-*(.text*._RNvNtNtNt*4core9core_arch3x865xsave7__xgetbv.891*)
+*(.text*._RNvNtNtNt*4core9core_arch3x865xsave7__xgetbv.892*)
 *(.text*._RNvNvNtNtNtNt*3std3sys4args4unix3imp15ARGV_INIT_ARRAY12init_wrapper*)
 *(.text*._RNvXs2_NtNt*4core3str5lossyNtB5_10Utf8ChunksNtNtNtNtB9_4iter6traits8iterator8Iterator4next*)
 *(.text*._RNvXsj_Nt*3std4pathNtB5_10ComponentsNtNtNtNt*4core4iter6traits12double_ended19DoubleEndedIterator9next_back*)

@@ -203,8 +203,8 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         for encoding in WITH_TABLE {
             let filter = Filter::new(WithTable(encoding));
-            let dense = encoding.encode(&"日本".repeat(40)).0.into_owned();
-            let contexts = [dense, b"a ".repeat(80)];
+            let dense = encoding.encode(&"日本".repeat(70)).0.into_owned();
+            let contexts = [dense, b"a ".repeat(140)];
             for pair in (0x8000..=u16::MAX).map(u16::to_be_bytes) {
                 for context in &contexts {
                     let before = &context[..2 * rng.usize(..40)];

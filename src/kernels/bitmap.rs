@@ -1,6 +1,6 @@
 //! One bit for each byte of a block.
 
-use std::ops::Range;
+use std::{iter, ops::Range};
 
 use fearless_simd::prelude::*;
 
@@ -168,8 +168,7 @@ impl Bitmap {
         )
     }
 
-    /// The first offset from `start` on whose bit is set. Where few are, this is faster than a
-    /// list.
+    /// The first offset from `start` on whose bit is set.
     #[inline]
     pub fn first_from(&self, start: usize) -> Option<usize> {
         let mut wanted = u64::MAX << (start % MASK_LEN);
@@ -182,14 +181,28 @@ impl Bitmap {
         None
     }
 
+    /// The offsets of the bits that are set, in order. Where few are, this is faster than a list.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        // The masks that have a bit are found first, so that no branch depends on the gaps.
+        let masks = self.masks[..self.len].chunks(u64::BITS as usize);
+        (0..).step_by(u64::BITS as usize).zip(masks).flat_map(|(first, masks)| {
+            let is_occupied = |mask: &[u8; 8]| u64::from(*mask != [0; 8]);
+            let occupied = masks.iter().rev().fold(0, |bits, mask| bits << 1 | is_occupied(mask));
+            set_bits(occupied).flat_map(move |index| {
+                let bits = set_bits(u64::from_le_bytes(masks[index]));
+                bits.map(move |bit| (first + index) * MASK_LEN + bit)
+            })
+        })
+    }
+
     /// The offsets of the bits that are set, in order.
     pub fn list<'a>(&self, backend: Backend, offsets: &'a mut Offsets) -> &'a mut [u16] {
         let list = offsets.slots();
         let len: Option<usize> =
             vectorized!(backend, |simd| Some(self.list_in_vectors(simd, list)));
         let len = len.unwrap_or_else(|| {
-            let set_bits = (0..self.len * MASK_LEN).filter(|&offset| self.contains(offset));
-            list.iter_mut().zip(set_bits).map(|(slot, offset)| *slot = offset as u16).count()
+            list.iter_mut().zip(self.iter()).map(|(slot, offset)| *slot = offset as u16).count()
         });
         &mut list[..len]
     }
@@ -208,6 +221,15 @@ impl Bitmap {
         }
         len
     }
+}
+
+#[inline(always)]
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }
 
 #[inline(always)]

@@ -22,11 +22,14 @@ use super::{
 const PADDED_BLOCK: usize = DoubleByteTable::BLOCK + 1;
 
 /// A text is dense if more than one byte in this many is a lead.
-const DENSE: usize = 4;
+const DENSE: usize = 3;
 
 /// Characters that are looked up before any is stored. Some CPUs make each load wait for the
 /// addresses of earlier stores.
 const GROUP: usize = 8;
+
+/// For the same reason, vectors load so many bytes before they store any.
+const STRIDE: usize = 4 * MASK_LEN;
 
 /// A character as three bytes of UTF-8, filled up with [`NO_UTF8`], and then its length. For a code
 /// that the table lacks, all four are 0.
@@ -229,7 +232,7 @@ impl LeadFinder {
     }
 }
 
-/// Lists the offsets of the leads in whole groups of `block`, after which a byte is left. Gives
+/// Lists the offsets of the leads in whole strides of `block`, after which a byte is left. Gives
 /// `None` if any other character there is beyond ASCII.
 #[inline(always)]
 fn list_leads<S: Simd>(
@@ -240,17 +243,23 @@ fn list_leads<S: Simd>(
 ) -> Option<Advance> {
     let (mut done, mut finder) = (Advance::default(), LeadFinder::default());
     let mut singles = 0;
-    for group in block[..block.len().saturating_sub(1)].as_chunks::<MASK_LEN>().0 {
-        let (mut beyond_ascii, mut like_leads) = (0, 0);
-        for at in (0..MASK_LEN).step_by(lanes::<S>()) {
-            let bytes = load(simd, &group[at..]);
-            beyond_ascii |= bytes.cast_signed().simd_lt(0).to_bitmask() << at;
-            like_leads |= leads.members(bytes).to_bitmask() << at;
+    for stride in block[..block.len().saturating_sub(1)].as_chunks::<STRIDE>().0 {
+        let mut masks = [0; STRIDE / MASK_LEN];
+        for (mask, group) in masks.iter_mut().zip(stride.as_chunks::<MASK_LEN>().0) {
+            let (mut beyond_ascii, mut like_leads) = (0, 0);
+            for at in (0..MASK_LEN).step_by(lanes::<S>()) {
+                let bytes = load(simd, &group[at..]);
+                beyond_ascii |= bytes.cast_signed().simd_lt(0).to_bitmask() << at;
+                like_leads |= leads.members(bytes).to_bitmask() << at;
+            }
+            let trails;
+            (*mask, trails) = finder.leads_and_trails(like_leads);
+            singles |= beyond_ascii & !(*mask | trails);
         }
-        let (leads, trails) = finder.leads_and_trails(like_leads);
-        singles |= beyond_ascii & !(leads | trails);
-        done.written += push_set_bits(simd, leads, done.read, &mut slots[done.written..]);
-        done.read += MASK_LEN;
+        for mask in masks {
+            done.written += push_set_bits(simd, mask, done.read, &mut slots[done.written..]);
+            done.read += MASK_LEN;
+        }
     }
     (singles == 0).then_some(done)
 }
@@ -347,15 +356,23 @@ impl Planes {
         Some(())
     }
 
-    /// Writes the output of the first `len` bytes, which are whole vectors, and returns its length.
+    /// Writes the output of the first `len` bytes, which are whole strides, and returns its length.
     #[inline(always)]
     fn write<S: Simd>(&self, simd: S, len: usize, out: &mut [u8]) -> usize {
-        let firsts = self.firsts[..len].chunks_exact(lanes::<S>());
+        const VECTORS: usize = 4;
         let mut written = 0;
-        for (first, second) in firsts.zip(self.seconds.chunks_exact(lanes::<S>())) {
-            let bytes = [load(simd, first), load(simd, second)];
-            written +=
-                write_one_or_two(simd, bytes, bytes[1].simd_eq(NO_UTF8), &mut out[written..]);
+        for start in (0..len).step_by(VECTORS * lanes::<S>()) {
+            let mut pairs = [[splat(simd, 0); 2]; VECTORS];
+            let firsts = &self.firsts[start..][..VECTORS * lanes::<S>()];
+            let seconds = &self.seconds[start..][..VECTORS * lanes::<S>()];
+            for (index, pair) in pairs.iter_mut().enumerate() {
+                let at = index * lanes::<S>();
+                *pair = [load(simd, &firsts[at..]), load(simd, &seconds[at..])];
+            }
+            for pair in pairs {
+                written +=
+                    write_one_or_two(simd, pair, pair[1].simd_eq(NO_UTF8), &mut out[written..]);
+            }
         }
         written
     }

@@ -1,7 +1,7 @@
 //! Finding the *damage* in the chunks of a scan: what `--mojibake` and `--ansi-codes` would change.
 //! The same code finds it for those steps, so a scan never disagrees with them.
 
-use std::{collections::HashSet, iter, ops::Range, sync::LazyLock};
+use std::{collections::HashSet, ops::Range, sync::LazyLock};
 
 use foldhash::fast::RandomState;
 use memchr::memchr;
@@ -140,10 +140,7 @@ impl DamageFinder {
                 &text[start..text.len().min(start + Offsets::BLOCK)],
                 &mut self.candidates,
             );
-            let offsets = iter::successors(self.candidates.first_from(0), |last| {
-                self.candidates.first_from(last + 1)
-            });
-            offsets.map(|offset| start + offset).any(|at| match text[at] {
+            self.candidates.iter().map(|offset| start + offset).any(|at| match text[at] {
                 AnsiCodes::INTRODUCER => true,
                 Entities::INTRODUCER => {
                     is_new(Sighting::Entity, Entities::parse(&text[at..], false))

@@ -171,6 +171,7 @@ impl Record {
     pub(super) const LEN: usize = size_of::<[u32; 5]>();
     const QUOTED_LEN: usize = size_of::<[u32; 4]>();
 
+    #[inline(always)]
     pub(super) fn write(self, out: &mut Output<'_>) -> Result<(), Error> {
         out.put(&self.to_bytes())
     }
@@ -188,6 +189,7 @@ impl Record {
     }
 
     /// The first word has the number of the variant, and above it that of its scope or kind.
+    #[inline(always)]
     fn to_bytes(self) -> [u8; Record::LEN] {
         let (variant, kind, [a, b, c, d]) = match self {
             Record::Found { scope, item, count, first } => {

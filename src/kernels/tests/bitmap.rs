@@ -33,6 +33,7 @@ fn bits_are_set_joined_and_read() {
         let offsets =
             |keep: &dyn Fn(usize) -> bool| Vec::from_iter((0..len).filter(|&at| keep(at)));
         assert_eq!(listed(backend, &bits), offsets(&is_set));
+        assert_eq!(Vec::from_iter(bits.iter()), offsets(&is_set));
 
         let from = rng.usize(..=len + 192);
         let mask = (0..64).map(|bit| u64::from(is_set(from + bit)) << bit).sum();
