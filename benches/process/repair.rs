@@ -5,6 +5,7 @@ use bstr::ByteSlice;
 use crate::{
     SIZE, Scratch,
     command::{Program, race, race_for, speeds_of},
+    data,
     figure::Figure,
     oracle::mojibake::{PAGES, read_in},
     text::{on_one_thread, repeated, samples},
@@ -43,14 +44,14 @@ pub fn speed(scratch: &Scratch) {
         let garbled = read_in("cp1252", &right);
         row("--mojibake", &format!("{name}, garbled"), garbled.as_bytes(), SIZE / 8, ftfy());
     }
-    let (name, plain) = samples().swap_remove(0);
+    let plain = data::text(1 << 20);
     let colour_first_word =
         |line: &[u8]| [b"\x1B[1;32m", &line.replacen(" ", "\x1B[0m ", 1)[..]].concat();
     let coloured = Vec::from_iter(plain.lines_with_terminator().flat_map(colour_first_word));
     let sed = Program::new(&["sed", r"s/\x1B\[[0-9;]*m//g"]);
     let path = scratch.file("input", &coloured);
     assert!(on_one_thread("--ansi-codes").output(&path) == plain && sed.output(&path) == plain);
-    row("--ansi-codes", &format!("{name}, a coloured word on each line"), &coloured, SIZE, sed);
+    row("--ansi-codes", "English, a coloured word on each line", &coloured, SIZE, sed);
 }
 
 /// Of the different lines beyond ASCII, the percentage that comes out right.
