@@ -1,8 +1,8 @@
 //! Whole processes beside their peers: `cargo bench --bench process [-- WORD...]`.
 //!
 //! It generates its inputs, checks every output, and prints Markdown tables. Words choose the
-//! measurements whose names hold one of them. `docs/performance.md` has the method. A full
-//! run also draws `docs/speed.svg`.
+//! measurements whose names hold one of them. `docs/performance.md` has the method. A run that
+//! has all the figures of `docs/speed.svg` also draws that.
 
 mod chart;
 mod command;
@@ -78,7 +78,7 @@ fn main() {
     let text =
         is_chosen("iconv, uconv and dos2unix").then(|| text::beside_other_programs(&scratch));
     let maps = is_chosen("sed and perl").then(|| scripts::measure(&scratch));
-    if words.is_empty()
+    if rows.len() == jobs::JOBS.len()
         && let (Some([conversions, mut steps]), Some(maps)) = (text, maps)
     {
         steps.extend(maps);

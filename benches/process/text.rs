@@ -91,7 +91,9 @@ pub fn beside_other_programs(scratch: &Scratch) -> [Vec<Bars>; 2] {
         let input =
             Program::new(&["sh", "-c", &script]).output(&scratch.file("input", &sample_of(kind)));
         let args = ["-f", from, "-t", to];
-        let rivals = [Some(iconv.clone().args(&args)), Some(uconv.clone().args(&args)), None];
+        // uconv's EUC-KR lacks `®`.
+        let by_uconv = (from != "euc-kr").then(|| uconv.clone().args(&args));
+        let rivals = [Some(iconv.clone().args(&args)), by_uconv, None];
         let job = format!("--from {from} --to {to}")
             .replace("--from utf-8 ", "")
             .replace(" --to utf-8", "");
