@@ -357,7 +357,9 @@ proptest! {
 fn a_long_input_decodes_alike_and_a_late_fault_has_its_place() {
     let text = large(&["a ", "\n", "α", "日本", "😀"].map(str::as_bytes), 1);
     for (name, invalid) in decodings() {
-        let valid = encoder(name, Unmappable::Drop).apply(&text).unwrap();
+        let mut valid = encoder(name, Unmappable::Drop).apply(&text).unwrap();
+        // The damage must come after the table of an East Asian encoding has been taken up.
+        valid = valid.repeat(1 + usize::from(EAST_ASIAN.contains(&name)));
         let damage = large(BYTES, 2);
         check_decoding(name, invalid, &[&valid[..], &damage[..20_000]].concat());
     }
