@@ -169,12 +169,14 @@ fn check_json(number: usize, input: &[u8]) {
     let plain = command(number, None);
     let change = |text: &[u8]| plain.apply(text).unwrap();
     let records = values(input).unwrap();
+    // Upper case changes the `e` of a number, but not its value.
+    let is_spelled_as_before = |output: &[u8]| output.replace("1.5E3", "1.5e3") == input;
     let output = output_of(&command(number, Some(Fields::new(Format::Json))), input).output;
     if let Some(expected) =
         records.iter().map(|it| all_changed(it, &change)).collect::<Option<Vec<_>>>()
     {
         assert!(values(&output).unwrap() == expected, "{:?}", output.as_bstr());
-        assert!(expected != records || output == input);
+        assert!(expected != records || is_spelled_as_before(&output));
     }
     for path in [&["m"][..], &["m", "c"]] {
         let fields = Fields::new(Format::Json).field(path.join("."));
@@ -185,7 +187,7 @@ fn check_json(number: usize, input: &[u8]) {
         let has_records = input.find_not_byteset("[], \n").is_some();
         assert_eq!(outcome.fault.is_some(), has_records && !is_found);
         assert!(values(&outcome.output).unwrap() == expected, "{:?}", outcome.output.as_bstr());
-        assert!(expected != records || outcome.output == input);
+        assert!(expected != records || is_spelled_as_before(&outcome.output));
     }
 }
 
