@@ -6,9 +6,9 @@ use fearless_simd::prelude::*;
 
 use super::{
     backend::{Backend, vectorized},
-    offsets::{MASK_LEN, Offsets, push_set_bits},
+    offsets::{Offsets, push_set_bits},
     set::{ByteSet, Classifier, classifying},
-    vector::{lanes, load},
+    vector::MASK_LEN,
 };
 
 /// How many bytes after the one that it tests a test may look at.
@@ -45,7 +45,7 @@ impl Bitmap {
             self.fill(
                 block,
                 #[inline(always)]
-                |group| members(simd, classifier, group),
+                |group| classifier.mask_of(simd, group),
             );
             true
         });
@@ -230,15 +230,6 @@ fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
         bits &= bits.wrapping_sub(1);
         lowest
     })
-}
-
-#[inline(always)]
-fn members<S: Simd>(simd: S, classifier: impl Classifier<S>, group: &Group) -> u64 {
-    let mut bits = 0;
-    for at in (0..MASK_LEN).step_by(lanes::<S>()) {
-        bits |= classifier.members(load(simd, &group[at..])).to_bitmask() << at;
-    }
-    bits
 }
 
 /// Keeps the bits of each mask that `kept` gives for the one of `others` at its index, and the

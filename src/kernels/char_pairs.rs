@@ -7,8 +7,7 @@ use fearless_simd::prelude::*;
 use super::{
     backend::{Backend, vectorized},
     bitmap::{Bitmap, Group},
-    offsets::MASK_LEN,
-    vector::{NibbleTable, Shuffle, lanes, load},
+    vector::{MASK_LEN, NibbleTable, Shuffle, lanes, load},
 };
 
 /// The bytes that a pattern allows at one place.

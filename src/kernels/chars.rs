@@ -7,12 +7,12 @@ use fearless_simd::prelude::*;
 
 use super::{
     backend::{Backend, vectorized},
-    offsets::{MASK_LEN, Offsets, push_set_bits},
+    offsets::{Offsets, push_set_bits},
     set::{ByteSet, Classifier, classifying},
     to_utf8::{CodeUnits, Utf16Units},
     vector::{
-        Advance, Mask, NibbleTable, Shuffle, Vector, has_vbmi, lanes, load, pack, pack_four,
-        preceding, splat, store,
+        Advance, MASK_LEN, Mask, NibbleTable, Shuffle, Vector, has_vbmi, lanes, load, pack,
+        pack_four, preceding, splat, store,
     },
 };
 

@@ -13,9 +13,9 @@ use fearless_simd::prelude::*;
 
 use super::{
     backend::{Backend, vectorized},
-    offsets::{MASK_LEN, Offsets, push_set_bits},
+    offsets::{Offsets, push_set_bits},
     set::{ByteSet, Classifier, classifying},
-    vector::{Advance, NO_UTF8, lanes, load, splat, write_one_or_two, write_pairs},
+    vector::{Advance, MASK_LEN, NO_UTF8, lanes, load, splat, write_one_or_two, write_pairs},
 };
 
 /// A block, and the trail of a character that starts at its last byte.
@@ -275,11 +275,7 @@ fn list_codes<S: Simd>(
 ) -> Advance {
     let (mut done, mut finder) = (Advance::default(), LeadFinder::default());
     while let Some(group) = block.get(done.read..=done.read + MASK_LEN) {
-        let mut like_leads = 0;
-        for at in (0..MASK_LEN).step_by(lanes::<S>()) {
-            like_leads |= leads.members(load(simd, &group[at..])).to_bitmask() << at;
-        }
-        let (_, trails) = finder.leads_and_trails(like_leads);
+        let (_, trails) = finder.leads_and_trails(leads.mask_of(simd, group));
         for at in (0..MASK_LEN).step_by(lanes::<S>()) {
             let (bytes, next) = (load(simd, &group[at..]), load(simd, &group[at + 1..]));
             let is_lead = leads.members(bytes);
@@ -296,8 +292,7 @@ fn list_codes<S: Simd>(
 /// no check of the bounds.
 const GROUP_ROOM: usize = 256 + size_of::<Entry>();
 
-/// Writes whole groups of `codes`, up to one with a code that the table
-/// lacks. `read` counts codes.
+/// Writes whole groups of `codes`, up to one with a code that the table lacks. `read` counts codes.
 #[inline(never)]
 fn write_codes(entries: &Entries, codes: &[u16], out: &mut [u8]) -> Advance {
     let mut done = Advance::default();

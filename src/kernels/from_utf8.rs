@@ -5,8 +5,10 @@ use fearless_simd::prelude::*;
 
 use super::{
     backend::{Backend, vectorized},
-    offsets::{MASK_LEN, Offsets, push_set_bits},
-    vector::{Advance, Mask, NibbleTable, Shuffle, Vector, lanes, load, splat, write_pairs},
+    offsets::{Offsets, push_set_bits},
+    vector::{
+        Advance, MASK_LEN, Mask, NibbleTable, Shuffle, Vector, lanes, load, splat, write_pairs,
+    },
 };
 
 /// The order of the two bytes of a UTF-16 code unit.

@@ -4,8 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::{
     backend::{Backend, vectorized},
-    offsets::MASK_LEN,
-    vector::{Advance, Vector, lanes, load, pack, preceding, splat},
+    vector::{Advance, MASK_LEN, Vector, lanes, load, pack, preceding, splat},
 };
 
 /// Turns each CR into an LF, removes each LF that follows a CR, and returns the new length.

@@ -6,11 +6,11 @@ use fearless_simd::{prelude::*, u16x8};
 use super::{
     backend::{Backend, vectorized},
     set::{ByteSet, Classifier, classifying},
-    vector::{Advance, Mask, NibbleTable, Shuffle, has_vbmi, lanes, load, set_bit_indices, splat},
+    vector::{
+        Advance, MASK_LEN, Mask, NibbleTable, Shuffle, has_vbmi, lanes, load, set_bit_indices,
+        splat,
+    },
 };
-
-/// The bytes that one bit mask covers.
-pub(super) const MASK_LEN: usize = 64;
 
 static LANE_INDICES: [u8; MASK_LEN] = {
     let mut indices = [0; MASK_LEN];
@@ -76,10 +76,7 @@ fn find_in_vectors<S: Simd>(
     let mut written = 0;
     let (groups, _) = block.as_chunks::<MASK_LEN>();
     for group in groups {
-        let mut bits = 0;
-        for at in (0..MASK_LEN).step_by(lanes::<S>()) {
-            bits |= classifier.members(load(simd, &group[at..])).to_bitmask() << at;
-        }
+        let bits = classifier.mask_of(simd, group);
         written += push_set_bits(simd, bits, read, &mut list[written..]);
         read += MASK_LEN;
     }

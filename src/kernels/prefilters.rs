@@ -6,8 +6,7 @@ use fearless_simd::prelude::*;
 use super::{
     backend::{Backend, vectorized},
     bitmap::{Bitmap, Group, REACH},
-    offsets::MASK_LEN,
-    vector::{NibbleTable, Shuffle, lanes, load},
+    vector::{MASK_LEN, NibbleTable, Shuffle, lanes, load},
 };
 
 /// Unlike `memmem`, it has no cost for each match, so it suits a common key too.

@@ -7,8 +7,8 @@ use fearless_simd::prelude::*;
 
 use super::{
     backend::{Backend, vectorized},
-    offsets::{MASK_LEN, Offsets, push_set_bits},
-    vector::{Mask, NibbleTable, Shuffle, Vector, lanes, load},
+    offsets::{Offsets, push_set_bits},
+    vector::{MASK_LEN, Mask, NibbleTable, Shuffle, Vector, lanes, load},
 };
 
 /// The bytes of one mask.

@@ -5,7 +5,8 @@ use fearless_simd::prelude::*;
 use super::{
     backend::{Backend, vectorized},
     vector::{
-        Advance, Mask, NibbleTable, Shuffle, Vector, lanes, load, pack, preceding, splat, store,
+        Advance, MASK_LEN, Mask, NibbleTable, Shuffle, Vector, lanes, load, pack, preceding, splat,
+        store,
     },
 };
 
@@ -47,6 +48,16 @@ impl SetTest {
 /// A [`SetTest`] held in registers.
 pub(super) trait Classifier<S: Simd>: Copy {
     fn members(self, bytes: Vector<S>) -> Mask<S>;
+
+    /// A bit for each of the first [`MASK_LEN`] bytes of `group` that is a member.
+    #[inline(always)]
+    fn mask_of(self, simd: S, group: &[u8]) -> u64 {
+        let mut bits = 0;
+        for at in (0..MASK_LEN).step_by(lanes::<S>()) {
+            bits |= self.members(load(simd, &group[at..])).to_bitmask() << at;
+        }
+        bits
+    }
 }
 
 #[derive(Clone, Copy)]

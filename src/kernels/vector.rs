@@ -8,6 +8,9 @@ pub type NibbleTable = [u8; 16];
 /// No UTF-8 has this byte, so it marks a lane that is to be dropped.
 pub(super) const NO_UTF8: u8 = 0xFF;
 
+/// The bytes that one bit mask covers.
+pub(super) const MASK_LEN: usize = 64;
+
 /// A vector of 16, 32 or 64 bytes.
 #[cfg(not(xlat_wide))]
 pub(super) type Vector<S> = <S as Simd>::u8s;
